@@ -1,0 +1,44 @@
+import * as z from 'zod/mini';
+
+const strings = z.array(z.string());
+const byName = z.record(z.string(), z.string());
+
+/** What the command line or the toolbar adds to a pad. */
+export const overridesSchema = z.partial(
+  z.strictObject({
+    kernel: z.string(),
+    launch: z.string(),
+    global: strings,
+    local: strings,
+    /** Vars and scalar arguments. */
+    set: byName,
+    defines: byName,
+    /** Absolute paths. */
+    includePaths: strings,
+    options: z.string(),
+    maxRegisters: z.number(),
+  }),
+);
+
+/** Everything that a build or a run depends on. */
+export const jobSchema = z.strictObject({
+  /** The absolute path of a source, a pad or a binary. It need not exist on disk when it is in `unsaved`. */
+  file: z.string(),
+  /** Editor text that stands in for files, by absolute path. */
+  unsaved: z.optional(byName),
+  overrides: z.optional(overridesSchema),
+  /** An index, or part of a name. */
+  device: z.optional(z.string()),
+  timeoutSeconds: z.optional(z.number().check(z.positive())),
+  /** The user asked for this job, rather than an edit or an opened file. Only then does a binary reach the driver. */
+  explicit: z.optional(z.boolean()),
+  /** Start from the last run's buffers. */
+  continueRun: z.optional(z.boolean()),
+  /** Echoed in this job's events. */
+  tag: z.optional(z.number()),
+});
+
+export type Overrides = z.infer<typeof overridesSchema>;
+export type Job = z.infer<typeof jobSchema>;
+
+export const defaultTimeoutSeconds = 30;

@@ -1,0 +1,41 @@
+import type { DeviceTraits } from '../device/device';
+import type { Json } from '../outcome';
+import type { PadBuffer, PadData } from '../pad/schema';
+import type { KernelInfo } from '../types/signature';
+
+/** What the pad and the command line already settle about one launch. A guess must fit it. */
+export interface KnownLaunch {
+  global?: number[];
+  local?: number[];
+  offset?: number[];
+  /** Scalar arguments, by argument name. */
+  scalars: Record<string, number>;
+  /** Shapes of buffer and image arguments, by argument name. */
+  shapes: Record<string, number[]>;
+}
+
+export type ArgGuess =
+  /** A value, `local` or sampler argument, in the notation of a step's `args`. */
+  | { kind: 'value'; value: Json }
+  | {
+      kind: 'buffer';
+      shape: number[];
+      /** Missing for an output, which starts as zeros. */
+      init?: PadData;
+      /** For a `void` pointer. */
+      type?: string;
+      image?: PadBuffer['image'];
+    };
+
+export interface LaunchGuess {
+  global: number[];
+  /** Missing when the kernel works with any group size, so that the driver may pick. */
+  local?: number[];
+  /** One for every argument that is not `unsupported`, known or not. */
+  args: Record<string, ArgGuess>;
+}
+
+export type GuessLaunch = (kernel: KernelInfo, known: KnownLaunch, device: DeviceTraits) => LaunchGuess;
+
+/** What a kernel's body does with a pointer argument. Undefined when the body does not say for certain. */
+export type ArgUse = (kernel: string, arg: string) => { reads: boolean; writes: boolean } | undefined;
