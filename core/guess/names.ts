@@ -1,0 +1,44 @@
+/** What an integer argument is for. */
+export type Role = 'extent' | 'pitch' | 'offset' | 'increment' | 'flag' | 'small' | 'other';
+
+/** `srcRowPitch2` and `src_row_pitch` both give src, row, pitch. */
+function wordsOf(name: string): string[] {
+  return (name.match(/[A-Z]+(?![a-z])|[A-Z]?[a-z]+/g) ?? []).map((word) => word.toLowerCase());
+}
+
+const roleWords: [Role, RegExp][] = [
+  ['flag', /^(is|do|use|has|flags?|enabled?|mode|transposed?|conjugate|rotated|inverse|normali[sz]e)$/],
+  ['offset', /^(.*offset.?|offs?|ofs|start|begin|first|base|origin|pad|padding)$/],
+  ['increment', /^(inc[a-z]?|increment|dilation)$/],
+  ['pitch', /^(.*pitch|.*stride|ld[a-z]?|step)$/],
+  ['small', /^(radius|rad|iter(ation)?s?|n?steps|passes|rounds|n?channels|cn|order|ksize|taps|halo|border|shift)$/],
+  [
+    'extent',
+    /^([nmkwh]|n[a-z]|num.*|.*(size|count|len|length|width|height|depth|rows|cols)|columns|dims?|elements|total|end)$/,
+  ],
+];
+
+export function roleByName(name: string): Role | undefined {
+  const words = wordsOf(name);
+  const role = roleWords.find(([, pattern]) => words.some((word) => pattern.test(word)))?.[0];
+  const isOfFilter = words.some((word) => /^(filter|mask|kernel|window|win)$/.test(word));
+  return role === 'extent' && isOfFilter ? 'small' : role;
+}
+
+export function soundsLikeOutput(name: string): boolean {
+  return wordsOf(name).some((word) => /^(out|output|dst|dest|destination|results?|odata)$/.test(word));
+}
+
+const realsByWord: [RegExp, number][] = [
+  [/^(eps|epsilon|tol|tolerance)$/, 0.001],
+  [/^(dt|timestep)$/, 0.01],
+  [/^(.*min|lo|low|lower|.*offset|start|black)$/, 0],
+  [/^(.*max|hi|high|upper|end|white)$/, 1],
+  [/^(thresh(old)?|cutoff|beta|opacity|ratio|mix|rate|damping)$/, 0.5],
+];
+
+/** A value that neither hides the inputs nor leaves them as they are. */
+export function realByName(name: string): number {
+  const words = wordsOf(name);
+  return realsByWord.find(([pattern]) => words.some((word) => pattern.test(word)))?.[1] ?? 2;
+}
