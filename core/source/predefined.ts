@@ -1,0 +1,58 @@
+import type { DeviceTraits } from '../device/device';
+
+const specifiedVersions = ['CL1.0', 'CL1.1', 'CL1.2', 'CL2.0', 'CL3.0'];
+
+/** 120 for `CL1.2`. */
+export function versionNumber(version: string): number {
+  const [, major = '1', minor = '2'] = /(\d)\.(\d)/.exec(version) ?? [];
+  return Number(major) * 100 + Number(minor) * 10;
+}
+
+/** The language version that options ask for. Without `-cl-std`, the specification says the newest 1.x. */
+export function languageVersion(traits: DeviceTraits, options: readonly string[]): number {
+  const asked = options.findLast((option) => option.startsWith('-cl-std='));
+  return versionNumber(asked ?? traits.languageVersions.findLast((version) => version.startsWith('CL1')) ?? 'CL1.2');
+}
+
+// Limits that conditionals compare against, as in `#if INT_MAX > 65535`.
+const integerLimits = {
+  CHAR_BIT: '8',
+  SHRT_MAX: '32767',
+  USHRT_MAX: '65535',
+  INT_MAX: '2147483647',
+  UINT_MAX: '0xffffffff',
+  LONG_MAX: '0x7fffffffffffffffL',
+  ULONG_MAX: '0xffffffffffffffffUL',
+};
+
+/** The macros that a device's compiler defines before it reads the first line. */
+export function predefinedMacros(traits: DeviceTraits, options: readonly string[]): Record<string, string> {
+  const flags = [
+    ...traits.extensions,
+    '__ENDIAN_LITTLE__',
+    '__clang__',
+    ...(traits.hasImages ? ['__IMAGE_SUPPORT__'] : []),
+    ...(options.includes('-cl-fast-relaxed-math') ? ['__FAST_RELAXED_MATH__'] : []),
+  ];
+  const language = languageVersion(traits, options);
+  if (language >= 300) {
+    flags.push('__opencl_c_int64');
+    if (traits.extensions.includes('cl_khr_fp64')) flags.push('__opencl_c_fp64');
+    if (traits.hasImages) flags.push('__opencl_c_images');
+  }
+  return {
+    ...Object.fromEntries(flags.map((name) => [name, '1'])),
+    ...Object.fromEntries(
+      specifiedVersions.map((version) => [
+        `CL_VERSION_${version.slice(2).replace('.', '_')}`,
+        `${versionNumber(version)}`,
+      ]),
+    ),
+    ...integerLimits,
+    __OPENCL_VERSION__: String(Math.max(120, ...traits.languageVersions.map(versionNumber))),
+    __OPENCL_C_VERSION__: String(language),
+    ...(traits.nvidiaArch ? { __NV_CL_C_VERSION: String(language) } : {}),
+    '__kernel_exec(X, type)': '__kernel __attribute__((work_group_size_hint(X, 1, 1)))',
+    'kernel_exec(X, type)': '__kernel_exec(X, type)',
+  };
+}

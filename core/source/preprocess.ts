@@ -1,0 +1,156 @@
+import { conditionHolds } from './condition';
+import { expand, type ExpansionHost } from './expand';
+import { hiddenName, History } from './history';
+import type { SourceFile, SourceInput } from './input';
+import { type Part, positionOf, spell, type Token, tokensOf } from './lex';
+import { type Macro, parseMacro } from './macro';
+import type { Preprocessed } from './preprocessed';
+
+export type { Preprocessed };
+
+const maxIncludeDepth = 200;
+const maxEffects = 1_000_000;
+const maxExpandedTokens = 4_000_000;
+const builtInMacros = new Set(['__has_include', '__FILE__', '__LINE__', '__COUNTER__']);
+
+interface Conditional {
+  opener: Part;
+  taken: boolean;
+  /** No later branch can be taken. */
+  settled: boolean;
+  /** The whole conditional lies in a branch that is left out. */
+  skipped: boolean;
+}
+
+const maxGivenMacros = 4096;
+const givenMacros = new Map<string, Macro | undefined>();
+
+function macrosFrom(defines: SourceInput['defines']): Map<string, Macro> {
+  const macros = new Map<string, Macro>();
+  if (givenMacros.size > maxGivenMacros) givenMacros.clear();
+  for (const [head, body] of Object.entries(defines)) {
+    const text = `${head} ${body}`;
+    if (!givenMacros.has(text)) givenMacros.set(text, parseMacro(tokensOf(text)));
+    const macro = givenMacros.get(text);
+    if (macro) macros.set(macro.name, macro);
+  }
+  return macros;
+}
+
+function headerName(tokens: readonly Token[]): string | undefined {
+  if (tokens[0]?.kind === 'string') return tokens[0].text.slice(1, -1);
+  const close = tokens.findIndex((token) => token.text === '>');
+  return tokens[0]?.text === '<' && close > 0 ? spell(tokens.slice(1, close)) : undefined;
+}
+
+/** Runs the C preprocessor over one unit. It reports no errors, which are the compiler's to give, and never throws. */
+export function preprocess(input: SourceInput): Preprocessed {
+  const history = new History(input, macrosFrom(input.defines));
+  const hidden = (name: string, text = ''): Macro => ({ name, isVariadic: false, body: tokensOf(text) });
+  let tokensLeft = maxExpandedTokens;
+
+  const host: ExpansionHost = {
+    lookUp: (name) => history.lookUp(name),
+    spend(tokens) {
+      tokensLeft -= tokens;
+      if (tokensLeft < 0) history.truncated = true;
+      return tokensLeft >= 0;
+    },
+    nextCounter() {
+      const name = hiddenName('counter');
+      const count = Number(spell(history.lookUp(name)?.body ?? []));
+      history.setMacro(name, hidden(name, String(count + 1)));
+      return count;
+    },
+    pragma(text, at) {
+      const once = hiddenName(at.file);
+      if (text === 'once') history.setMacro(once, hidden(once));
+      else history.record({ kind: 'pragma', pragma: { text, position: positionOf(at) } });
+    },
+  };
+
+  const noteTest = (name: Token, asValue: boolean) =>
+    history.record({ kind: 'test', test: { name: name.text, position: positionOf(name), asValue } });
+
+  function isDefined(name: Token): boolean {
+    const defined = !!history.lookUp(name.text) || builtInMacros.has(name.text);
+    if (!defined) noteTest(name, false);
+    return defined;
+  }
+
+  function holds(directive: string, operands: Token[], from: string): boolean {
+    if (directive === 'else') return true;
+    if (directive.endsWith('def')) return !!operands[0] && isDefined(operands[0]) !== directive.endsWith('ndef');
+    return conditionHolds(expand(operands, host, { inCondition: true }), {
+      isDefined,
+      readAsZero: (name) => noteTest(name, true),
+      hasInclude: (operand) => !!history.search(headerName(operand) ?? '', from),
+    });
+  }
+
+  function include(operands: Token[], { file: from, line }: Token, depth: number): void {
+    const written = headerName(operands);
+    const name = written ?? headerName(expand(operands, host));
+    if (!name) return;
+    const header = history.search(name, from);
+    history.record({ kind: 'include', include: { from, line, name, path: header?.path, computed: !written } });
+    if (depth >= maxIncludeDepth || history.effectCount > maxEffects) history.truncated = true;
+    else if (header && !history.truncated) visit(header, depth + 1);
+  }
+
+  function visit(file: SourceFile, depth: number): void {
+    if (!history.lookUp(hiddenName(file.path))) history.visit(file, (parts) => read(file, parts, depth));
+  }
+
+  function read(file: SourceFile, parts: Part[], depth: number): void {
+    const conditionals: Conditional[] = [];
+    const isActive = () => conditionals.at(-1)?.taken ?? true;
+    let index = 0;
+
+    function closeBranch(lastLine: number): Conditional | undefined {
+      const conditional = conditionals.pop();
+      if (conditional && !conditional.skipped) {
+        const { opener, taken } = conditional;
+        const range = { file: file.path, firstLine: opener.lastLine + 1, lastLine };
+        history.record({ kind: 'branch', opener, taken, range });
+      }
+      return conditional;
+    }
+
+    function obey(part: Part): void {
+      const [hash, word] = part.tokens;
+      if (!hash || !word) return;
+      const directive = word.text;
+      const operands = part.tokens.slice(2);
+      if (/^(if|ifn?def|elif|elifn?def|else)$/.test(directive)) {
+        const before = directive.startsWith('if')
+          ? { settled: false, skipped: !isActive() }
+          : closeBranch(hash.line - 1);
+        if (!before) return;
+        const taken = !before.skipped && !before.settled && holds(directive, operands, file.path);
+        conditionals.push({ opener: part, taken, settled: before.settled || taken, skipped: before.skipped });
+      } else if (directive === 'endif') closeBranch(hash.line - 1);
+      else if (!isActive()) return;
+      else if (directive === 'define') {
+        const macro = parseMacro(operands);
+        if (macro) history.setMacro(macro.name, macro);
+      } else if (directive === 'undef' && operands[0]) history.setMacro(operands[0].text);
+      else if (directive === 'include') include(operands, hash, depth);
+      else if (directive === 'pragma') host.pragma(spell(operands), hash);
+    }
+
+    function more(): Token[] | undefined {
+      for (let part = parts[index++]; part; part = parts[index++]) {
+        if (part.isDirective) obey(part);
+        else if (isActive()) return part.tokens;
+      }
+      return undefined;
+    }
+
+    for (let code = more(); code; code = more()) history.record({ kind: 'code', tokens: expand(code, host, { more }) });
+    while (conditionals.length > 0) closeBranch(parts.at(-1)?.lastLine ?? 0);
+  }
+
+  for (const file of input.files) visit(file, 0);
+  return history.result();
+}
