@@ -1,0 +1,141 @@
+import { formatBytes, plural } from '../format';
+import type { Fix } from '../outcome';
+import type { KernelInfo, KernelResources } from '../types/signature';
+import { functionsOf, linesOf, type Listing, type ListingFunction, type ListingLine, type SourceLine } from './listing';
+import { costsBySource } from './listing-view';
+import { registerUse } from './registers';
+
+export interface Advice extends Partial<SourceLine> {
+  kind: 'spills' | 'private-array' | 'double-literal';
+  kernel: string;
+  message: string;
+  fixes?: Fix[];
+}
+
+export interface AdviceInput {
+  kernels: readonly Pick<KernelInfo, 'name' | 'resources'>[];
+  /** Advice has positions when this has line information. */
+  ptx: Listing;
+  /** Traces spills to their lines. */
+  sass?: Listing;
+  lineText?: (origin: SourceLine) => string | undefined;
+}
+
+type Finding = Omit<Advice, 'kernel'>;
+
+function spillAdvice(kernel: string, resources: KernelResources | undefined, { ptx, sass }: AdviceInput): Finding[] {
+  if (!resources || resources.spillStoreBytes + resources.spillLoadBytes === 0) return [];
+  const lines = [...costsBySource(sass ? linesOf(sass, kernel) : [])].flatMap(([file, costs]) =>
+    [...costs].map(([line, { marks }]) => ({ origin: { file, line }, spills: marks.spill ?? 0 })),
+  );
+  const [worst] = lines.filter(({ spills }) => spills > 0).sort((a, b) => b.spills - a.spills);
+  const message =
+    `${kernel} needs more than its ${resources.registers} registers, so it spills to memory: ` +
+    `${formatBytes(resources.spillStoreBytes)} of stores and ${formatBytes(resources.spillLoadBytes)} of loads` +
+    `${worst ? `, with ${plural(worst.spills, 'spill instruction')} on this line` : ''}. ` +
+    (resources.registers < 255
+      ? 'Raise the register cap, or keep fewer values alive at once.'
+      : 'Keep fewer values alive at once: unroll less, or use smaller tiles.');
+  return [{ kind: 'spills', message, ...(worst?.origin ?? functionsOf(ptx, kernel)[0]?.origin) }];
+}
+
+/** The sizes of the tables that NVIDIA's own sin, cos and tan keep in private memory, for huge arguments only. */
+const trigTableBytes = [28, 40];
+
+function privateArrayAdvice({ lines }: ListingFunction): Finding[] {
+  const frameBytes = lines.map(({ text }) => /\.local\s.*__local_depot\d+\[(\d+)\]/.exec(text)?.[1]).find(Boolean);
+  if (frameBytes === undefined) return [];
+
+  // Follows each address back to its variable's offset in the stack frame.
+  const pointers = new Map<string, { offset: number; computed: boolean }>();
+  const variables = new Map<number, { line: ListingLine; computed: boolean; loads: boolean }[]>();
+  for (const line of lines) {
+    const { reads, writes } = registerUse('ptx', line);
+    const slot = /^[^,]*, %SPL?, (\d+);/.exec(line.operands ?? '')?.[1];
+    const base = reads.map((register) => pointers.get(register)).find(Boolean);
+    if (line.operation?.category === 'private') {
+      if (base) variables.get(base.offset)?.push({ line, computed: base.computed, loads: writes.length > 0 });
+    } else if (slot !== undefined && writes[0]) {
+      pointers.set(writes[0], { offset: Number(slot), computed: false });
+      variables.set(Number(slot), variables.get(Number(slot)) ?? []);
+    } else if (base && writes[0]?.startsWith('%rd')) {
+      pointers.set(writes[0], { ...base, computed: base.computed || !line.operation?.opcode.startsWith('cvta') });
+    }
+  }
+
+  const usesTrig = lines.some(({ text }) => text.includes('__cudart_i2opi'));
+  const offsets = [...variables.keys()].sort((a, b) => a - b);
+  return offsets.flatMap((offset, index): Finding[] => {
+    const bytes = (offsets[index + 1] ?? Number(frameBytes)) - offset;
+    const accesses = variables.get(offset) ?? [];
+    const computed = accesses.filter((access) => access.computed);
+    // Stores alone, at fixed places, are how printf's arguments are passed.
+    const cause = computed.find(({ loads }) => loads) ?? computed[0] ?? accesses.find(({ loads }) => loads);
+    if (!cause || (usesTrig && trigTableBytes.includes(bytes))) return [];
+    const message =
+      `A private array of ${formatBytes(bytes)} is in memory instead of registers, because ` +
+      (cause.computed
+        ? 'its index is known only at run time. Unroll the loop so that every index is a constant, or use local memory.'
+        : 'its address escapes. Let the function that takes it be inlined.');
+    return [{ kind: 'private-array', message, ...cause.line.origins?.[0] }];
+  });
+}
+
+const commentOrDoubleLiteral =
+  /\/\/.*|\/\*.*?\*\/|"[^"]*"|(?<![\w.])((?:\d+\.\d*|\.\d+)(?:e[+-]?\d+)?|\d+e[+-]?\d+)(?![\w.])/gi;
+
+function suffixFix({ file, line }: SourceLine, text: string): Fix[] {
+  const literals = [...text.matchAll(commentOrDoubleLiteral)].filter(([, literal]) => literal);
+  const textEdits = literals.map((match) => {
+    const column = Array.from(text.slice(0, match.index + match[0].length)).length + 1;
+    return { file, line, column, endLine: line, endColumn: column, text: 'f' };
+  });
+  return literals.length > 0
+    ? [{ title: `Write ${literals.map(([literal]) => `${literal}f`).join(', ')}`, textEdits }]
+    : [];
+}
+
+/** Looks for a float that is widened, meets a double constant, and is narrowed again or compared. */
+function doubleLiteralAdvice({ lines }: ListingFunction, { lineText }: AdviceInput): Finding[] {
+  const fromFloat = new Set<string>();
+  const constants = new Set<string>();
+  const causes = new Map<string, ListingLine>();
+  const found = new Set<ListingLine>();
+  for (const line of lines) {
+    const opcode = line.operation?.opcode ?? '';
+    if (!opcode.includes('.f64')) continue;
+    const { reads, writes } = registerUse('ptx', line);
+    const [result = ''] = writes;
+    const hasConstant = /\b0[dD][\dA-F]{16}/.test(line.operands ?? '') || reads.some((read) => constants.has(read));
+    const readsFloat = reads.some((read) => fromFloat.has(read));
+    if (opcode.startsWith('mov') && hasConstant) constants.add(result);
+    if (opcode.endsWith('.f64.f32') || readsFloat) fromFloat.add(result);
+    const cause = reads.map((read) => causes.get(read)).find(Boolean) ?? (readsFloat && hasConstant ? line : undefined);
+    if (!cause) continue;
+    if (opcode.endsWith('.f32.f64') || opcode.startsWith('setp')) found.add(cause);
+    else causes.set(result, cause);
+  }
+  return [...found].flatMap(({ origins }): Finding[] => {
+    const origin = origins?.[0];
+    const text = (origin && lineText?.(origin)) ?? '';
+    if (/\bdouble\d*\b/.test(text)) return [];
+    const message =
+      'A double constant makes this float arithmetic run in double precision, which most NVIDIA GPUs do 32 to 64 ' +
+      'times slower. Give it an f suffix, unless you need the precision.';
+    return [{ kind: 'double-literal', message, ...origin, fixes: origin && suffixFix(origin, text) }];
+  });
+}
+
+export function adviceFor(input: AdviceInput): Advice[] {
+  const advice = input.kernels.flatMap(({ name, resources }) => {
+    // The compiler's own routines are nothing that the user can change.
+    const functions = functionsOf(input.ptx, name).filter((entry) => !entry.name.startsWith('__'));
+    const findings = [
+      ...spillAdvice(name, resources, input),
+      ...functions.flatMap((entry) => [...privateArrayAdvice(entry), ...doubleLiteralAdvice(entry, input)]),
+    ];
+    return findings.map((finding) => ({ ...finding, kernel: name }));
+  });
+  const byPlace = advice.map((item) => [[item.kernel, item.message, item.file, item.line].join('\n'), item] as const);
+  return [...new Map(byPlace).values()];
+}
