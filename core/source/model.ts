@@ -1,8 +1,11 @@
 import type { Declaration, EnumSyntax, FunctionSyntax, RecordSyntax, TypeSyntax } from './ast';
 import type { Position } from '../outcome';
+import type { Token } from './lex';
+import type { Preprocessed } from './preprocessed';
 
 /** What one translation unit declares at program scope. */
 export interface UnitModel {
+  preprocessed: Preprocessed;
   /** Definitions and prototypes, in order. */
   functions: FunctionSyntax[];
   variables: Map<string, Declaration>;
@@ -11,6 +14,8 @@ export interface UnitModel {
   tags: Map<string, RecordSyntax | EnumSyntax>;
   /** A value is missing when it depends on the device, as `sizeof` does. */
   enumerators: Map<string, { value?: number; position: Position }>;
+  /** The tokens of the declaration behind each name in the maps above. */
+  sources: Map<string, Token[]>;
 }
 
 export interface ProgramModel {
