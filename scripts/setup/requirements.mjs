@@ -42,6 +42,11 @@ const pocl = {
   pacman: ['pocl'],
 };
 
+export const find7Zip = () => ['7zz', '7za'].map(findOnPath).find(Boolean);
+
+/** @type {Requirement} */
+export const sevenZip = { name: '7-Zip', isPresent: find7Zip, apt: ['7zip'], dnf: ['p7zip'], pacman: ['7zip'] };
+
 /** @type {Requirement[]} */
 const runtime = [
   {
@@ -81,6 +86,7 @@ export const forTheApp = [
 export const forTests = [
   ...runtime,
   pocl,
+  sevenZip,
   {
     name: 'Xvfb',
     isPresent: () => findOnPath('xvfb-run') && findOnPath('xauth'),
