@@ -103,9 +103,10 @@ export function buildUnit(input: SourceInput, parse: ParseC): UnitModel {
     tags: new Map(),
     enumerators: new Map(),
     sources: new Map(),
+    parseExpression: (tokens) => parseInitializer(grammar, tokens),
   };
   const typedefs = new Set<string>();
-  const grammar = { parse, typedefs };
+  const grammar: Grammar = { parse, typedefs };
 
   function add(item: ReadItem): ReadItem {
     if (!('declarations' in item)) unit.functions.push(item);

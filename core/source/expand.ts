@@ -23,6 +23,13 @@ export function expand(input: readonly Token[], host: ExpansionHost, options: Op
   return expandWithin(input, host, options, new Set(), 0);
 }
 
+/** Expands a few tokens outside a unit, to show them. */
+export function expandWith(input: readonly Token[], macros: ReadonlyMap<string, Macro>): Token[] {
+  let tokensLeft = 100_000;
+  const spend = (tokens: number) => (tokensLeft -= tokens) > 0;
+  return expand(input, { lookUp: (name) => macros.get(name), spend, nextCounter: () => 0, pragma() {} });
+}
+
 function expandWithin(
   input: readonly Token[],
   host: ExpansionHost,

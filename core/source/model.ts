@@ -1,4 +1,4 @@
-import type { Declaration, EnumSyntax, FunctionSyntax, RecordSyntax, TypeSyntax } from './ast';
+import type { Declaration, EnumSyntax, Expression, FunctionSyntax, RecordSyntax, TypeSyntax } from './ast';
 import type { Position } from '../outcome';
 import type { Token } from './lex';
 import type { Preprocessed } from './preprocessed';
@@ -16,6 +16,8 @@ export interface UnitModel {
   enumerators: Map<string, { value?: number; position: Position }>;
   /** The tokens of the declaration behind each name in the maps above. */
   sources: Map<string, Token[]>;
+  /** Parses expanded tokens, knowing this unit's typedefs. */
+  parseExpression(tokens: Token[]): Expression;
 }
 
 export interface ProgramModel {
@@ -54,4 +56,12 @@ export function resolveType(unit: UnitModel, type: TypeSyntax): TypeSyntax {
     current = { ...next, ...qualifiers };
   }
   return lanes && current.kind === 'named' ? { ...current, name: current.name + lanes } : current;
+}
+
+/** A record's named fields, those of its anonymous members included. */
+export function membersOf(fields: Declaration[]): Declaration[] {
+  return fields.flatMap((field) => {
+    if (field.name) return [field];
+    return field.type.kind === 'record' && !field.type.tag ? membersOf(field.type.fields) : [];
+  });
 }

@@ -1,6 +1,6 @@
 import type { Declaration, TypeSyntax } from '../source/ast';
 import { definitionsDigest } from '../source/digest';
-import { type ProgramModel, resolveType, type UnitModel } from '../source/model';
+import { membersOf, type ProgramModel, resolveType, type UnitModel } from '../source/model';
 import { type ClType, numericType, parseNumericType } from './cl-type';
 import { kindCount, ProbeSource, type Answers, typeOfKind } from './probe-source';
 
@@ -35,20 +35,14 @@ const hasNoSize = (type: TypeSyntax) =>
   (type.kind === 'array' && !type.length) ||
   (type.kind === 'named' && /^(|void|(struct|union) .*|image\w+_t|sampler_t|queue_t)$/.test(type.name));
 
-const membersOf = (fields: Declaration[]): Declaration[] =>
-  fields.flatMap((field) => {
-    if (field.name) return field.isBitField ? [] : [field];
-    return field.type.kind === 'record' && !field.type.tag ? membersOf(field.type.fields) : [];
-  });
-
 function describer(unit: UnitModel, probe: ProbeSource) {
   const records = new Map<Declaration[], Describe>();
 
   function record(fields: Declaration[], object: string, depth: number): Describe {
     const alias = probe.alias(object);
     const size = probe.ask(`sizeof(${alias})`);
-    const members = membersOf(fields).flatMap(({ name, type }) => {
-      if (hasNoSize(resolveType(unit, type))) return [];
+    const members = membersOf(fields).flatMap(({ name, type, isBitField }) => {
+      if (isBitField || hasNoSize(resolveType(unit, type))) return [];
       // A member's offset and its kind share one number, which halves the kernels.
       const member = `((${alias} *)0)->${name}`;
       const both = probe.ask(`__builtin_offsetof(${alias}, ${name}) * ${kindCount} + CLPAD_KIND(${member})`);
