@@ -1,0 +1,90 @@
+import { join } from 'node:path';
+import { app, type BrowserWindow, clipboard, nativeTheme, shell } from 'electron';
+import type { AppApi, AppEvent, Workspace } from '../core/contract/app';
+import { attempt } from '../core/outcome';
+import { saveFile } from '../native-bridge/files/save';
+import type { FileAccess } from './access';
+import type { AppState } from './app-state';
+import { createDialogs } from './dialogs';
+import { type Confirm, readDocument, saveDocument } from './documents';
+import { copyExample, listExamples } from './examples';
+import { showMenu } from './menu';
+import { FileWatcher } from './watcher';
+
+const maxRecentFiles = 12;
+
+interface Surroundings {
+  window: BrowserWindow;
+  access: FileAccess;
+  state: AppState;
+  distDir: string;
+  dataDir: string;
+  untitledFolder: string;
+  send: (event: AppEvent) => void;
+  /** Files that the user opened before the page was listening. */
+  takeWaitingFiles: () => string[];
+}
+
+const filesOf = ({ tabs, program, drafts }: Workspace) => [...tabs, ...(program ? [program] : []), ...drafts.map(({ path }) => path)];
+
+export function createAppService({ window, access, state, distDir, dataDir, untitledFolder, send, takeWaitingFiles }: Surroundings): AppApi {
+  const dialogs = createDialogs(window, access, dataDir);
+  const watcher = new FileWatcher((file) => send({ kind: 'fileChanged', file }));
+  const examplesDir = join(distDir, 'examples');
+  const confirm: Confirm = async (message, detail, action) => (await dialogs.ask({ message, detail, buttons: [action, 'Cancel'] })) === 0;
+
+  access.grantOpen([...(state.recent.value ?? []), ...(state.workspace.value ? filesOf(state.workspace.value) : [])]);
+
+  return {
+    ...dialogs,
+    startup: async () => ({
+      settings: state.settings.value ?? {},
+      workspace: state.workspace.value,
+      files: takeWaitingFiles(),
+      recent: state.recent.value ?? [],
+      untitledFolder,
+      isMac: process.platform === 'darwin',
+      warnings: Object.values(state).flatMap(({ warning }) => warning ?? []),
+    }),
+    keepSetting: async ({ key, value }) => void state.settings.keep({ ...state.settings.value, [key]: value }),
+    async keepWorkspace(workspace) {
+      // Whatever is kept is granted on the next launch.
+      const refusal = filesOf(workspace).map((file) => access.refusalOf({ file })).find(Boolean);
+      return refusal ?? state.workspace.keep(workspace);
+    },
+    setMenu: async (entries) => showMenu(entries, (id) => send({ kind: 'command', id })),
+    async setTheme(theme) {
+      nativeTheme.themeSource = theme;
+      await state.window.keep({ ...state.window.value, theme });
+    },
+    readDocument: ({ file }) => attempt(async () => ({ disk: await readDocument(file) })),
+    saveDocument: (request) =>
+      attempt(async () => {
+        access.requireOpen(request.like ?? request.file);
+        return { stamp: await saveDocument(request, confirm) };
+      }),
+    saveText: ({ path, text }) => attempt(() => saveFile(path, text).then(() => ({}))),
+    watchFiles: async (files) => watcher.watchOnly(files.filter((file) => access.mayOpen(file))),
+    async noteRecent({ file }) {
+      const recent = [...new Set([file, ...(state.recent.value ?? [])])].slice(0, maxRecentFiles);
+      app.addRecentDocument(file);
+      void state.recent.keep(recent);
+      return { status: 'ok', recent };
+    },
+    async clearRecent() {
+      app.clearRecentDocuments();
+      await state.recent.keep([]);
+    },
+    async revealInFolder(path) {
+      if (access.mayOpen(path)) shell.showItemInFolder(path);
+    },
+    copyText: async (text) => clipboard.writeText(text),
+    listExamples: () => listExamples(examplesDir),
+    copyExample: (id) =>
+      attempt(async () => {
+        const file = await copyExample(examplesDir, id, join(dataDir, 'examples'));
+        access.grantOpen([file]);
+        return { file };
+      }),
+  };
+}

@@ -1,0 +1,1 @@
+export const channels = { call: 'clpad:call', event: 'clpad:event', drop: 'clpad:drop' };

@@ -1,0 +1,74 @@
+import { mkdirSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { app, type BrowserWindow, Menu } from 'electron';
+import { appCalls, type AppEvent } from '../core/contract/app';
+import { validated } from '../core/contract/call';
+import { FileAccess } from './access';
+import { createAppService } from './app-service';
+import { loadAppState } from './app-state';
+import { channels } from './channels';
+import { servePage } from './ipc';
+import { confinePages, declarePageScheme, servePageFiles } from './page-server';
+import { createWindow } from './window';
+
+/** Unpackaged, Electron's first argument is the app itself. */
+const filesOnCommandLine = () =>
+  process.argv
+    .slice(1)
+    .filter((argument) => !argument.startsWith('-'))
+    .slice(process.defaultApp ? 1 : 0)
+    .map((file) => resolve(file));
+
+async function start(): Promise<void> {
+  const distDir = resolve(__dirname, '..');
+  const dataDir = app.getPath('userData');
+  const untitledFolder = join(dataDir, 'untitled');
+  mkdirSync(untitledFolder, { recursive: true });
+  const access = new FileAccess(untitledFolder);
+  const state = loadAppState(dataDir);
+
+  let window: BrowserWindow | undefined = undefined;
+  let waitingFiles: string[] | undefined = [];
+  const send = (event: AppEvent) => {
+    if (window && !window.isDestroyed()) window.webContents.send(channels.event, event);
+  };
+  const openFiles = (files: string[]) => {
+    access.grantOpen(files);
+    if (waitingFiles) waitingFiles.push(...files);
+    else send({ kind: 'openFiles', files });
+  };
+  const takeWaitingFiles = () => {
+    const files = waitingFiles ?? [];
+    waitingFiles = undefined;
+    return files;
+  };
+
+  openFiles(filesOnCommandLine());
+  app.on('open-file', (event, file) => {
+    event.preventDefault();
+    openFiles([file]);
+  });
+  app.on('second-instance', (_event, _argv, _folder, data) => {
+    openFiles((data as { files: string[] }).files);
+    if (window?.isMinimized()) window.restore();
+    window?.focus();
+  });
+  app.on('window-all-closed', () => app.quit());
+  app.once('will-quit', (event) => {
+    event.preventDefault();
+    void Promise.allSettled(Object.values(state).map((kept) => kept.settled())).then(() => app.exit());
+  });
+
+  declarePageScheme();
+  Menu.setApplicationMenu(null);
+  await app.whenReady();
+  confinePages();
+  servePageFiles(distDir);
+  window = createWindow(distDir, state.window);
+  const service = createAppService({ window, access, state, distDir, dataDir, untitledFolder, send, takeWaitingFiles });
+  servePage({ app: validated(appCalls, service) }, access, openFiles);
+}
+
+// Two apps would write over each other's unsaved work, so a second one hands its files to the first.
+if (app.requestSingleInstanceLock({ files: filesOnCommandLine() })) void start();
+else app.quit();

@@ -1,0 +1,33 @@
+import { type FSWatcher, watch } from 'chokidar';
+
+/** An editor's save is often several writes; this lets them finish. */
+const settleMs = 40;
+
+/** Watches a changing set of files, which need not exist yet. */
+export class FileWatcher {
+  private readonly watchers = new Map<string, FSWatcher>();
+  private readonly timers = new Map<string, NodeJS.Timeout>();
+
+  constructor(private readonly onChange: (file: string) => void) {}
+
+  watchOnly(files: readonly string[]): void {
+    const wanted = new Set(files);
+    for (const [file, watcher] of this.watchers) {
+      if (wanted.has(file)) continue;
+      this.watchers.delete(file);
+      void watcher.close();
+    }
+    for (const file of wanted) if (!this.watchers.has(file)) this.watchers.set(file, this.start(file));
+  }
+
+  private start(file: string): FSWatcher {
+    const changed = () => {
+      clearTimeout(this.timers.get(file));
+      this.timers.set(file, setTimeout(() => this.onChange(file), settleMs));
+    };
+    return watch(file, { ignoreInitial: true, depth: 0 })
+      .on('all', changed)
+      // A file that cannot be watched is still compared with the disk before it is saved.
+      .on('error', (error) => console.warn(`Cannot watch ${file}: ${String(error)}`));
+  }
+}

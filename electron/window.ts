@@ -1,0 +1,43 @@
+import { join } from 'node:path';
+import { BrowserWindow, nativeTheme, screen } from 'electron';
+import type { AppState } from './app-state';
+import { pageUrl } from './page-server';
+
+/** A page that dies sooner than this after a reload would only die again. */
+const reloadIntervalMs = 5000;
+
+export function createWindow(distDir: string, kept: AppState['window']): BrowserWindow {
+  const { bounds, maximized, theme = 'system' } = kept.value ?? {};
+  nativeTheme.themeSource = theme;
+  const area = (bounds ? screen.getDisplayMatching(bounds) : screen.getPrimaryDisplay()).workArea;
+  const isOnScreen = bounds && bounds.x >= area.x && bounds.y >= area.y && bounds.x < area.x + area.width && bounds.y < area.y + area.height;
+
+  const window = new BrowserWindow({
+    ...(isOnScreen ? bounds : { width: Math.min(1600, area.width), height: Math.min(960, area.height) }),
+    minWidth: 900,
+    minHeight: 560,
+    title: 'CLPad',
+    backgroundColor: nativeTheme.shouldUseDarkColors ? '#111215' : '#f4f5f7',
+    webPreferences: {
+      preload: join(distDir, 'electron', 'preload.cjs'),
+      sandbox: true,
+      contextIsolation: true,
+      nodeIntegration: false,
+      spellcheck: false,
+      v8CacheOptions: 'bypassHeatCheck',
+    },
+  });
+  if (maximized) window.maximize();
+  window.on('close', () => {
+    void kept.keep({ ...kept.value, bounds: window.getNormalBounds(), maximized: window.isMaximized() });
+  });
+
+  let reloadedAtMs = 0;
+  window.webContents.on('render-process-gone', (_, { reason }) => {
+    if (reason === 'clean-exit' || Date.now() - reloadedAtMs < reloadIntervalMs) return;
+    reloadedAtMs = Date.now();
+    window.reload();
+  });
+  void window.loadURL(pageUrl);
+  return window;
+}

@@ -1,0 +1,144 @@
+import { create } from 'zustand';
+import type { DiskFile } from '../../core/contract/app';
+import { extensionOf, fileKind } from '../../core/pad/names';
+import { folderOf } from '../../core/window/paths';
+import { smallestChange } from '../../core/window/text';
+import { host, startup } from '../host/bridge';
+import { toast } from '../ui/toasts';
+import { loadMonaco, type Monaco, type TextModel } from './monaco';
+
+/** A file that the window holds, in a tab or not. */
+export interface Document {
+  path: string;
+  /** Missing for a binary. */
+  model?: TextModel;
+  /** Of the bytes last read or written. Missing while there is no such file. */
+  stamp?: string;
+  /** The model's version that matches the disk, when one does. */
+  savedVersion?: number;
+  dirty: boolean;
+  encoding?: string;
+}
+
+interface Documents {
+  documents: Record<string, Document>;
+  tabs: string[];
+  active?: string;
+}
+
+export const useDocuments = create<Documents>(() => ({ documents: {}, tabs: [] }));
+
+/** A `drag` is one of a stream of form edits. `disk` is text that the user did not write here. */
+export type ChangeCause = 'typing' | 'form' | 'drag' | 'disk';
+
+const changeListeners: ((path: string, cause: ChangeCause) => void)[] = [];
+let currentCause: ChangeCause = 'typing';
+
+export const onFileChange = (listener: (path: string, cause: ChangeCause) => void) => void changeListeners.push(listener);
+export const announceChange = (path: string, cause: ChangeCause) => changeListeners.forEach((listener) => listener(path, cause));
+
+export const documentOf = (path: string): Document | undefined => useDocuments.getState().documents[path];
+export const allDocuments = () => Object.values(useDocuments.getState().documents);
+export const modelOf = (path: string) => documentOf(path)?.model;
+export const pathOf = (model: TextModel) => allDocuments().find((document) => document.model === model)?.path;
+export const isUntitled = (path: string) => folderOf(path) === startup.untitledFolder;
+
+export function updateDocument(path: string, change: Partial<Document>): void {
+  const before = documentOf(path);
+  if (!before) return;
+  const after = { ...before, ...change };
+  after.dirty = after.model?.getAlternativeVersionId() !== after.savedVersion;
+  if (after.dirty === before.dirty && Object.keys(change).length === 0) return;
+  useDocuments.setState(({ documents }) => ({ documents: { ...documents, [path]: after } }));
+}
+
+function languageOf(path: string): string {
+  if (fileKind(path) === 'pad') return 'json';
+  return extensionOf(path) === 'ptx' ? 'ptx' : 'opencl';
+}
+
+function addDocument(monaco: Monaco, path: string, text: string | undefined, disk: DiskFile): Document {
+  const model = text === undefined ? undefined : monaco.editor.createModel(text, languageOf(path), monaco.Uri.file(path));
+  model?.onDidChangeContent(() => {
+    updateDocument(path, {});
+    announceChange(path, currentCause);
+  });
+  const document: Document = {
+    path,
+    model,
+    stamp: disk.kind === 'missing' ? undefined : disk.stamp,
+    encoding: disk.kind === 'text' ? disk.encoding : undefined,
+    savedVersion: model?.getAlternativeVersionId(),
+    dirty: false,
+  };
+  useDocuments.setState(({ documents }) => ({ documents: { ...documents, [path]: document } }));
+  return document;
+}
+
+/** Reads a file once. When there is no such file it starts as `newText`; without that, the user is told. */
+export async function loadDocument(path: string, newText?: string): Promise<Document | undefined> {
+  if (documentOf(path)) return documentOf(path);
+  const [monaco, read] = await Promise.all([loadMonaco(), host.readDocument({ file: path })]);
+  if (documentOf(path)) return documentOf(path);
+  if (read.status === 'ok' && read.disk.kind !== 'missing') {
+    return addDocument(monaco, path, read.disk.kind === 'text' ? read.disk.text : undefined, read.disk);
+  }
+  if (newText !== undefined && read.status === 'ok') return addDocument(monaco, path, newText, read.disk);
+  const message = read.status === 'ok' ? `Cannot open ${path}: there is no such file. It may have been moved or deleted.` : read.message;
+  toast({ tone: 'danger', message });
+  return undefined;
+}
+
+/** Holds text whose file cannot be read, so that it can still be saved elsewhere. */
+export const adoptDocument = async (path: string) => addDocument(await loadMonaco(), path, '', { kind: 'missing' });
+
+/** A file's model, without a tab. The file must be open, or be one that an open file refers to. */
+export const loadModel = async (path: string) => (await loadDocument(path))?.model;
+
+export function dropDocument(path: string): void {
+  const { [path]: dropped, ...documents } = useDocuments.getState().documents;
+  useDocuments.setState({ documents });
+  dropped?.model?.dispose();
+}
+
+/** Makes an undoable edit. A drag's edits undo as one. */
+export function editModel(model: TextModel, edits: Parameters<TextModel['pushEditOperations']>[1], cause: ChangeCause): void {
+  if (cause !== 'drag') model.pushStackElement();
+  currentCause = cause;
+  try {
+    model.pushEditOperations(null, edits, () => null);
+  } finally {
+    currentCause = 'typing';
+  }
+  if (cause !== 'drag') model.pushStackElement();
+}
+
+export function replaceText(model: TextModel, newText: string, cause: ChangeCause): void {
+  const { start, end, text } = smallestChange(model.getValue(), newText.replace(/\r\n|\r|\n/g, model.getEOL()));
+  if (start === end && text === '') return;
+  const [from, to] = [model.getPositionAt(start), model.getPositionAt(end)];
+  const range = { startLineNumber: from.lineNumber, startColumn: from.column, endLineNumber: to.lineNumber, endColumn: to.column };
+  editModel(model, [{ range, text }], cause);
+}
+
+const texts = new WeakMap<TextModel, { version: number; text: string }>();
+
+/** Remembered by version, so that a large unsaved header is not copied for every keystroke elsewhere. */
+export function textOf(model: TextModel): string {
+  const known = texts.get(model);
+  if (known?.version === model.getVersionId()) return known.text;
+  const text = model.getValue();
+  texts.set(model, { version: model.getVersionId(), text });
+  return text;
+}
+
+/** Editor text that stands in for files. */
+export function unsavedTexts(): Record<string, string> {
+  return Object.fromEntries(
+    allDocuments().flatMap(({ path, model, dirty }) => (model && (dirty || isUntitled(path)) ? [[path, textOf(model)]] : [])),
+  );
+}
+
+export function showTab(path: string): void {
+  useDocuments.setState(({ tabs }) => ({ tabs: tabs.includes(path) ? tabs : [...tabs, path], active: path }));
+}

@@ -1,0 +1,66 @@
+import { Binary } from 'lucide-react';
+import type { editor as MonacoEditor } from 'monaco-editor/editor/editor.api.js';
+import { useEffect, useRef } from 'react';
+import { fileName } from '../../core/pad/names';
+import { runCommand } from '../frame/commands';
+import { Button, Empty } from '../ui';
+import { modelOf, useDocuments } from './documents';
+import { EditorTabs } from './editor-tabs';
+import { loadMonaco, type Monaco, type TextModel, useSourceEditor, viewerOptions } from './monaco';
+
+const viewStates = new WeakMap<TextModel, MonacoEditor.ICodeEditorViewState | null>();
+
+/** Gives the function that disposes of it. The models outlive it. */
+function mountEditor(monaco: Monaco, element: HTMLElement): () => void {
+  const editor = monaco.editor.create(element, {
+    ...viewerOptions(),
+    model: null,
+    ariaLabel: 'Source editor',
+    tabSize: 2,
+    placeholder: 'Paste or type an OpenCL kernel.',
+    dropIntoEditor: { enabled: false },
+    pasteAs: { enabled: false },
+  });
+  const rememberView = () => {
+    const shown = editor.getModel();
+    if (shown) viewStates.set(shown, editor.saveViewState());
+  };
+  const showActive = () => {
+    const model = modelOf(useDocuments.getState().active ?? '') ?? null;
+    if (model === editor.getModel()) return;
+    rememberView();
+    editor.setModel(model);
+    if (model) editor.restoreViewState(viewStates.get(model) ?? null);
+    if (document.activeElement === document.body) editor.focus();
+  };
+  showActive();
+  const unsubscribe = useDocuments.subscribe(showActive);
+  useSourceEditor.setState({ editor });
+  return () => {
+    unsubscribe();
+    rememberView();
+    useSourceEditor.setState({ editor: undefined });
+    editor.dispose();
+  };
+}
+
+export function EditorPanel() {
+  const element = useRef<HTMLDivElement>(null);
+  const binary = useDocuments(({ active, documents }) => (active && documents[active] && !documents[active].model ? active : undefined));
+  useEffect(() => {
+    const mounted = loadMonaco().then((monaco) => element.current && mountEditor(monaco, element.current));
+    return () => void mounted.then((dispose) => dispose?.());
+  }, []);
+
+  return (
+    <>
+      <EditorTabs />
+      <div ref={element} className="source-editor" hidden={binary !== undefined} />
+      {binary && (
+        <Empty icon={Binary} title={`${fileName(binary)} is a compiled program`} action={<Button onClick={() => runCommand('run.build')}>Load on this device</Button>}>
+          On a CPU it is native code with your rights, so it reaches the driver only when you load or run it.
+        </Empty>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,80 @@
+import { fileName } from '../../core/pad/names';
+import { refreshCommands, runCommand } from '../frame/commands';
+import type { Feature } from '../frame/registry';
+import { host, onAppEvent, startup } from '../host/bridge';
+import { announceFailure } from '../session/dialogs';
+import { editorCommands } from './commands';
+import { CursorStatus } from './cursor-status';
+import { watchDisk } from './disk';
+import { allDocuments, useDocuments } from './documents';
+import { EditorPanel } from './editor-panel';
+import './editor.css';
+import { followTabs } from './follow-tabs';
+import { openFiles, useRecent } from './lifecycle';
+import { activeEditor, loadMonaco, type Monaco } from './monaco';
+import { keepWorkspace, restoreWorkspace } from './recovery';
+import { revealPosition } from './reveal';
+
+async function openFirstExample(): Promise<void> {
+  const [first] = await host.listExamples();
+  const copy = first && (await host.copyExample(first.id));
+  if (copy?.status === 'ok') await openFiles([copy.file]);
+  else if (copy) announceFailure(copy);
+}
+
+async function openStartingFiles(): Promise<void> {
+  if (startup.workspace) await restoreWorkspace(startup.workspace);
+  else if (startup.files.length === 0) await openFirstExample();
+  keepWorkspace();
+  await openFiles(startup.files);
+  if (useDocuments.getState().tabs.length === 0) runCommand('help.welcome');
+}
+
+function acceptDrops(): void {
+  const take = (event: DragEvent) => {
+    if (!event.dataTransfer?.types.includes('Files')) return;
+    event.preventDefault();
+    event.stopPropagation();
+    if (event.type === 'drop') window.clpad.openDropped([...event.dataTransfer.files]);
+  };
+  window.addEventListener('dragover', take, { capture: true });
+  window.addEventListener('drop', take, { capture: true });
+}
+
+/** Lets Go to Definition cross into another file. */
+function openOtherFiles(monaco: Monaco): void {
+  monaco.editor.registerEditorOpener({
+    async openCodeEditor(_source, uri, place) {
+      const file = allDocuments().find(({ model }) => model?.uri.toString() === uri.toString())?.path ?? uri.fsPath;
+      await revealPosition({ file });
+      const position = place && ('lineNumber' in place ? place : monaco.Range.getStartPosition(place));
+      if (position && useDocuments.getState().active === file) {
+        activeEditor()?.setPosition(position);
+        activeEditor()?.revealPositionInCenter(position);
+      }
+      return true;
+    },
+  });
+}
+
+export default {
+  panels: [{ id: 'editor', title: 'Editor', region: 'editor', order: 0, shortcut: 'Mod+1', component: EditorPanel }],
+  commands: editorCommands,
+  statusItems: [{ id: 'cursor', side: 'right', order: 90, component: CursorStatus }],
+  activate() {
+    void loadMonaco().then(openOtherFiles);
+    followTabs();
+    watchDisk();
+    acceptDrops();
+    onAppEvent('openFiles', ({ files }) => void openFiles(files));
+    useRecent.subscribe(refreshCommands);
+    useDocuments.subscribe(({ active, documents }, before) => {
+      document.title = active ? `${documents[active]?.dirty ? '● ' : ''}${fileName(active)} – CLPad` : 'CLPad';
+      if (active !== before.active) refreshCommands();
+    });
+    document.addEventListener('focusin', ({ target }) => {
+      if (target instanceof HTMLElement && target.id === 'panel-editor') activeEditor()?.focus();
+    });
+    void openStartingFiles();
+  },
+} satisfies Feature;

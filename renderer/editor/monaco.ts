@@ -1,0 +1,49 @@
+import type * as MonacoApi from 'monaco-editor/editor/editor.api.js';
+import { create } from 'zustand';
+import { token } from '../ui/theme';
+
+export type Monaco = typeof MonacoApi;
+export type TextModel = MonacoApi.editor.ITextModel;
+export type CodeEditor = MonacoApi.editor.IStandaloneCodeEditor;
+
+let loading: Promise<Monaco> | undefined;
+const waiting: ((monaco: Monaco) => void)[] = [];
+
+/** Monaco, with the themes and the languages `opencl` and `json`. It is most of the page's code, so it loads apart. */
+export function loadMonaco(): Promise<Monaco> {
+  loading ??= import('./monaco-setup').then(({ monaco }) => {
+    waiting.splice(0).forEach((use) => use(monaco));
+    return monaco;
+  });
+  return loading;
+}
+
+/** Does not make it load. */
+export function whenMonacoLoads(use: (monaco: Monaco) => void): void {
+  if (loading) void loading.then(use);
+  else waiting.push(use);
+}
+
+/** The one source editor. Its model changes with the active tab. */
+export const useSourceEditor = create<{ editor?: CodeEditor }>(() => ({}));
+
+export const activeEditor = () => useSourceEditor.getState().editor;
+
+/** The look that every editor and viewer in the window shares. */
+export const viewerOptions = (): MonacoApi.editor.IStandaloneEditorConstructionOptions => ({
+  automaticLayout: true,
+  fontFamily: token('--font-mono'),
+  fontSize: 12.5,
+  lineHeight: 20,
+  minimap: { enabled: false },
+  padding: { top: 8, bottom: 8 },
+  lineNumbersMinChars: 4,
+  lineDecorationsWidth: 6,
+  scrollBeyondLastLine: false,
+  overviewRulerBorder: false,
+  scrollbar: { verticalScrollbarSize: 10, horizontalScrollbarSize: 10, useShadows: false },
+  bracketPairColorization: { enabled: false },
+  // A blinking cursor would keep an idle app drawing.
+  cursorBlinking: 'solid',
+  fixedOverflowWidgets: true,
+});

@@ -1,0 +1,61 @@
+import { LayoutDashboard } from 'lucide-react';
+import { themeChoices } from '../../core/contract/app';
+import { host, startup } from '../host/bridge';
+import { createSetting } from '../host/settings';
+import { showTheme } from '../ui/theme';
+import { toast } from '../ui/toasts';
+import { connectCommands, refreshCommands } from './commands';
+import { resetLayout, showPanel } from './layout';
+import { allPanels, type Command, type Feature } from './registry';
+import { usePalette } from './window';
+
+const useAppearance = createSetting<{ theme: (typeof themeChoices)[number] }>('appearance', { theme: 'system' });
+const themeTitles = { system: 'Follow the System', light: 'Light', dark: 'Dark' };
+const systemIsDark = matchMedia('(prefers-color-scheme: dark)');
+
+function applyTheme(): void {
+  const { theme } = useAppearance.getState();
+  showTheme(theme === 'system' ? (systemIsDark.matches ? 'dark' : 'light') : theme);
+}
+
+const commands = (): Command[] => [
+  { id: 'view.palette', title: 'Command Palette…', menu: 'View', group: '1', shortcut: 'Mod+Shift+P', run: () => usePalette.setState({ isOpen: true }) },
+  ...allPanels().map(({ id, title, shortcut }): Command => ({
+    id: `view.${id}`,
+    title: `Show ${title}`,
+    menu: 'View',
+    group: '2',
+    shortcut,
+    run: () => showPanel(id, { focus: true }),
+  })),
+  { id: 'view.resetLayout', title: 'Reset Layout', menu: 'View', group: '7', icon: LayoutDashboard, run: () => resetLayout() },
+  ...themeChoices.map((theme): Command => ({
+    id: `view.theme.${theme}`,
+    title: themeTitles[theme],
+    menu: 'View',
+    group: '7',
+    submenu: 'Theme',
+    checked: () => useAppearance.getState().theme === theme,
+    run: () => useAppearance.setState({ theme }),
+  })),
+];
+
+export default {
+  commands,
+  activate() {
+    applyTheme();
+    systemIsDark.addEventListener('change', applyTheme);
+    useAppearance.subscribe(({ theme }) => {
+      applyTheme();
+      refreshCommands();
+      void host.setTheme(theme);
+    });
+    connectCommands();
+    for (const message of startup.warnings) toast({ tone: 'warning', message });
+    window.addEventListener('unhandledrejection', ({ reason }: { reason: unknown }) => {
+      // Monaco rejects the work that it cancels.
+      if (reason instanceof Error && reason.name === 'Canceled') return;
+      toast({ tone: 'danger', message: 'Something went wrong inside CLPad. Your text is safe.', detail: String(reason) });
+    });
+  },
+} satisfies Feature;

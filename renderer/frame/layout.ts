@@ -1,0 +1,93 @@
+import type { AddPanelPositionOptions, DockviewApi, SerializedDockview } from 'dockview-react';
+import type { ComponentType } from 'react';
+import { create } from 'zustand';
+import { createSetting } from '../host/settings';
+import { allPanels, type Panel, type Region } from './registry';
+
+const saveDelayMs = 300;
+const editorId = 'editor';
+
+/** `known` tells a panel that the user closed from one that is new in this version. */
+const useLayout = createSetting<{ dock?: SerializedDockview; known: string[] }>('layout', { known: [] });
+
+/** A page that covers the panels, such as the welcome page. */
+export const useCover = create<{ cover?: ComponentType }>(() => ({}));
+export const setCover = (cover: ComponentType | undefined) => useCover.setState({ cover });
+
+let dock: DockviewApi | undefined;
+
+const shownIn = (api: DockviewApi, region: Region) => allPanels().filter((panel) => panel.region === region && api.getPanel(panel.id));
+
+function positionFor(api: DockviewApi, region: Region): AddPanelPositionOptions | undefined {
+  const sibling = shownIn(api, region)[0];
+  if (sibling) return { referencePanel: sibling.id };
+  if (region === 'editor') return undefined;
+  if (region === 'left') return { direction: 'left' };
+  if (region === 'bottom') return { referencePanel: editorId, direction: 'below' };
+  return { referencePanel: (region === 'side' && shownIn(api, 'right')[0]?.id) || editorId, direction: 'right' };
+}
+
+function addPanel(api: DockviewApi, { id, title, region }: Panel): void {
+  const inactive = shownIn(api, region).length > 0;
+  const panel = api.addPanel({ id, title, component: 'panel', position: positionFor(api, region), inactive, minimumWidth: 160 });
+  if (region !== 'editor') return;
+  // The editor has tabs of its own.
+  panel.group.header.hidden = true;
+  panel.group.locked = true;
+}
+
+export function resetLayout(api = dock): void {
+  if (!api) return;
+  api.clear();
+  for (const region of ['editor', 'bottom', 'right', 'side', 'left']) {
+    for (const panel of allPanels()) if (panel.region === region) addPanel(api, panel);
+  }
+  const groupOf = (region: Region) => api.getPanel(shownIn(api, region)[0]?.id ?? '')?.group.api;
+  const share = (fraction: number, least: number) => Math.max(least, Math.round(api.width * fraction));
+  const widths = { left: share(0.175, 264), side: share(0.16, 224), right: share(0.24, 300) };
+  const taken = (['left', 'right', 'side'] as const).reduce((sum, region) => sum + (groupOf(region) ? widths[region] : 0), 0);
+  groupOf('left')?.setSize({ width: widths.left });
+  groupOf('editor')?.setSize({ width: api.width - taken });
+  groupOf('right')?.setSize({ width: widths.right });
+  groupOf('bottom')?.setSize({ height: Math.round(api.height * 0.38) });
+  api.getPanel(editorId)?.api.setActive();
+}
+
+function restoreLayout(api: DockviewApi): void {
+  const { dock: saved, known } = useLayout.getState();
+  const ids = allPanels().map(({ id }) => id);
+  const fits = saved && editorId in saved.panels && known.every((id) => ids.includes(id));
+  if (!fits) return resetLayout(api);
+  api.fromJSON(saved);
+  for (const panel of allPanels()) if (!known.includes(panel.id)) addPanel(api, panel);
+}
+
+export function attachDock(api: DockviewApi): void {
+  dock = api;
+  try {
+    restoreLayout(api);
+  } catch {
+    // Dockview throws on a damaged layout.
+    resetLayout(api);
+  }
+  const save = () => useLayout.setState({ dock: api.toJSON(), known: allPanels().map(({ id }) => id) });
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  api.onDidLayoutChange(() => {
+    clearTimeout(timer);
+    timer = setTimeout(save, saveDelayMs);
+  });
+  window.addEventListener('beforeunload', save);
+}
+
+/** Brings a panel to the front, and back if it was closed. The keyboard's focus stays where it is unless asked. */
+export function showPanel(id: string, { focus = false } = {}): void {
+  const panel = allPanels().find((other) => other.id === id);
+  if (!dock || !panel) return;
+  setCover(undefined);
+  if (!dock.getPanel(id)) addPanel(dock, panel);
+  const shown = dock.getPanel(id);
+  if (!shown?.api.isVisible) shown?.api.setActive();
+  if (focus) requestAnimationFrame(() => document.getElementById(`panel-${id}`)?.focus());
+}
+
+export const isPanelVisible = (id: string) => dock?.getPanel(id)?.api.isVisible ?? false;

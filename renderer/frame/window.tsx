@@ -1,0 +1,45 @@
+import { lazy, Suspense } from 'react';
+import { create } from 'zustand';
+import { useSession } from '../session/store';
+import { Toasts } from '../ui/toasts';
+import { Dock } from './dock';
+import { useCover } from './layout';
+import { allStatusItems } from './registry';
+import { Toolbar } from './toolbar';
+
+const Palette = lazy(() => import('./palette'));
+
+export const usePalette = create(() => ({ isOpen: false }));
+
+const statusItems = (side: 'left' | 'right') =>
+  allStatusItems().filter((item) => item.side === side).map((item) => <item.component key={item.id} />);
+
+function StatusBar() {
+  const isWorking = useSession(({ busy, pending, devices }) => Boolean(busy) || pending || !devices);
+  return (
+    <footer className="status-bar" aria-label="Status" data-state={isWorking ? 'busy' : 'idle'}>
+      {statusItems('left')}
+      <span className="grow" />
+      {statusItems('right')}
+    </footer>
+  );
+}
+
+export function Window() {
+  const Cover = useCover(({ cover }) => cover);
+  const isPaletteOpen = usePalette(({ isOpen }) => isOpen);
+  return (
+    <div className="window">
+      <Toolbar />
+      <main>
+        <div className="dock" inert={Boolean(Cover)}>
+          <Dock />
+        </div>
+        <Suspense>{Cover && <Cover />}</Suspense>
+      </main>
+      <StatusBar />
+      <Toasts />
+      <Suspense>{isPaletteOpen && <Palette onClose={() => usePalette.setState({ isOpen: false })} />}</Suspense>
+    </div>
+  );
+}

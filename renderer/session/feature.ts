@@ -1,0 +1,64 @@
+import { Hammer, Play, Square, StepForward } from 'lucide-react';
+import { onFileChange } from '../editor/documents';
+import { refreshCommands } from '../frame/commands';
+import type { Command, Feature } from '../frame/registry';
+import { stop } from './activity';
+import { buildNow, onEdit, refreshDevices, runNow, setLive } from './live';
+import { loadPad, refreshPad, usePad } from './pad';
+import './session.css';
+import { type Session, useRunSettings, useSession } from './store';
+
+const timeLimitsSeconds = [5, 30, 120, 600, 3600];
+
+const hasProgram = ({ file, devices }: Session) => file !== undefined && devices !== undefined;
+
+const commands: Command[] = [
+  { id: 'run.run', title: 'Run', menu: 'Run', group: '1', shortcut: 'Mod+Enter', icon: Play, enabled: hasProgram, run: () => runNow() },
+  {
+    id: 'run.continue',
+    title: 'Continue from Last Result',
+    menu: 'Run',
+    group: '1',
+    shortcut: 'Mod+Shift+Enter',
+    icon: StepForward,
+    enabled: ({ lastRun }) => lastRun !== undefined,
+    run: () => runNow({ continueRun: true }),
+  },
+  { id: 'run.build', title: 'Build', menu: 'Run', group: '1', shortcut: 'Mod+B', icon: Hammer, enabled: hasProgram, run: buildNow },
+  { id: 'run.stop', title: 'Stop', menu: 'Run', group: '1', shortcut: 'Shift+F5', icon: Square, enabled: ({ busy }) => busy !== undefined, run: stop },
+  {
+    id: 'run.live',
+    title: 'Live',
+    menu: 'Run',
+    group: '8',
+    shortcut: 'Mod+Alt+L',
+    checked: () => useRunSettings.getState().live,
+    run: () => setLive(!useRunSettings.getState().live),
+  },
+  ...timeLimitsSeconds.map((timeoutSeconds): Command => ({
+    id: `run.timeLimit.${timeoutSeconds}`,
+    title: timeoutSeconds < 60 ? `${timeoutSeconds} seconds` : `${timeoutSeconds / 60} minutes`,
+    menu: 'Run',
+    group: '8',
+    submenu: 'Time Limit',
+    checked: () => useRunSettings.getState().timeoutSeconds === timeoutSeconds,
+    run: () => useRunSettings.setState({ timeoutSeconds }),
+  })),
+];
+
+export default {
+  commands,
+  activate() {
+    onFileChange((path, cause) => {
+      if (path === usePad.getState().path) refreshPad();
+      onEdit(path, cause);
+    });
+    useSession.subscribe(({ file }, before) => {
+      if (file === before.file) return;
+      refreshPad();
+      void loadPad()?.then(refreshPad);
+    });
+    useRunSettings.subscribe(refreshCommands);
+    void refreshDevices({ refresh: false });
+  },
+} satisfies Feature;

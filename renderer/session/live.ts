@@ -1,0 +1,102 @@
+import type { Device } from '../../core/device/device';
+import { fileKind, padFileOf } from '../../core/pad/names';
+import type { ChangeCause } from '../editor/documents';
+import { workbench } from '../host/bridge';
+import { abandonActivity, markChanged, runActivity } from './activity';
+import { type Session, useRunSettings, useSession } from './store';
+
+const typingPauseMs = 150;
+
+let pauseTimer: ReturnType<typeof setTimeout> | undefined;
+
+function start(call: 'build' | 'run', explicit: boolean, continueRun?: boolean) {
+  clearTimeout(pauseTimer);
+  pauseTimer = undefined;
+  const label = call === 'run' ? 'Running' : 'Building';
+  return runActivity(label, (job) => workbench[call]({ ...job, continueRun }), { explicit, exclusive: false });
+}
+
+export const buildNow = () => start('build', true);
+
+/** Runs, and arms Live. */
+export function runNow({ continueRun = false } = {}) {
+  useSession.setState({ armed: true });
+  return start('run', true, continueRun);
+}
+
+/** Builds or reruns after a change. `overtake` is false when the work in progress should be left to finish first. */
+function catchUp(overtake = true): void {
+  const { file, busy, armed, devices } = useSession.getState();
+  if (file === undefined) return;
+  if (!devices || (busy && (busy.exclusive || !overtake))) useSession.setState({ pending: true });
+  else void start(armed && useRunSettings.getState().live ? 'run' : 'build', armed);
+}
+
+useSession.subscribe(({ busy, pending }, before) => {
+  if (before.busy && !busy && pending && pauseTimer === undefined) queueMicrotask(catchUp);
+});
+
+function isPartOfProgram(path: string): boolean {
+  const { file, files } = useSession.getState();
+  if (file === undefined) return false;
+  // Until a report lists them, any file may be one of them.
+  return !files || path === file || path === padFileOf(file) || Object.values(files).flat().includes(path);
+}
+
+export function onEdit(path: string, cause: ChangeCause): void {
+  if (!isPartOfProgram(path)) return;
+  markChanged();
+  if (cause === 'disk') useSession.setState({ armed: false });
+  if (cause !== 'typing') return catchUp(cause !== 'drag');
+  if (!useRunSettings.getState().live) return;
+  if (!useSession.getState().pending) useSession.setState({ pending: true });
+  clearTimeout(pauseTimer);
+  pauseTimer = setTimeout(() => {
+    pauseTimer = undefined;
+    if (useSession.getState().pending) catchUp();
+  }, typingPauseMs);
+}
+
+function change(changes: Partial<Session>): void {
+  markChanged();
+  useSession.setState(changes);
+  catchUp();
+}
+
+const noResults = { report: undefined, reportJob: undefined, lastBuild: undefined, lastRun: undefined, armed: false };
+const targets = new Map<string | undefined, Session['target']>();
+
+/** Makes a file the one that is built. That builds it, and never runs it. */
+export function chooseProgram(file: string | undefined): void {
+  if (file === useSession.getState().file) return;
+  abandonActivity();
+  change({ ...noResults, file, target: targets.get(file) ?? {}, files: undefined, form: undefined, pending: false });
+}
+
+export function chooseTarget(target: Session['target']): void {
+  targets.set(useSession.getState().file, target);
+  change({ target });
+}
+
+export function chooseDevice(device: Device): void {
+  const { name, platform, index } = device;
+  useRunSettings.setState({ device: { name, platform, index } });
+  if (device === useSession.getState().device) return;
+  abandonActivity();
+  change({ ...noResults, device });
+}
+
+export function setLive(live: boolean): void {
+  useRunSettings.setState({ live });
+  if (live && useSession.getState().stale) catchUp();
+}
+
+export async function refreshDevices({ refresh = true } = {}): Promise<void> {
+  const devices = await workbench.devices({ refresh });
+  const wanted = useRunSettings.getState().device;
+  const alike = devices.devices.filter(({ name, platform }) => name === wanted?.name && platform === wanted.platform);
+  const device = alike.find(({ index }) => index === wanted?.index) ?? alike[0] ?? devices.devices.find(({ index }) => index === devices.defaultIndex);
+  change({ devices, device, armed: false });
+}
+
+export const isBinaryProgram = ({ file }: Session) => file !== undefined && fileKind(file) === 'binary';

@@ -1,0 +1,93 @@
+import { create } from 'zustand';
+import type { Fix, PadEdit } from '../../core/outcome';
+import { newPadText } from '../../core/pad/edit';
+import { fileName, padFileOf } from '../../core/pad/names';
+import type { Pad } from '../../core/pad/schema';
+import { editablePad, editSeededPad } from '../../core/window/pad-text';
+import { documentOf, editModel, isUntitled, loadDocument, loadModel, modelOf, replaceText, textOf } from '../editor/documents';
+import { toMonacoPosition } from '../editor/positions';
+import { revealPosition } from '../editor/reveal';
+import { writeDocument } from '../editor/save';
+import { toast } from '../ui/toasts';
+import { useSession } from './store';
+
+const autosaveDelayMs = 300;
+
+/** What the open program's pad says at this moment. It is not checked, and is missing while it does not parse. */
+export const usePad = create<{ path?: string; pad?: Partial<Pad> }>(() => ({}));
+
+export function loadPad(file = useSession.getState().file) {
+  return file === undefined ? undefined : loadDocument(padFileOf(file), newPadText(file));
+}
+
+export function refreshPad(): void {
+  const { file } = useSession.getState();
+  const path = file && padFileOf(file);
+  const model = path ? modelOf(path) : undefined;
+  usePad.setState({ path, pad: model && editablePad(textOf(model)) });
+}
+
+export async function revealPad(): Promise<void> {
+  const pad = await loadPad();
+  if (pad) await revealPosition({ file: pad.path });
+}
+
+/** For each pad, its version after the last form edit that is to be saved. */
+const autosaves = new Map<string, { version: number; timer: ReturnType<typeof setTimeout> }>();
+
+function autosave(path: string, version: number): void {
+  clearTimeout(autosaves.get(path)?.timer);
+  const save = async () => {
+    if (modelOf(path)?.getVersionId() !== version) return;
+    const outcome = await writeDocument(path);
+    if (outcome.status === 'ok') return;
+    autosaves.delete(path);
+    if (outcome.status !== 'cancelled') toast({ tone: 'warning', message: outcome.message, detail: 'Your settings still apply, and are kept as unsaved text.' });
+  };
+  autosaves.set(path, { version, timer: setTimeout(() => void save(), autosaveDelayMs) });
+}
+
+interface PadEditOptions {
+  /** One of a stream of edits, as from a slider. Each run finishes before the newest value gets the next. */
+  continuous?: boolean;
+  /** A form's `seed`: applied first, where the pad has no value yet. */
+  seed?: readonly PadEdit[];
+}
+
+/** Edits the pad's text, which rebuilds at once. The pad is then saved, unless it also holds unsaved typing. */
+export async function applyPadEdits(edits: readonly PadEdit[], { continuous, seed = [] }: PadEditOptions = {}): Promise<void> {
+  const { path, model } = (await loadPad()) ?? {};
+  if (!path || !model) return;
+  const refuse = (detail: string) =>
+    toast({ tone: 'warning', message: `${fileName(path)} was not changed.`, detail, actions: [{ title: 'Open the pad', run: revealPad }] });
+  if (!editablePad(textOf(model))) return refuse('It has a syntax error, or is from a newer CLPad.');
+
+  let edited: string;
+  try {
+    edited = editSeededPad(textOf(model), seed, edits);
+  } catch {
+    return refuse('It holds another kind of value at that place. Edit it as text.');
+  }
+  const holdsTyping = documentOf(path)?.dirty && autosaves.get(path)?.version !== model.getVersionId();
+  replaceText(model, edited, continuous ? 'drag' : 'form');
+  if (!holdsTyping && !isUntitled(path) && documentOf(path)?.dirty) autosave(path, model.getVersionId());
+}
+
+export async function applyFix({ padEdits, textEdits = [] }: Fix): Promise<void> {
+  if (textEdits.length > 0 && useSession.getState().stale) {
+    return toast({ message: 'The text has changed since this fix was offered. Build again for a new one.' });
+  }
+  for (const file of new Set(textEdits.map((edit) => edit.file))) {
+    const model = await loadModel(file);
+    if (!model) return;
+    const edits = textEdits.filter((edit) => edit.file === file);
+    const operations = edits.map(({ line, column, endLine, endColumn, text }) => {
+      const from = toMonacoPosition(model, { line, column });
+      const to = toMonacoPosition(model, { line: endLine, column: endColumn });
+      return { range: { startLineNumber: from.lineNumber, startColumn: from.column, endLineNumber: to.lineNumber, endColumn: to.column }, text };
+    });
+    editModel(model, operations, 'form');
+    await revealPosition(edits[0] ?? { file });
+  }
+  if (padEdits) await applyPadEdits(padEdits);
+}
