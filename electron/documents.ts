@@ -21,8 +21,11 @@ const stampOf = (bytes: Uint8Array) => createHash('sha256').update(bytes).digest
 
 function encodeText(text: string, marked: MarkedEncoding): Uint8Array {
   if (marked === null) return Buffer.from(text);
-  if (marked === 'utf-8') return Buffer.from(`\uFEFF${text}`);
-  return utf16fromStringLoose(`\uFEFF${text}`, marked === 'utf-16le' ? 'uint8-le' : 'uint8-be');
+  const markedText = `\uFEFF${text}`;
+  if (marked === 'utf-8') return Buffer.from(markedText);
+  return marked === 'utf-16le'
+    ? utf16fromStringLoose(markedText, 'uint8-le')
+    : utf16fromStringLoose(markedText, 'uint8-be');
 }
 
 async function bytesOf(file: string): Promise<Buffer | undefined> {
@@ -30,7 +33,9 @@ async function bytesOf(file: string): Promise<Buffer | undefined> {
     const info = await stat(file);
     if (!info.isFile()) throw new Refusal(`Cannot open ${file}: it is not a file. Choose a kernel, a pad or a binary.`);
     if (info.size > maxDocumentBytes) {
-      throw new Refusal(`Cannot open ${file}: it has ${formatBytes(info.size)}, and the editor takes ${formatBytes(maxDocumentBytes)}.`);
+      throw new Refusal(
+        `Cannot open ${file}: it has ${formatBytes(info.size)}, and the editor takes ${formatBytes(maxDocumentBytes)}.`,
+      );
     }
     return await readFile(file);
   } catch (error) {
@@ -43,7 +48,8 @@ export async function readDocument(file: string): Promise<DiskFile> {
   const bytes = await bytesOf(file);
   if (!bytes) return { kind: 'missing' };
   const stamp = stampOf(bytes);
-  if (fileKind(file) === 'binary' && extensionOf(file) !== 'ptx') return { kind: 'binary', sizeBytes: bytes.length, stamp };
+  if (fileKind(file) === 'binary' && extensionOf(file) !== 'ptx')
+    return { kind: 'binary', sizeBytes: bytes.length, stamp };
   const marked = getBOMEncoding(bytes);
   return { kind: 'text', text: decodeText(bytes), stamp, encoding: marked ? encodingNames[marked] : 'UTF-8' };
 }
@@ -59,7 +65,10 @@ export interface SaveRequest {
 export type Confirm = (message: string, detail: string, action: string) => Promise<boolean>;
 
 /** Gives the saved file's stamp. */
-export async function saveDocument({ file, text, like = file, stamp, replace }: SaveRequest, confirm: Confirm): Promise<string> {
+export async function saveDocument(
+  { file, text, like = file, stamp, replace }: SaveRequest,
+  confirm: Confirm,
+): Promise<string> {
   const name = fileName(file);
   const insist = async (...question: Parameters<Confirm>) => {
     if (!(await confirm(...question))) throw new Refusal(`${name} was not saved.`, { status: 'cancelled' });
@@ -67,7 +76,11 @@ export async function saveDocument({ file, text, like = file, stamp, replace }: 
 
   const existing = replace ? undefined : await bytesOf(file);
   if (existing && stampOf(existing) !== stamp) {
-    await insist(`${name} has changed on disk.`, 'Saving replaces those changes with the text in the editor.', 'Overwrite');
+    await insist(
+      `${name} has changed on disk.`,
+      'Saving replaces those changes with the text in the editor.',
+      'Overwrite',
+    );
   }
 
   const model = (like === file && existing) || (await bytesOf(like)) || Buffer.alloc(0);

@@ -17,7 +17,7 @@ export function servePage(
   access: FileAccess,
   openFiles: (files: string[]) => void,
 ): void {
-  const handlers = new Map(
+  const handlers = new Map<string, Handlers[string]>(
     Object.entries(services).flatMap(([service, calls]) =>
       Object.entries(calls).map(([name, handler]) => [`${service}.${name}`, handler] as const),
     ),

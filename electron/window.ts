@@ -10,13 +10,19 @@ export function createWindow(distDir: string, kept: AppState['window']): Browser
   const { bounds, maximized, theme = 'system' } = kept.value ?? {};
   nativeTheme.themeSource = theme;
   const area = (bounds ? screen.getDisplayMatching(bounds) : screen.getPrimaryDisplay()).workArea;
-  const isOnScreen = bounds && bounds.x >= area.x && bounds.y >= area.y && bounds.x < area.x + area.width && bounds.y < area.y + area.height;
+  const isOnScreen =
+    bounds &&
+    bounds.x >= area.x &&
+    bounds.y >= area.y &&
+    bounds.x < area.x + area.width &&
+    bounds.y < area.y + area.height;
 
   const window = new BrowserWindow({
     ...(isOnScreen ? bounds : { width: Math.min(1600, area.width), height: Math.min(960, area.height) }),
     minWidth: 900,
     minHeight: 560,
     title: 'CLPad',
+    icon: join(distDir, 'electron', 'icon.png'),
     backgroundColor: nativeTheme.shouldUseDarkColors ? '#111215' : '#f4f5f7',
     webPreferences: {
       preload: join(distDir, 'electron', 'preload.cjs'),

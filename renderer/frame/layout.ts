@@ -1,5 +1,5 @@
 import type { AddPanelPositionOptions, DockviewApi, SerializedDockview } from 'dockview-react';
-import type { ComponentType } from 'react';
+import type { ReactElement } from 'react';
 import { create } from 'zustand';
 import { createSetting } from '../host/settings';
 import { allPanels, type Panel, type Region } from './registry';
@@ -11,12 +11,13 @@ const editorId = 'editor';
 const useLayout = createSetting<{ dock?: SerializedDockview; known: string[] }>('layout', { known: [] });
 
 /** A page that covers the panels, such as the welcome page. */
-export const useCover = create<{ cover?: ComponentType }>(() => ({}));
-export const setCover = (cover: ComponentType | undefined) => useCover.setState({ cover });
+export const useCover = create<{ cover?: ReactElement }>(() => ({}));
+export const setCover = (cover: ReactElement | undefined) => useCover.setState({ cover });
 
 let dock: DockviewApi | undefined;
 
-const shownIn = (api: DockviewApi, region: Region) => allPanels().filter((panel) => panel.region === region && api.getPanel(panel.id));
+const shownIn = (api: DockviewApi, region: Region) =>
+  allPanels().filter((panel) => panel.region === region && api.getPanel(panel.id));
 
 function positionFor(api: DockviewApi, region: Region): AddPanelPositionOptions | undefined {
   const sibling = shownIn(api, region)[0];
@@ -29,7 +30,14 @@ function positionFor(api: DockviewApi, region: Region): AddPanelPositionOptions 
 
 function addPanel(api: DockviewApi, { id, title, region }: Panel): void {
   const inactive = shownIn(api, region).length > 0;
-  const panel = api.addPanel({ id, title, component: 'panel', position: positionFor(api, region), inactive, minimumWidth: 160 });
+  const panel = api.addPanel({
+    id,
+    title,
+    component: 'panel',
+    position: positionFor(api, region),
+    inactive,
+    minimumWidth: 160,
+  });
   if (region !== 'editor') return;
   // The editor has tabs of its own.
   panel.group.header.hidden = true;
@@ -45,7 +53,10 @@ export function resetLayout(api = dock): void {
   const groupOf = (region: Region) => api.getPanel(shownIn(api, region)[0]?.id ?? '')?.group.api;
   const share = (fraction: number, least: number) => Math.max(least, Math.round(api.width * fraction));
   const widths = { left: share(0.175, 264), side: share(0.16, 224), right: share(0.24, 300) };
-  const taken = (['left', 'right', 'side'] as const).reduce((sum, region) => sum + (groupOf(region) ? widths[region] : 0), 0);
+  const taken = (['left', 'right', 'side'] as const).reduce(
+    (sum, region) => sum + (groupOf(region) ? widths[region] : 0),
+    0,
+  );
   groupOf('left')?.setSize({ width: widths.left });
   groupOf('editor')?.setSize({ width: api.width - taken });
   groupOf('right')?.setSize({ width: widths.right });

@@ -12,7 +12,9 @@ const Palette = lazy(() => import('./palette'));
 export const usePalette = create(() => ({ isOpen: false }));
 
 const statusItems = (side: 'left' | 'right') =>
-  allStatusItems().filter((item) => item.side === side).map((item) => <item.component key={item.id} />);
+  allStatusItems()
+    .filter((item) => item.side === side)
+    .map((item) => <item.component key={item.id} />);
 
 function StatusBar() {
   const isWorking = useSession(({ busy, pending, devices }) => Boolean(busy) || pending || !devices);
@@ -26,16 +28,16 @@ function StatusBar() {
 }
 
 export function Window() {
-  const Cover = useCover(({ cover }) => cover);
+  const cover = useCover((state) => state.cover);
   const isPaletteOpen = usePalette(({ isOpen }) => isOpen);
   return (
     <div className="window">
       <Toolbar />
       <main>
-        <div className="dock" inert={Boolean(Cover)}>
+        <div className="dock" inert={Boolean(cover)}>
           <Dock />
         </div>
-        <Suspense>{Cover && <Cover />}</Suspense>
+        <Suspense>{cover}</Suspense>
       </main>
       <StatusBar />
       <Toasts />

@@ -50,6 +50,7 @@ const forPage = {
 
 for (const folder of ['renderer', 'examples']) rmSync(join(root, 'dist', folder), { recursive: true, force: true });
 cpSync(join(root, 'assets/examples'), join(root, 'dist/examples'), { recursive: true });
+cpSync(join(root, 'assets/icons/icon.png'), join(root, 'dist/electron/icon.png'));
 
 await Promise.all([
   build({ ...forNode, entryPoints: ['electron/main.ts', 'electron/preload.ts'], outdir: 'dist/electron' }),

@@ -2,6 +2,7 @@ import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'nod
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { _electron, expect, type ElectronApplication, type Page } from '@playwright/test';
+import { electronFlags, electronPath } from '../../scripts/setup/electron.mjs';
 
 export const root = resolve(import.meta.dirname, '../..');
 
@@ -52,7 +53,10 @@ export class App {
 
   /** Brings a panel to the front, and gives its contents. */
   async panel(title: string) {
-    await this.page.locator('.dv-tab').filter({ has: this.page.getByText(title, { exact: true }) }).click();
+    await this.page
+      .locator('.dv-tab')
+      .filter({ has: this.page.getByText(title, { exact: true }) })
+      .click();
     return this.page.getByRole('region', { name: title, exact: true });
   }
 
@@ -153,7 +157,9 @@ export class App {
   async accessibilityViolations() {
     const { AxeBuilder } = await import('@axe-core/playwright');
     const { violations } = await new AxeBuilder({ page: this.page }).setLegacyMode().analyze();
-    return violations.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html.slice(0, 160)} ${node.failureSummary}`));
+    return violations.flatMap(({ id, nodes }) =>
+      nodes.map((node) => `${id}: ${node.html.slice(0, 160)} ${node.failureSummary}`),
+    );
   }
 
   async close() {
@@ -165,7 +171,8 @@ export class App {
 export async function launchApp(options: LaunchOptions = {}): Promise<App> {
   const { files = [], dataDir = folderWith(), env, device = process.env.CLPAD_TEST_DEVICE } = options;
   const electron = await _electron.launch({
-    args: [root, `--user-data-dir=${dataDir}`, ...files],
+    executablePath: electronPath(),
+    args: [...electronFlags, root, `--user-data-dir=${dataDir}`, ...files],
     env: { ...(process.env as Record<string, string>), ...env },
   });
   const app = new App(electron, await electron.firstWindow(), dataDir);
