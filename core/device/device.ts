@@ -36,6 +36,8 @@ export interface DeviceTraits {
   extensions: string[];
   /** Values for `-cl-std`, oldest first, such as `CL1.2`. */
   languageVersions: string[];
+  /** OpenCL C 3.0 features, such as `__opencl_c_fp64`. */
+  languageFeatures?: string[];
   hasImages: boolean;
   hasOutOfOrderQueues: boolean;
   /** Such as `sm_90`, on a device with NVIDIA's compiler. */

@@ -41,6 +41,7 @@ export function traitsOf(info: DeviceInfo): DeviceTraits {
     computeUnits: numberOf(info, 'CL_DEVICE_MAX_COMPUTE_UNITS'),
     extensions,
     languageVersions: languageVersionsOf(info),
+    languageFeatures: listOf(info, 'CL_DEVICE_OPENCL_C_FEATURES').map((feature) => feature.replace(/ .*/, '')),
     hasImages: info.CL_DEVICE_IMAGE_SUPPORT === true,
     hasOutOfOrderQueues: queue.includes('CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE'),
     ...(extensions.includes('cl_nv_compiler_options') && major > 0 && { nvidiaArch: `sm_${major}${minor}` }),
