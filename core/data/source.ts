@@ -35,6 +35,8 @@ export type DataSource =
 export interface DataTarget {
   type: ClType;
   shape: number[];
+  /** An image's channel order says which lane holds which colour. */
+  image?: { order: string };
 }
 
 export interface DataContext {

@@ -9,6 +9,7 @@ import {
   parseNpyHeader,
 } from '../../core/data/formats/npy';
 import { checkShape, convertItems, itemOf, laneShape, sameLayout, shapeText } from '../../core/data/formats/stored';
+import { bytesFiller } from '../../core/data/generate';
 import { isFloat } from '../../core/data/scalar';
 import type { DataFormat, DataTarget } from '../../core/data/source';
 import { formatCount } from '../../core/format';
@@ -74,21 +75,17 @@ function npyFiller(file: DataFile, target: DataTarget): ChunkFiller {
 /** Checks a file against a buffer, and gives its contents as the device holds them. */
 export async function fileFiller(file: DataFile, format: DataFormat, target: DataTarget): Promise<ChunkFiller> {
   const { type, shape } = target;
-  const fromMemory =
-    (bytes: Uint8Array): ChunkFiller =>
-    (chunk, first) =>
-      chunk.set(bytes.subarray(first * type.sizeBytes, first * type.sizeBytes + chunk.length));
   switch (format) {
     case 'npy':
       return npyFiller(file, target);
     case 'csv': {
       const table = await readCsv(file, type, elementCount(laneShape(target)));
       checkShape(table.shape, target);
-      return fromMemory((await import('../../core/data/formats/csv')).csvBytes(table, type));
+      return bytesFiller((await import('../../core/data/formats/csv')).csvBytes(table, type), type);
     }
     case 'png': {
       const { decodePicture, pictureBytes } = await import('../../core/data/formats/png');
-      return fromMemory(pictureBytes(decodePicture(file.readAll()), target));
+      return bytesFiller(pictureBytes(decodePicture(file.readAll()), target), type);
     }
     case 'bin': {
       const needs = elementCount(shape) * type.sizeBytes;

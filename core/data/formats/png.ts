@@ -16,8 +16,6 @@ export interface Picture {
   samples: Uint8Array | Uint8ClampedArray | Uint16Array;
 }
 
-type PictureTarget = DataTarget & { image?: { order: string } };
-
 const fullScale = ({ samples }: Picture) => (samples instanceof Uint16Array ? 0xffff : 0xff);
 
 function unpackGrey({ width, height, depth, data }: DecodedPng): Uint8Array {
@@ -104,14 +102,14 @@ function channelsWanted(picture: Picture, target: DataTarget): number {
 }
 
 /** Where each sample of a picture lies in the buffer, as an index of lanes. */
-function laneOfSample({ image }: PictureTarget, channels: number): (sample: number) => number {
+function laneOfSample({ image }: DataTarget, channels: number): (sample: number) => number {
   if (!image || channels !== 4) return (sample) => sample;
   const lanes = rgbaLanes(image.order);
   return (sample) => sample - (sample % 4) + (lanes[sample % 4] ?? 0);
 }
 
 /** Integer lanes take the samples as they are, and floating-point lanes take them from 0 to 1. */
-export function pictureBytes(original: Picture, target: PictureTarget): Uint8Array {
+export function pictureBytes(original: Picture, target: DataTarget): Uint8Array {
   const picture = withChannels(original, channelsWanted(original, target));
   checkShape(pictureShape(picture), target);
   const { type } = target;
@@ -152,7 +150,7 @@ export function pictureSize(target: DataTarget): { width: number; height: number
 }
 
 /** Eight bits where they lose nothing, and otherwise sixteen. */
-export function encodePicture(bytes: Uint8Array, target: PictureTarget): Uint8Array {
+export function encodePicture(bytes: Uint8Array, target: DataTarget): Uint8Array {
   const size = pictureSize(target);
   const lanes = lanesOf(target.type);
   const scalar = lanes[0]?.scalar ?? 'uchar';

@@ -1,0 +1,65 @@
+import type { bufferCalls, BufferNumbers, BufferView } from '../../core/contract/buffers';
+import type { Api } from '../../core/contract/call';
+import type { Grid } from '../../core/data/analysis/cells';
+import { paintCells } from '../../core/data/colour';
+import { attempt } from '../../core/outcome';
+import type { BufferOps, TypedBuffer } from './buffer-ops';
+
+export type WithBuffer = <T>(view: BufferView, read: (target: TypedBuffer, ops: BufferOps) => Promise<T>) => Promise<T>;
+
+/** Reads the last dimension as the lanes of one element. */
+function grouped(target: TypedBuffer, length: number | undefined): TypedBuffer {
+  const { type: element, shape } = target;
+  if (length === undefined || shape.at(-1) !== length) return target;
+  const type = { kind: 'array', name: element.name, sizeBytes: element.sizeBytes * length, element, length } as const;
+  return { ...target, type, shape: shape.slice(0, -1) };
+}
+
+async function planesOf(ops: BufferOps, target: TypedBuffer, grid: Grid, lanes: number[], minus?: TypedBuffer) {
+  const planes: Float64Array[] = [];
+  for (const lane of lanes) planes.push(await ops.cells(target, grid, { lane, minus }));
+  return planes;
+}
+
+export function bufferReads(withBuffer: WithBuffer): Api<typeof bufferCalls> {
+  function answer<T extends object>(
+    { runId, buffer, view, minus }: BufferNumbers,
+    read: (ops: BufferOps, target: TypedBuffer, minus?: TypedBuffer) => Promise<T>,
+  ) {
+    return attempt(() =>
+      withBuffer({ runId, buffer, view }, (target, ops) =>
+        minus ? withBuffer({ runId, buffer, view: minus }, (other) => read(ops, target, other)) : read(ops, target),
+      ),
+    );
+  }
+
+  return {
+    readPage: (input) =>
+      answer(input, async (ops, target) => ({ bytes: await ops.page(target, input.start, input.count) })),
+    readSummary: (input) =>
+      answer(input, async (ops, target, minus) => ({
+        summary: await ops.summarize(target, { lane: input.lane, minus }),
+      })),
+    readHistogram: ({ low, high, bins, lane, ...numbers }) =>
+      answer(numbers, async (ops, target, minus) => ({
+        histogram: await ops.histogram(target, low, high, bins, { lane, minus }),
+      })),
+    readCells: ({ grid, lanes, ...numbers }) =>
+      answer(numbers, async (ops, target, minus) => ({ planes: await planesOf(ops, target, grid, lanes, minus) })),
+    readTile: ({ grid, lanes, channels, scale, ...numbers }) =>
+      answer(numbers, async (ops, target, minus) => {
+        const planes = await planesOf(ops, grouped(target, channels), grid, lanes, minus && grouped(minus, channels));
+        return { pixels: paintCells(planes, grid, scale) };
+      }),
+    findMismatch: ({ tolerance, start, ...view }) =>
+      answer({ ...view, minus: 'expected' }, async (ops, got, wanted = got) => ({
+        index: await ops.findMismatch(got, wanted, tolerance, start),
+      })),
+    saveBuffer: ({ path, ...view }) =>
+      answer(view, async (ops, target) => {
+        const { exportBuffer } = await import('./export');
+        await exportBuffer(target, ops.transfers, path);
+        return { path };
+      }),
+  };
+}

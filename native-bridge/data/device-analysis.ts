@@ -1,0 +1,116 @@
+import { cellCounts, type Grid, numbersPerCell } from '../../core/data/analysis/cells';
+import { type Errors, mergeErrors } from '../../core/data/analysis/compare';
+import { binsPerUnit, type Tally } from '../../core/data/analysis/summary';
+import { isWideInteger } from '../../core/data/analysis/block';
+import { sliceColumn } from '../../core/data/columns';
+import type { Histogram, Tolerance } from '../../core/data/results';
+import { codecs, viewOf } from '../../core/data/scalar';
+import { scalars } from '../../core/types/cl-type';
+import type { KernelArgValue } from '../opencl/kernel';
+import { dispose } from '../opencl/owned';
+import type { Range } from '../opencl/queue';
+import type { DeviceSession } from '../opencl/session';
+import type { Analysis } from './analysis';
+import { double, type Helpers, ulong } from './helpers';
+import type { DeviceColumn } from './typed-buffer';
+
+// Each work-item leaves a record for the host to merge. This many still keep a large GPU's memory busy.
+const maxRecords = 32_768;
+const eightsPerItem = 64;
+
+/** Runs assets/kernels/analyse.cl, which needs doubles. */
+export class DeviceAnalysis implements Analysis {
+  constructor(
+    private readonly session: DeviceSession,
+    private readonly helpers: Helpers,
+    private readonly host: Analysis,
+  ) {}
+
+  async tally(column: DeviceColumn): Promise<Tally[]> {
+    const { eights, rest, range } = this.split(column);
+    const view = viewOf(await this.run('tally', column, eights, range, range.items * 48));
+    const scalar = column.other ? 'double' : column.scalar;
+    const { read } = codecs[isWideInteger(scalar) ? scalar : 'double'];
+    const total = {
+      scalar,
+      least: read(view, 0),
+      most: read(view, 8),
+      sum: 0,
+      count: eights * 8,
+      nans: 0,
+      infinities: 0,
+      firstNan: Infinity,
+    };
+    for (let at = 0; at < view.byteLength; at += 48) {
+      const [least, most, nans] = [read(view, at), read(view, at + 8), view.getFloat64(at + 24, true)];
+      if (least < total.least) total.least = least;
+      if (most > total.most) total.most = most;
+      total.sum += view.getFloat64(at + 16, true);
+      total.nans += nans;
+      total.infinities += view.getFloat64(at + 32, true);
+      if (nans > 0)
+        total.firstNan = Math.min(total.firstNan, column.firstLane + view.getFloat64(at + 40, true) * column.laneStep);
+    }
+    return [total, ...(await this.host.tally(rest))];
+  }
+
+  async count(column: DeviceColumn, histogram: Histogram): Promise<void> {
+    const { eights, rest, range } = this.split(column);
+    const { low, high, counts } = histogram;
+    const args = [...[low, high, binsPerUnit(histogram)].map(double), Uint32Array.of(counts.length)];
+    const { buffer } = await this.run('histogram', column, eights, range, range.groups * counts.length * 4, args);
+    new Uint32Array(buffer).forEach((count, index) => (counts[index % counts.length]! += count));
+    await this.host.count(rest, histogram);
+  }
+
+  async compare(column: DeviceColumn, tolerance: Tolerance): Promise<Errors> {
+    const { eights, rest, range } = this.split(column);
+    const args = [tolerance.rtol, tolerance.atol, tolerance.ulp].map(double);
+    const records = new Float64Array((await this.run('compare', column, eights, range, range.items * 40, args)).buffer);
+    let errors = await this.host.compare(rest, tolerance);
+    for (let at = 0; at < records.length; at += 5) {
+      const mismatches = records[at]!;
+      errors = mergeErrors(errors, {
+        mismatches,
+        absolute: records[at + 1]!,
+        relative: records[at + 2]!,
+        ulp: records[at + 3]!,
+        firstMismatch: mismatches > 0 ? column.firstLane + records[at + 4]! * column.laneStep : Infinity,
+      });
+    }
+    return errors;
+  }
+
+  async cells(column: DeviceColumn, grid: Grid): Promise<Float64Array> {
+    const { across, down } = cellCounts(grid);
+    const count = across * down;
+    const args = [across, grid.pitch, grid.width, grid.height, grid.cellWidth, grid.cellHeight].map(ulong);
+    const fromStart = sliceColumn(column, grid.start, column.count - grid.start);
+    const range = this.helpers.range(count, Infinity);
+    return new Float64Array(
+      (await this.run('cells', fromStart, count, range, count * numbersPerCell * 8, args)).buffer,
+    );
+  }
+
+  /** The kernels take whole groups of eight values, and the host takes the rest. */
+  private split(column: DeviceColumn) {
+    const eights = Math.floor(column.count / 8);
+    const rest = sliceColumn(column, eights * 8, column.count % 8);
+    return { eights, rest, range: this.helpers.range(Math.ceil(eights / eightsPerItem), maxRecords) };
+  }
+
+  private async run(
+    name: string,
+    column: DeviceColumn,
+    units: number,
+    range: Range,
+    resultBytes: number,
+    args: KernelArgValue[] = [],
+  ) {
+    const { memory, other = memory, offsetBytes, scalar } = column;
+    using records = this.session.createBuffer(resultBytes);
+    const common = [memory, other, ulong(offsetBytes / scalars[scalar].bytes), ulong(units), records];
+    dispose(await this.helpers.launch('analyse', column, name, [...common, ...args], range));
+    return await this.session.queue.readBytes(records, 0, resultBytes);
+  }
+}

@@ -1,0 +1,91 @@
+import analyseSource from '../../assets/kernels/analyse.cl';
+import columnSource from '../../assets/kernels/column.cl';
+import fillSource from '../../assets/kernels/fill.cl';
+import { maxBins } from '../../core/contract/buffers';
+import { isFloat } from '../../core/data/scalar';
+import { scalars } from '../../core/types/cl-type';
+import type { Event } from '../opencl/event';
+import type { KernelArgValue } from '../opencl/kernel';
+import { dispose, Owner } from '../opencl/owned';
+import type { Program } from '../opencl/program';
+import type { Range } from '../opencl/queue';
+import type { DeviceSession } from '../opencl/session';
+import type { DeviceColumn } from './typed-buffer';
+
+const sources = { fill: fillSource, analyse: analyseSource };
+
+export type Helper = keyof typeof sources;
+
+export const ulong = (value: number | bigint) => BigUint64Array.of(BigInt(value));
+export const double = (value: number) => Float64Array.of(value);
+
+const signedTypes = { 1: 'char', 2: 'short', 4: 'int', 8: 'long' };
+
+/** Our own kernels for one device, each built for a column's layout when first needed. */
+export class Helpers implements Disposable {
+  readonly hasDoubles: boolean;
+  private readonly programs = new Map<string, Promise<Program>>();
+  private readonly owner = new Owner();
+
+  constructor(private readonly session: DeviceSession) {
+    this.hasDoubles = session.traits.extensions.includes('cl_khr_fp64');
+  }
+
+  /** Only a packed struct has lanes that a kernel cannot address. */
+  canReach({ scalar, offsetBytes, strideBytes }: DeviceColumn): boolean {
+    return [offsetBytes, strideBytes].every((bytes) => bytes % scalars[scalar].bytes === 0);
+  }
+
+  isBuilt(helper: Helper, column: DeviceColumn): boolean {
+    return this.programs.has(helper + this.options(column));
+  }
+
+  /** Enough work-items for `units` pieces of work, and on a GPU at most `maxItems`. */
+  range(units: number, maxItems: number): Range & { items: number; groups: number } {
+    const { type, traits } = this.session;
+    const groupSize = type === 'CPU' ? 1 : Math.min(128, traits.maxGroupSize);
+    const items = Math.min(units, type === 'CPU' ? 8 * traits.computeUnits : maxItems);
+    const groups = Math.ceil(items / groupSize);
+    return { global: [groups * groupSize], local: [groupSize], items: groups * groupSize, groups };
+  }
+
+  async launch(
+    helper: Helper,
+    column: DeviceColumn,
+    name: string,
+    args: KernelArgValue[],
+    range: Range,
+  ): Promise<Event> {
+    using kernel = (await this.program(helper, column)).createKernel(name);
+    return this.session.queue.launch(kernel.setArgs(args), range);
+  }
+
+  [Symbol.dispose](): void {
+    dispose(this.owner);
+  }
+
+  private options({ scalar, strideBytes, other }: DeviceColumn): string {
+    const { bytes } = scalars[scalar];
+    const defines = {
+      SCALAR: scalar,
+      BITS: signedTypes[bytes],
+      BYTES: bytes,
+      STRIDE: strideBytes / bytes,
+      IS_FLOAT: Number(isFloat(scalar)),
+      IS_HALF: Number(scalar === 'half'),
+      DIFFERENCE: Number(other !== undefined),
+      ON_CPU: Number(this.session.type === 'CPU'),
+      MAX_BINS: maxBins,
+    };
+    return Object.entries(defines).reduce((text, [name, value]) => `${text} -D${name}=${value}`, '-w');
+  }
+
+  private program(helper: Helper, column: DeviceColumn): Promise<Program> {
+    const options = this.options(column);
+    const program =
+      this.programs.get(helper + options) ??
+      this.session.buildHelper(columnSource + sources[helper], options).then((built) => this.owner.own(built));
+    this.programs.set(helper + options, program);
+    return program;
+  }
+}
