@@ -13,7 +13,8 @@ export const overridesSchema = z.partial(
     /** Vars and scalar arguments. */
     set: byName,
     defines: byName,
-    /** Absolute paths. */
+    /** What paths in `includePaths` and `options` are relative to. Default: the pad's folder. */
+    folder: z.string(),
     includePaths: strings,
     options: z.string(),
     maxRegisters: z.number(),

@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import type { Json } from '../outcome';
+import type { Json, PadPath } from '../outcome';
 
 export const padVersion = 1;
 
@@ -90,7 +90,13 @@ const launchFields = {
   queue: optional('With out-of-order, only `after` orders the steps.', z.enum(['in-order', 'out-of-order'])),
 };
 
-const launch = z.strictObject(launchFields);
+const launch = z.strictObject({
+  inherit: optional(
+    'false keeps the top level out of this launch. Otherwise it fills in whatever is left out.',
+    z.boolean(),
+  ),
+  ...launchFields,
+});
 
 export const padSchema = z.strictObject({
   $schema: z.optional(z.string()),
@@ -117,6 +123,20 @@ export const padSchema = z.strictObject({
   ...launchFields,
   launches: optional('Named alternatives to the default launch.', z.record(z.string(), launch)),
 });
+
+/** The keys that the object at a path may have. */
+export function padKeysAt(path: PadPath): string[] {
+  const unwrap = (schema?: z.core.$ZodType): z.core.$ZodType | undefined => {
+    if (schema instanceof z.ZodMiniOptional) return unwrap(schema.def.innerType);
+    return schema instanceof z.ZodMiniLazy ? schema.def.getter() : schema;
+  };
+  const found = path.reduce<z.core.$ZodType | undefined>((schema, key) => {
+    if (schema instanceof z.ZodMiniObject) return unwrap(schema.shape[key]);
+    if (schema instanceof z.ZodMiniRecord) return unwrap(schema.def.valueType);
+    return schema instanceof z.ZodMiniArray ? unwrap(schema.def.element) : undefined;
+  }, padSchema);
+  return found instanceof z.ZodMiniObject ? Object.keys(found.shape).filter((key) => key !== '$schema') : [];
+}
 
 export type Pad = z.infer<typeof padSchema>;
 export type PadLaunch = z.infer<typeof launch>;

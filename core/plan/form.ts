@@ -23,6 +23,7 @@ export interface FormLaunchStep {
   kernel: string;
   global: FormField;
   local: FormField;
+  offset: FormField;
   args: FormArg[];
 }
 

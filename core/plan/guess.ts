@@ -8,7 +8,7 @@ export interface KnownLaunch {
   global?: number[];
   local?: number[];
   offset?: number[];
-  /** Scalar arguments, by argument name. */
+  /** Scalar arguments by name, and lanes of the others, such as `size.x`. */
   scalars: Record<string, number>;
   /** Shapes of buffer and image arguments, by argument name. */
   shapes: Record<string, number[]>;
@@ -31,6 +31,8 @@ export interface LaunchGuess {
   global: number[];
   /** Missing when the kernel works with any group size, so that the driver may pick. */
   local?: number[];
+  /** Keeps an unguarded stencil off negative indices. */
+  offset?: number[];
   /** One for every argument that is not `unsupported`, known or not. */
   args: Record<string, ArgGuess>;
 }

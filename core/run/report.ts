@@ -77,4 +77,6 @@ export type Report = ({ status: 'ok' } | Failure) & {
   /** After a build: why a run would be refused. A run reports this as its own status. */
   launchProblem?: Failure;
   run?: RunResult;
+  /** What had been printed when a worker crashed or ran out of time. */
+  lastOutput?: { printf: string; driverOutput: string };
 };

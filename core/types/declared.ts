@@ -17,12 +17,7 @@ const unqualified = (type: string) =>
     .trim();
 
 /** The name of the type that the argument is, or points to. */
-function dataTypeName({ type, space }: DeclaredArg): string {
-  const name = unqualified(type);
-  if (name.endsWith('*')) return name.slice(0, -1).trim();
-  // A typedef can hide the star.
-  return space === 'private' ? name : `__typeof__(*(${name})0)`;
-}
+const dataTypeName = ({ type }: DeclaredArg) => unqualified(type).replace(/\s*\*$/, '');
 
 const atomicName = /^atomic_(u?int|u?long|float|double)$|^_Atomic\((.*)\)$/;
 const builtInType = (name: string) => parseNumericType(name.replace(atomicName, '$1$2'));

@@ -79,7 +79,7 @@ const advice: Record<number, string> = {
   [-61]: 'The buffer is larger than the device allows.',
 };
 
-export const errorName = (code: number) => names[code] ?? "an error of the driver's own";
+const errorName = (code: number) => names[code] ?? "an error of the driver's own";
 
 export class ClError extends Refusal {
   constructor(
@@ -89,5 +89,9 @@ export class ClError extends Refusal {
     super(`${call} failed with ${errorName(code)} (${code}). ${advice[code] ?? ''}`.trim(), {
       status: 'launch-failed',
     });
+  }
+
+  get codeName(): string {
+    return errorName(this.code);
   }
 }

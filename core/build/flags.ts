@@ -1,0 +1,53 @@
+import type { DeviceTraits } from '../device/device';
+import { Refusal } from '../outcome';
+import type { Pad } from '../pad/schema';
+import type { Overrides } from '../contract/job';
+import { reading } from '../plan/refuse';
+import { padScope, wholeNumber } from '../plan/scope';
+import { padVars } from '../plan/select';
+import { isNvidiaFlag } from './options';
+
+export interface FlagSource {
+  pad: Pad;
+  overrides: Overrides;
+  defines: Record<string, string>;
+  flags: string[];
+}
+
+/** The register cap and optimisation level that a pad asks of NVIDIA's assembler. */
+export function nvidiaSettings({ pad, overrides, defines }: FlagSource): { maxRegisters?: number; optLevel?: number } {
+  const scope = padScope(padVars(pad, overrides.launch), overrides.set ?? {}, defines);
+  const setting = (key: 'maxRegisters' | 'optLevel', least: 0 | 1, most: number) => {
+    const source = pad.nvidia?.[key];
+    if (source === undefined) return undefined;
+    return reading(['nvidia', key], () => {
+      const value = wholeNumber(source, scope, least);
+      if (value > most) throw new Refusal(`it is ${value}, and can be at most ${most}.`);
+      return value;
+    });
+  };
+  return {
+    maxRegisters: overrides.maxRegisters ?? setting('maxRegisters', 1, 65_536),
+    optLevel: setting('optLevel', 0, 4),
+  };
+}
+
+/** The user's flags as one device gets them. NVIDIA's go only to NVIDIA's compiler, which always reports. */
+export function flagsFor(device: DeviceTraits, source: FlagSource): string[] {
+  if (!device.extensions.includes('cl_nv_compiler_options')) return source.flags.filter((flag) => !isNvidiaFlag(flag));
+  const { maxRegisters, optLevel } = nvidiaSettings(source);
+  const settings = Object.entries({ '-cl-nv-maxrregcount=': maxRegisters, '-cl-nv-opt-level=': optLevel }).filter(
+    ([, value]) => value !== undefined,
+  );
+  const isReplaced = (flag: string) =>
+    flag === '-cl-nv-verbose' || settings.some(([prefix]) => flag.startsWith(prefix));
+  return [
+    ...source.flags.filter((flag) => !isReplaced(flag)),
+    '-cl-nv-verbose',
+    ...settings.map((pair) => pair.join('')),
+  ];
+}
+
+export const mayHaveUnevenGroups = (flags: readonly string[]) =>
+  /^-cl-std=CL[23C]/i.test(flags.findLast((flag) => flag.startsWith('-cl-std=')) ?? '') &&
+  !flags.includes('-cl-uniform-work-group-size');

@@ -1,0 +1,10 @@
+/** Set well above real use, so that a damaged or hostile file is refused quickly. docs/pad.md lists them. */
+export const limits = {
+  sourceBytes: 64 * 2 ** 20,
+  padBytes: 16 * 2 ** 20,
+  binaryBytes: 512 * 2 ** 20,
+  padDepth: 64,
+  includedFiles: 4096,
+  commands: 200_000,
+  outputBytes: 2 ** 20,
+};

@@ -1,0 +1,37 @@
+import { Refusal } from '../outcome';
+import { type ClType, elementCount, lanesOf, type ScalarName } from '../types/cl-type';
+
+/** A data file's extents, in lanes. A raw file has none. */
+export interface DataFileShape {
+  shape: number[];
+  scalar?: ScalarName;
+  sizeBytes: number;
+}
+
+/** The shape, in elements, of data that has these extents in lanes. */
+export function shapeFromLanes(extents: readonly number[], type: ClType): number[] {
+  const lanes = lanesOf(type).length;
+  const last = extents.at(-1) ?? 0;
+  if (lanes > 1 && last === lanes && extents.length > 1) return extents.slice(0, -1);
+  if (last % lanes === 0) return [...extents.slice(0, -1), last / lanes];
+  const count = elementCount(extents);
+  if (count % lanes === 0) return [count / lanes];
+  throw new Refusal(`${count} values do not make whole elements of ${type.name}, which has ${lanes} lanes.`);
+}
+
+export function shapeFromFile(file: DataFileShape, type: ClType): number[] {
+  if (file.shape.length > 0) return shapeFromLanes(file.shape, type);
+  if (file.sizeBytes % type.sizeBytes === 0) return [file.sizeBytes / type.sizeBytes];
+  throw new Refusal(
+    `${file.sizeBytes} bytes do not make whole elements of ${type.name}, which takes ${type.sizeBytes}.`,
+  );
+}
+
+/** A guessed image format, changed to hold a picture's own pixels. */
+export function formatForFile(guessed: { order: string; channelType: string }, file: DataFileShape, rank: number) {
+  const channels = file.shape.length > 0 ? (file.shape[rank] ?? 1) : undefined;
+  const order = channels === undefined ? guessed.order : (['R', 'RG'][channels - 1] ?? 'RGBA');
+  const bits = file.scalar === 'uchar' ? 8 : file.scalar === 'ushort' ? 16 : undefined;
+  if (!bits || guessed.channelType.startsWith('SIGNED')) return { order, channelType: guessed.channelType };
+  return { order, channelType: `${guessed.channelType.startsWith('UNSIGNED') ? 'UNSIGNED' : 'UNORM'}_INT${bits}` };
+}

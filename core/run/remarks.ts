@@ -1,0 +1,69 @@
+import { formatCount, plural } from '../format';
+import type { Failure } from '../outcome';
+import type { PlannedBuffer } from '../plan/plan';
+import { elementCount } from '../types/cl-type';
+import type { BufferResult, Finding, Note, RunResult } from './report';
+
+/** Writes found in a guard region, in elements. `reach` is how far out the farthest lies. */
+export interface Overrun {
+  side: 'before' | 'after';
+  changed: number;
+  reach: number;
+  /** The writes go on to the guard's end, and perhaps beyond. */
+  fillsGuard: boolean;
+}
+
+export const guessedSizeAdvice = ({ name, shapeGuessed }: PlannedBuffer) =>
+  shapeGuessed ? ` The size of ${name} was a guess: set its shape if it should be larger.` : '';
+
+export function overrunFinding(buffer: PlannedBuffer, { side, changed, reach, fillsGuard }: Overrun): Finding {
+  const count = elementCount(buffer.shape);
+  const farthest = side === 'after' ? count - 1 + reach : -reach;
+  const where = side === 'after' ? 'past the end' : 'before the start';
+  return {
+    kind: 'out-of-bounds',
+    buffer: buffer.name,
+    message:
+      `${fillsGuard ? 'At least ' : ''}${plural(changed, 'element')} written ${where} of ${buffer.name}, which has ${formatCount(count)}: ` +
+      `as far as index ${formatCount(farthest)}${fillsGuard ? ' or beyond' : ''}.${guessedSizeAdvice(buffer)}`,
+  };
+}
+
+/** Such as `[3, 7]`. */
+export function formatIndex(index: number, shape: readonly number[]): string {
+  const coordinates = shape.map((extent, axis) => Math.floor(index / elementCount(shape.slice(axis + 1))) % extent);
+  return `[${coordinates.join(', ')}]`;
+}
+
+/** What is worth a look in a buffer that kernels may have written. */
+export function outputNotes({ name, hasInit }: PlannedBuffer, { summary, shape, comparison }: BufferResult): Note[] {
+  if (comparison?.passed) return [];
+  if (summary.firstNanIndex !== undefined) {
+    const message = `${name} holds ${plural(summary.nanCount, 'NaN')}; the first is at ${name}${formatIndex(summary.firstNanIndex, shape)}.`;
+    return [{ kind: 'first-nan', buffer: name, message }];
+  }
+  const isZero = Number(summary.min) === 0 && Number(summary.max) === 0 && summary.infinityCount === 0;
+  const message = `${name} is still all zeros: it was never written, or only with zeros.`;
+  return isZero && !hasInit ? [{ kind: 'never-written', buffer: name, message }] : [];
+}
+
+/** Why a run that finished has failed, if it has. */
+export function verdictOf({ findings, buffers }: Pick<RunResult, 'findings' | 'buffers'>): Failure | { status: 'ok' } {
+  const [finding] = findings;
+  if (finding) {
+    const more = findings.length > 1 ? ` (and ${plural(findings.length - 1, 'more finding')})` : '';
+    return { status: 'findings', message: finding.message + more };
+  }
+  for (const [name, { comparison, shape }] of Object.entries(buffers)) {
+    if (!comparison || comparison.passed) continue;
+    const first = comparison.firstMismatch;
+    const example = first
+      ? ` The first is ${name}${formatIndex(first.index, shape)}: got ${first.got}, wanted ${first.wanted}.`
+      : '';
+    return {
+      status: 'wrong-result',
+      message: `${name} differs from what is expected in ${formatCount(comparison.mismatches)} of ${plural(comparison.compared, 'value')}.${example}`,
+    };
+  }
+  return { status: 'ok' };
+}
