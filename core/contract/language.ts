@@ -8,8 +8,16 @@ const inFile = {
   job: jobSchema,
   /** Any file of the job's program. */
   file: z.string(),
-  /** What the chosen device's compiler predefines. */
-  predefined: z.record(z.string(), z.string()),
+  /** Decide what the compiler predefines. Missing when there is no device. */
+  traits: z.optional(
+    z.object({
+      extensions: z.array(z.string()),
+      languageVersions: z.array(z.string()),
+      languageFeatures: z.optional(z.array(z.string())),
+      hasImages: z.boolean(),
+      nvidiaArch: z.optional(z.string()),
+    }),
+  ),
 };
 
 const atPosition = z.strictObject({ ...inFile, line: z.int(), column: z.int() });

@@ -1,3 +1,4 @@
+import type { Position } from '../outcome';
 import type { SourceFile, SourceInput } from './input';
 import { lex, type Part, type Token } from './lex';
 import { isSameMacro, type Macro } from './macro';
@@ -11,6 +12,7 @@ type Effect =
   | { kind: 'include'; include: Include }
   | { kind: 'test'; test: UndefinedTest }
   | { kind: 'branch'; opener: Part; range: LineRange; taken: boolean }
+  | { kind: 'error'; position: Position }
   | { kind: 'pragma'; pragma: Preprocessed['pragmas'][number] };
 
 /** One reading of a file: the macros it depended on, as they were on entry, and everything it did. */
@@ -120,6 +122,7 @@ export class History {
       inactive: [],
       includes: [],
       pragmas: [],
+      errors: [],
       truncated: this.truncated,
     };
     const branches = new Map<Part, LineRange | undefined>();
@@ -128,6 +131,7 @@ export class History {
       else if (effect.kind === 'file') result.files.set(effect.file.path, effect.file);
       else if (effect.kind === 'include') result.includes.push(effect.include);
       else if (effect.kind === 'test') result.undefinedTests.push(effect.test);
+      else if (effect.kind === 'error') result.errors.push(effect.position);
       else if (effect.kind === 'pragma') result.pragmas.push(effect.pragma);
       else if (effect.kind === 'branch' && (effect.taken || !branches.has(effect.opener))) {
         branches.set(effect.opener, effect.taken ? undefined : effect.range);

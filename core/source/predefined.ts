@@ -1,5 +1,10 @@
 import type { DeviceTraits } from '../device/device';
 
+export type LanguageTraits = Pick<
+  DeviceTraits,
+  'extensions' | 'languageVersions' | 'languageFeatures' | 'hasImages' | 'nvidiaArch'
+>;
+
 const specifiedVersions = ['CL1.0', 'CL1.1', 'CL1.2', 'CL2.0', 'CL3.0'];
 
 /** 120 for `CL1.2`. */
@@ -9,7 +14,7 @@ export function versionNumber(version: string): number {
 }
 
 /** The language version that options ask for. Without `-cl-std`, the specification says the newest 1.x. */
-export function languageVersion(traits: DeviceTraits, options: readonly string[]): number {
+function languageVersion(traits: LanguageTraits, options: readonly string[]): number {
   const asked = options.findLast((option) => option.startsWith('-cl-std='));
   return versionNumber(asked ?? traits.languageVersions.findLast((version) => version.startsWith('CL1')) ?? 'CL1.2');
 }
@@ -26,7 +31,7 @@ const integerLimits = {
 };
 
 /** The macros that a device's compiler defines before it reads the first line. */
-export function predefinedMacros(traits: DeviceTraits, options: readonly string[]): Record<string, string> {
+export function predefinedMacros(traits: LanguageTraits, options: readonly string[]): Record<string, string> {
   const flags = [
     ...traits.extensions,
     '__ENDIAN_LITTLE__',
@@ -35,11 +40,7 @@ export function predefinedMacros(traits: DeviceTraits, options: readonly string[
     ...(options.includes('-cl-fast-relaxed-math') ? ['__FAST_RELAXED_MATH__'] : []),
   ];
   const language = languageVersion(traits, options);
-  if (language >= 300) {
-    flags.push('__opencl_c_int64');
-    if (traits.extensions.includes('cl_khr_fp64')) flags.push('__opencl_c_fp64');
-    if (traits.hasImages) flags.push('__opencl_c_images');
-  }
+  if (language >= 200) flags.push(...(traits.languageFeatures ?? []));
   return {
     ...Object.fromEntries(flags.map((name) => [name, '1'])),
     ...Object.fromEntries(

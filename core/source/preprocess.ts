@@ -136,6 +136,7 @@ export function preprocess(input: SourceInput): Preprocessed {
         if (macro) history.setMacro(macro.name, macro);
       } else if (directive === 'undef' && operands[0]) history.setMacro(operands[0].text);
       else if (directive === 'include') include(operands, hash, depth);
+      else if (directive === 'error') history.record({ kind: 'error', position: positionOf(hash) });
       else if (directive === 'pragma') host.pragma(spell(operands), hash);
     }
 

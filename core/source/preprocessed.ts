@@ -43,6 +43,8 @@ export interface Preprocessed {
   /** In execution order. */
   includes: Include[];
   pragmas: { text: string; position: Position }[];
+  /** Each `#error` that was reached. */
+  errors: Position[];
   /** Includes or macros went on without end, so part of the unit is missing. */
   truncated: boolean;
 }

@@ -1,3 +1,5 @@
+const operations = '{add,mul,min,max,and,or,xor,logical_and,logical_or,logical_xor}';
+
 export const executionFunctions = `
 # function
 size_t get_global_id(uint dimension) | This work-item's index in the whole launch, the global offset included.
@@ -41,6 +43,25 @@ gentype sub_group_shuffle_{up=below,down=above}(gentype value, uint delta) | The
 # function 200 cl_khr_subgroup_ballot
 uint4 sub_group_ballot(int predicate) | A mask with one bit for each active work-item whose predicate holds.
 gentype sub_group_broadcast_first(gentype value) | The value of the first active work-item.
+gentype sub_group_non_uniform_broadcast(gentype value, uint id) | Gives the active work-items one work-item's value.
+int sub_group_inverse_ballot(uint4 mask) | Whether this work-item's bit is set.
+int sub_group_ballot_bit_extract(uint4 mask, uint index) | Whether one bit of a ballot is set.
+uint sub_group_ballot_{bit_count=in all,inclusive_scan=up to and including this work-item's,exclusive_scan=before this work-item's}(uint4 mask) | How many bits of a ballot are set %1.
+uint sub_group_ballot_find_{lsb=lowest,msb=highest}(uint4 mask) | The index of a ballot's %1 set bit.
+uint4 get_sub_group_{eq=equal to,ge=at least,gt=above,le=at most,lt=below}_mask() | A mask of the ids that are %1 this work-item's.
+# function 200 cl_khr_subgroup_non_uniform_vote
+int sub_group_elect() | Non-zero in exactly one active work-item.
+int sub_group_non_uniform_{all=every,any=some}(int predicate) | Non-zero if the predicate holds in %1 active work-item.
+int sub_group_non_uniform_all_equal(gentype value) | Non-zero if all active work-items have the same value.
+# function 200 cl_khr_subgroup_non_uniform_arithmetic
+gentype sub_group_non_uniform_{reduce=of the sub-group,scan_inclusive=up to and including this one,scan_exclusive=before this one}_${operations}(gentype value) | Combines with $2 the active work-items %1.
+# function 200 cl_khr_subgroup_clustered_reduce
+gentype sub_group_clustered_reduce_${operations}(gentype value, uint clusterSize) | Combines with $1 the work-items of each cluster.
+# function 200 cl_khr_subgroup_rotate
+gentype sub_group_rotate(gentype value, int delta) | The value of the work-item delta places on, wrapping around.
+gentype sub_group_clustered_rotate(gentype value, int delta, uint clusterSize) | As sub_group_rotate, within each cluster.
+# function 100 cl_khr_kernel_clock
+{ulong=,uint2=hilo_} clock_read_%1{device=the device,work_group=the work-group,sub_group=the sub-group}() | A counter that %2 shares, in unspecified ticks.
 # function 200 __opencl_c_device_enqueue
 int enqueue_kernel(queue_t queue, kernel_enqueue_flags_t flags, ndrange_t range, void (^block)(void)) ; int enqueue_kernel(queue_t queue, kernel_enqueue_flags_t flags, ndrange_t range, uint count, const clk_event_t *waitList, clk_event_t *done, void (^block)(void)) | Launches a block from the device.
 int enqueue_marker(queue_t queue, uint count, const clk_event_t *waitList, clk_event_t *done) | Makes an event that completes when the listed ones have.

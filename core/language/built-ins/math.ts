@@ -77,6 +77,14 @@ int vec_step(gentype x) | How many lanes a type or value takes up. A 3-vector ta
 {char,uchar,short,ushort,int,uint,long,ulong,float,double,half}{,2,3,4,8,16} as_$1$2(gentype x) | The same bits as another type of the same size.
 {char,uchar,short,ushort,int,uint,long,ulong}{,2,3,4,8,16} convert_$1$2{=,_sat= and stopping at the type's limits}{=toward zero,_rte=to the nearest even,_rtz=toward zero,_rtp=up,_rtn=down}(gentype x) | Converts each lane's value, rounding %4%3.
 {float,double,half}{,2,3,4,8,16} convert_$1$2{=to the nearest even,_rte=to the nearest even,_rtz=toward zero,_rtp=up,_rtn=down}(gentype x) | Converts each lane's value, rounding %3.
+# function 100 cl_khr_extended_bit_ops
+gentype bitfield_insert(gentype base, gentype bits, uint offset, uint count) | base, with count bits from the offset replaced.
+gentype bitfield_extract_{signed=sign,unsigned=zero}(gentype base, uint offset, uint count) | count bits from the offset, %1-extended.
+gentype bit_reverse(gentype x) | The bits of x in the opposite order.
+# function 100 cl_khr_integer_dot_product
+int dot_acc_sat(char4 a, char4 b, int sum) ; uint dot_acc_sat(uchar4 a, uchar4 b, uint sum) | Adds a dot product to a sum, stopping at the type's limits.
+{uint=uu_uint,int=ss_int,int=us_int,int=su_int} dot_4x8packed_%1(uint a, uint b) | The dot product of four bytes in each value, signed or unsigned as the name says.
+{uint=uu_uint,int=ss_int,int=us_int,int=su_int} dot_acc_sat_4x8packed_%1(uint a, uint b, $1 sum) | Adds a dot product of packed bytes to a sum, stopping at the type's limits.
 # function 120
 gentype popcount(gentype x) | How many bits are set.
 # function 200

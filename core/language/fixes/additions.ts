@@ -1,0 +1,54 @@
+import type { Fix, PadEdit } from '../../outcome';
+import type { Additions, BuildFacts } from './facts';
+import type { Role } from './missing-names';
+
+const maxListed = 4;
+
+function listed(items: string[]): string {
+  const shown =
+    items.length > maxListed ? [...items.slice(0, maxListed - 1), `${items.length - maxListed + 1} more`] : items;
+  return shown.join(', ').replace(/, ([^,]*)$/, ' and $1');
+}
+
+/** The pad edits that make the additions, with a title that lists them. */
+export function fixFor({ pad, nearby }: BuildFacts, additions: Additions): Fix | undefined {
+  const phrases: string[] = [];
+  const padEdits: PadEdit[] = [];
+  for (const key of ['includePaths', 'prelude'] as const) {
+    const paths = additions[key].map((path) => nearby.relative(path));
+    if (paths.length === 0) continue;
+    phrases.push(key === 'prelude' ? `put ${listed(paths)} in front` : `add ${listed(paths)} to the include paths`);
+    padEdits.push({ path: [key], value: [...(pad[key] ?? []), ...paths] });
+  }
+  const defines = Object.entries(additions.defines);
+  if (defines.length > 0) {
+    phrases.push(
+      `define ${listed(defines.map(([name, value]) => (value ? `${name}=${value}` : `an empty ${name}`)))} in the pad`,
+    );
+  }
+  for (const [name, value] of defines)
+    padEdits.push({ path: ['defines', name], value: /^(0|[1-9]\d{0,8})$/.test(value) ? Number(value) : value });
+  const title = phrases.join('; ');
+  return title ? { title: title.charAt(0).toUpperCase() + title.slice(1), padEdits } : undefined;
+}
+
+/** A first value for a macro, from its name and use, for the user to change. A missing function has none. */
+export function firstValue(name: string, role: Role): Record<string, string> | undefined {
+  switch (role) {
+    case 'modifier': {
+      const keyword = /global|local|constant|kernel/.exec(name.toLowerCase())?.[0];
+      return { [name]: keyword ? `__${keyword}` : '' };
+    }
+    case 'type': {
+      const lanes = /(?<!\d)(2|3|4|8|16)(_t|_T)?$/.exec(name)?.[1] ?? '';
+      const sized = /^_?(u?)(?:int|i|s)?(8|16|32|64)(_t)?$/i.exec(name);
+      const integers: Record<string, string> = { 8: 'char', 16: 'short', 32: 'int', 64: 'long' };
+      if (sized) return { [name]: `${sized[1]?.toLowerCase()}${integers[sized[2] ?? '']}` };
+      return { [name]: (/(?<!po)int|idx|index|size|key/i.test(name) ? 'int' : 'float') + lanes };
+    }
+    case 'call':
+      return /convert/i.test(name) ? { [`${name}(x)`]: '(x)' } : undefined;
+    case 'value':
+      return { [name]: /block|tile|local|group|wg|size|dim|width|height|^n$/i.test(name) ? '16' : '1' };
+  }
+}

@@ -1,0 +1,169 @@
+import type { UnitModel } from '../../source/model';
+import { linesOf } from '../cursor';
+import { firstValue } from './additions';
+import { type Additions, type BuildFacts, isReserved, noAdditions } from './facts';
+import { missingNames, provides, type Role } from './missing-names';
+
+const maxSteps = 12;
+const maxTrials = 16;
+
+/** A source, as it would be with some additions to its pad. */
+interface Draft {
+  additions: Additions;
+  unit: UnitModel;
+  missing: Map<string, Role>;
+}
+
+const lostHeaders = (unit: UnitModel) => unit.preprocessed.includes.filter(({ path }) => !path);
+const isMacroLike = (name: string, role: Role) => role !== 'value' || /^[^a-z]{2,}$|^[A-Z]$/.test(name);
+
+/** Macros that a pad could set to change which code is built. */
+export function openTests({ preprocessed: { undefinedTests, macros } }: UnitModel) {
+  return undefinedTests.filter(({ name }) => !isReserved(name) && !macros.has(name));
+}
+
+export function withDefines(additions: Additions, defines: Record<string, string>): Additions {
+  return { ...additions, defines: { ...additions.defines, ...defines } };
+}
+
+/** Whether two units define one name in different places, so that they cannot be joined. */
+function clash(a: UnitModel, b: UnitModel): boolean {
+  const homes = (unit: UnitModel) =>
+    [...unit.functions.filter((entry) => entry.isDefinition), ...unit.variables.values()].map(
+      ({ name, position }) => [name, position.file] as const,
+    );
+  const known = new Map(homes(a));
+  return homes(b).some(([name, file]) => (known.get(name) ?? file) !== file);
+}
+
+/** Searches for the folders, files and macros that a source lacks, by preprocessing it with each candidate. */
+export class UnitCompleter {
+  private readonly standalone = new Map<string, Draft | undefined>();
+
+  constructor(
+    private readonly facts: BuildFacts,
+    private readonly source: string,
+  ) {}
+
+  /** `withFiles` allows preludes. */
+  complete(start: Additions, withFiles: boolean): Additions {
+    let draft = this.draft(this.source, start);
+    if (!draft) return start;
+    for (let step = 0; step < maxSteps; step++) {
+      const next: Draft | undefined =
+        this.addFolder(draft) ?? this.addSwitch(draft) ?? (withFiles ? this.addFile(draft) : undefined);
+      if (!next) break;
+      draft = next;
+    }
+    // What a lost header would have declared is not ours to make up.
+    if (lostHeaders(draft.unit).length > 0) return draft.additions;
+    // A lone lower-case name is most likely a slip of the keys; several are the host's -D options.
+    const values = [...draft.missing].filter(
+      ([name, role], _, all) => isMacroLike(name, role) || (all.length > 2 && name.length > 1),
+    );
+    return values.reduce(
+      (additions, [name, role]) => withDefines(additions, this.valueFor(name, role) ?? {}),
+      draft.additions,
+    );
+  }
+
+  valueFor(name: string, role: Role): Record<string, string> | undefined {
+    const value = role === 'value' ? this.facts.nearby.macroValue(name, this.source) : undefined;
+    return value ? { [name]: value } : firstValue(name, role);
+  }
+
+  private draft(source: string, additions: Additions): Draft | undefined {
+    const unit = this.facts.nearby.modelWith(source, additions);
+    return unit && { additions, unit, missing: missingNames(unit) };
+  }
+
+  private addFolder({ unit, additions }: Draft): Draft | undefined {
+    for (const { name, from } of lostHeaders(unit).slice(0, 1)) {
+      const folder = this.facts.nearby.headerFolder(name, from);
+      if (folder && !additions.includePaths.includes(folder)) {
+        return this.draft(this.source, { ...additions, includePaths: [...additions.includePaths, folder] });
+      }
+    }
+    return undefined;
+  }
+
+  /** Defines a tested macro, if that brings in a missing name or gets past an `#error`. */
+  private addSwitch({ unit, additions, missing }: Draft): Draft | undefined {
+    const { inactive, errors } = unit.preprocessed;
+    const lines = new Map<string, string[]>();
+    const trials = new Map<string, Record<string, string>>();
+    for (const { name, position, asValue } of openTests(unit)) {
+      const text = lines.get(position.file) ?? linesOf(unit, position.file);
+      lines.set(position.file, text);
+      const branch = inactive.find(({ file, firstLine }) => file === position.file && firstLine === position.line + 1);
+      const words =
+        (branch &&
+          text
+            .slice(branch.firstLine - 1, branch.lastLine)
+            .join('\n')
+            .match(/#\s*include|[\w$]+/g)) ??
+        [];
+      const promising = words.some((word) => missing.has(word) || (missing.size > 0 && word.startsWith('#')));
+      if (!promising && !errors.some(({ file }) => file === position.file)) continue;
+      const compared = asValue
+        ? /^[\w$]+\s*[=<>]=\s*(\d+)/.exec(text[position.line - 1]?.slice(position.column - 1) ?? '')?.[1]
+        : undefined;
+      const value = compared ?? this.valueFor(name, 'value')?.[name] ?? '1';
+      trials.set(`${name}=${value}`, { [name]: value });
+    }
+    for (const defines of [...trials.values()].slice(0, maxTrials)) {
+      const trial = this.draft(this.source, withDefines(additions, defines));
+      if (!trial) continue;
+      const errorsGone = errors.length - trial.unit.preprocessed.errors.length;
+      const isSupplied = [...missing.keys()].some((name) => provides(trial.unit, name) && !(name in defines));
+      if (errorsGone > 0 || (errorsGone === 0 && isSupplied)) return trial;
+    }
+    return undefined;
+  }
+
+  private alone(path: string, { includePaths }: Additions): Draft | undefined {
+    if (!this.standalone.has(path)) this.standalone.set(path, this.draft(path, { ...noAdditions, includePaths }));
+    return this.standalone.get(path);
+  }
+
+  /** Puts in front the nearby file that supplies the most missing names. */
+  private addFile({ unit, additions, missing }: Draft): Draft | undefined {
+    if (missing.size === 0 || lostHeaders(unit).length > 0) return undefined;
+    const names = [...missing.keys()];
+    const paths = this.facts.nearby
+      .filesDefining(names, this.source)
+      .filter((path) => !unit.preprocessed.files.has(path));
+    const scored = paths.slice(0, maxTrials).flatMap((path) => {
+      const other = this.alone(path, additions)?.unit;
+      if (!other || lostHeaders(other).length > 0 || other.preprocessed.files.has(this.source) || clash(unit, other))
+        return [];
+      const supplied = names.filter((name) => provides(other, name));
+      // Another program that merely has a macro of the same name is no part of this one.
+      const hasKernels = other.functions.some((entry) => entry.isKernel);
+      if (hasKernels && supplied.every((name) => other.preprocessed.macros.has(name))) return [];
+      return supplied.length > 0 ? [{ path, score: supplied.length - (hasKernels ? 0.5 : 0) }] : [];
+    });
+    const best = scored.sort((a, b) => b.score - a.score)[0];
+    return (
+      best &&
+      this.draft(this.source, { ...additions, prelude: this.inOrder([...additions.prelude, best.path], additions) })
+    );
+  }
+
+  /** Each file after those that it takes names from. */
+  private inOrder(paths: string[], additions: Additions): string[] {
+    const seen = new Set<string>();
+    const place = (path: string): string[] => {
+      const draft = this.alone(path, additions);
+      if (seen.has(path) || !draft) return [];
+      seen.add(path);
+      const wanted = [...draft.missing.keys(), ...openTests(draft.unit).map(({ name }) => name)];
+      const suppliers = paths.filter((other) => {
+        const unit = this.alone(other, additions)?.unit;
+        return unit && wanted.some((name) => provides(unit, name));
+      });
+      return [...suppliers.flatMap(place), path];
+    };
+    return paths.flatMap(place);
+  }
+}
