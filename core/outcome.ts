@@ -61,6 +61,10 @@ export class Refusal extends Error {
     super(message);
     this.failure = { status: 'invalid-input', ...details, message };
   }
+
+  static of(failure: Failure): Refusal {
+    return new Refusal(failure.message, failure);
+  }
 }
 
 /** The failure that an error stands for. Any other error is a bug, and is thrown again. */

@@ -4,11 +4,20 @@ import type { Outcome } from '../outcome';
 import type { Report } from '../run/report';
 import { bufferCalls } from './buffers';
 import { type Api, takes, takesNothing } from './call';
+import { checkCalls } from './check';
+import { exportCalls } from './export';
 import { jobSchema } from './job';
+import { measureCalls, type MeasureEvent } from './measure';
+
+export const programFormat = z.enum(['ptx', 'binary', 'library']);
+export type ProgramFormat = z.infer<typeof programFormat>;
+
+/** `release` first frees everything that workers keep between jobs, so that any handle left is a leak. */
+export const resourceQuery = z.strictObject({ release: z.optional(z.boolean()) });
 
 export interface SavedProgram {
   path: string;
-  format: 'ptx' | 'binary' | 'library';
+  format: ProgramFormat;
   sizeBytes: number;
   /** The pad written beside it, with its signatures and what it was built for. */
   padFile: string;
@@ -27,16 +36,19 @@ export const workbenchCalls = {
   /** Ends everything in progress. */
   stop: takesNothing.gives(),
   /** Builds if need be, and writes the program. `binary` is PTX on NVIDIA; `ptx` is refused elsewhere. */
-  saveProgram: takes(
-    z.strictObject({ job: jobSchema, format: z.enum(['ptx', 'binary', 'library']), path: z.string() }),
-  ).gives<Report & { saved?: SavedProgram }>(),
+  saveProgram: takes(z.strictObject({ job: jobSchema, format: programFormat, path: z.string() })).gives<
+    Report & { saved?: SavedProgram }
+  >(),
   /** Counts for leak tests. */
-  liveResources: takesNothing.gives<Outcome<{ workers: number; handles: number; workerBytes: number }>>(),
+  liveResources: takes(resourceQuery).gives<Outcome<{ workers: number; handles: number; workerBytes: number }>>(),
   ...bufferCalls,
+  ...checkCalls,
+  ...measureCalls,
+  ...exportCalls,
 };
 
 export type Workbench = Api<typeof workbenchCalls>;
 
 export type WorkbenchEvent =
   /** A run's build is done and its kernels are taking a while. */
-  { kind: 'built'; tag?: number; report: Report };
+  { kind: 'built'; tag?: number; report: Report } | MeasureEvent;

@@ -1,4 +1,4 @@
-import type { Json, PadEdit } from '../outcome';
+import type { Failure, Json, PadEdit } from '../outcome';
 import type { PadStep } from '../pad/schema';
 import { own } from '../text';
 import type { FormBuffer, FormField, FormStep, LaunchForm } from './form';
@@ -71,6 +71,20 @@ export function describeForm(planning: Planning, launches: string[]): LaunchForm
     vars: [...selection.vars].map(([name, { value, path }]) => ({ name, field: resolved.field(path, value) })),
     buffers: [...names].map((name) => describeBuffer(planning, name)),
     steps,
+  };
+}
+
+/** Makes a failure's fixes work on a pad that does not yet hold what they edit. */
+export function seedFixes(failure: Failure, form: LaunchForm): Failure {
+  const isInside = (edit: PadEdit, outer: PadEdit) => outer.path.every((key, depth) => key === edit.path[depth]);
+  const seeded = (edits: PadEdit[]) => [
+    ...form.seed,
+    ...form.buffers.flatMap(({ seed }) => seed).filter((seed) => edits.some((edit) => isInside(edit, seed))),
+    ...edits,
+  ];
+  return {
+    ...failure,
+    fixes: failure.fixes?.map((fix) => ({ ...fix, padEdits: fix.padEdits && seeded(fix.padEdits) })),
   };
 }
 

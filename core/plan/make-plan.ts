@@ -4,7 +4,7 @@ import type { Pad } from '../pad/schema';
 import { offerChoices, own } from '../text';
 import type { ClType } from '../types/cl-type';
 import { BufferTable } from './buffer-table';
-import { describeForm } from './describe-form';
+import { describeForm, seedFixes } from './describe-form';
 import type { DataFileShape } from './file-shape';
 import type { LaunchForm } from './form';
 import { findHazards } from './hazards';
@@ -58,8 +58,10 @@ export async function makePlan(input: PlanInput): Promise<Planned> {
       const plan = completePlan(planning, input.defines);
       return { form: describeForm(planning, launches), dataFiles, plan };
     } catch (error) {
-      if (!(error instanceof FileNeeded))
-        return { form: describeForm(planning, launches), dataFiles, problem: failureOf(error) };
+      if (!(error instanceof FileNeeded)) {
+        const form = describeForm(planning, launches);
+        return { form, dataFiles, problem: seedFixes(failureOf(error), form) };
+      }
       described.set(error.key, await attempt(() => input.describeFile(input.resolvePath(error.file), error.type)));
     }
   }
@@ -89,7 +91,7 @@ function startPlanning(input: PlanInput, selection: Selection, described: Descri
     const key = `${type?.name}:${file}`;
     const found = described.get(key);
     if (!found) throw new FileNeeded(key, file, type);
-    if (found.status !== 'ok') throw new Refusal(found.message, found);
+    if (found.status !== 'ok') throw Refusal.of(found);
     return found;
   };
   return {

@@ -2,7 +2,7 @@ import { planData, planExpect } from '../data/source';
 import { formatBytes } from '../format';
 import type { Json } from '../outcome';
 import { offerChoices } from '../text';
-import { elementCount } from '../types/cl-type';
+import { elementCount, lanesOf } from '../types/cl-type';
 import type { SettledBuffer } from './buffer-table';
 import { cannotLaunch } from './launch-limits';
 import type { PlannedBuffer } from './plan';
@@ -71,8 +71,10 @@ function planBuffer(planning: Planning, buffer: SettledBuffer): PlannedBuffer {
         `${name} is compared with "${expect.source.name}", which is no buffer. ${offerChoices(expect.source.name, table.names)}`,
       );
     if (other === buffer) throw refuse(`${name} is compared with itself, which always passes. Name another buffer.`);
-    if (!areAlike(buffer, other))
-      throw refuse(`${describeBuffer(buffer)} cannot be compared with ${describeBuffer(other)}. Make them alike.`);
+    if (elementCount(shape) !== elementCount(other.shape) || lanesOf(type).length !== lanesOf(other.type).length)
+      throw refuse(
+        `${describeBuffer(buffer)} cannot be compared with ${describeBuffer(other)}. Give them as many elements and lanes.`,
+      );
   }
   return {
     name,

@@ -30,7 +30,6 @@ export function copyMemory(to: bigint | Uint8Array, from: bigint | Uint8Array, s
 export function dieWithParent(): void {
   const [PR_SET_PDEATHSIG, SIGKILL] = [1, 9];
   if (isLinux) libc('prctl')(PR_SET_PDEATHSIG, SIGKILL, 0, 0, 0);
-  process.on('disconnect', () => process.kill(process.pid, 'SIGKILL'));
 }
 
 export interface HostPages extends Disposable {

@@ -1,0 +1,89 @@
+import { homedir } from 'node:os';
+import { join, resolve } from 'node:path';
+import type { Command } from 'commander';
+import type { WorkbenchEvent } from '../core/contract/workbench';
+import { type Failure, failureOf, type FailureStatus } from '../core/outcome';
+import { createWorkbench, type OpenWorkbench } from '../native-bridge/workbench/workbench';
+import { colour, plain } from './print/text';
+
+declare const __dirname: string;
+
+/** What a command came to. `json` joins `status` and `message` in the one document of `--json`. */
+export interface Answer {
+  outcome: { status: 'ok' } | Failure;
+  json?: object;
+  /** The same for people, without the failure's message, which follows it on stderr. */
+  text?(this: void): string;
+}
+
+const exitCodes: Record<FailureStatus | 'ok', number> = {
+  ok: 0,
+  'build-failed': 1,
+  'launch-failed': 1,
+  'wrong-result': 1,
+  findings: 1,
+  'invalid-input': 2,
+  'no-device': 2,
+  unavailable: 2,
+  crashed: 3,
+  timeout: 3,
+  cancelled: 130,
+};
+
+/** The folder that Electron gives the app, so that both keep one history and one set of tools. */
+function dataDir(): string {
+  const bases: Partial<Record<NodeJS.Platform, string>> = {
+    win32: process.env.APPDATA,
+    darwin: join(homedir(), 'Library/Application Support'),
+  };
+  return join(bases[process.platform] ?? (process.env.XDG_CONFIG_HOME || join(homedir(), '.config')), 'CLPad');
+}
+
+let workbench: OpenWorkbench | undefined;
+
+export function openWorkbench(onEvent?: (event: WorkbenchEvent) => void): OpenWorkbench {
+  if (!workbench) {
+    workbench = createWorkbench({ distDir: resolve(__dirname, '..'), dataDir: dataDir(), onEvent });
+    for (const signal of ['SIGINT', 'SIGTERM'] as const) process.once(signal, () => void workbench?.stop());
+  }
+  return workbench;
+}
+
+const write = (stream: NodeJS.WriteStream, text: string) =>
+  new Promise((done) => (text ? stream.on('error', done).write(text, done) : done(undefined)));
+
+export async function finish({ outcome, json, text }: Answer, asJson: boolean): Promise<never> {
+  // The workers are killed at once. A GPU driver can take long to let one go, and nobody need wait for that.
+  void workbench?.dispose();
+  const failure = outcome.status === 'ok' ? undefined : outcome;
+  if (asJson) {
+    const { message, file, line, column, fixes } = failure ?? {};
+    await write(
+      process.stdout,
+      `${JSON.stringify({ status: outcome.status, message, file, line, column, fixes, ...json }, null, 2)}\n`,
+    );
+  } else {
+    const body = text?.().trimEnd();
+    await write(process.stdout, body ? `${body}\n` : '');
+    if (failure)
+      await write(
+        process.stderr,
+        `${body ? '\n' : ''}${colour.red(colour.bold(`${failure.status}:`))} ${plain(failure.message)}\n`,
+      );
+  }
+  process.exit(exitCodes[outcome.status]);
+}
+
+/** Gives a command `--json`, and prints whatever it answers or refuses. */
+export function answerWith<Options>(
+  command: Command,
+  answer: (options: Options, ...args: string[]) => Answer | Promise<Answer>,
+): void {
+  command.option('--json', 'print one JSON document').action(async () => {
+    const options = command.opts();
+    const answered = await Promise.resolve()
+      .then(() => answer(options as Options, ...command.args))
+      .catch((error: unknown) => ({ outcome: failureOf(error) }));
+    await finish(answered, options.json === true);
+  });
+}

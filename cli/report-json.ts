@@ -1,0 +1,39 @@
+import type { LaunchForm } from '../core/plan/form';
+import { formatPadPath } from '../core/pad/parse';
+import type { Report } from '../core/run/report';
+
+function launchJson({ launch, steps, buffers }: LaunchForm) {
+  const launches = steps.filter((step) => step.kind === 'launch');
+  const fields = [
+    ...launches.flatMap(({ global, local, offset, args }) => [
+      global,
+      local,
+      offset,
+      ...args.map(({ field }) => field),
+    ]),
+    ...buffers.flatMap(({ type, shape, init, image }) => [type, shape, init, ...(image ? [image] : [])]),
+  ];
+  return {
+    name: launch,
+    steps: launches.map(({ kernel, global, local, offset, args }) => ({
+      kernel,
+      global: global.resolved,
+      local: local.resolved,
+      offset: offset.resolved,
+      args: Object.fromEntries(args.map(({ arg, field }) => [arg.name, field.resolved])),
+    })),
+    guessed: fields.filter(({ guessed }) => guessed).map(({ path }) => formatPadPath(path)),
+  };
+}
+
+/** The fields that `build`, `run`, `check` and `bench` share. */
+export function reportJson({ device, build, form, run, lastOutput }: Report): object {
+  return {
+    device,
+    build: build && { ...build, key: undefined, nvidia: build.nvidia && { ...build.nvidia, ptx: undefined } },
+    launch: form && launchJson(form),
+    ...lastOutput,
+    ...run,
+    runId: undefined,
+  };
+}

@@ -1,0 +1,2 @@
+export const measureCalls = {};
+export type MeasureEvent = { kind: 'measure' };

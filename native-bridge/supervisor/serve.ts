@@ -1,0 +1,16 @@
+import { createBirpc } from 'birpc';
+
+/** A child's half of the channel that `Child` opens. `eventNames` lists the parent's functions, which give no answer. */
+export function serveParent<Events extends object>(
+  create: (events: Events) => object,
+  eventNames: (keyof Events)[] = [],
+): void {
+  const functions = {};
+  const parent = createBirpc<Events>(functions, {
+    post: (message) => process.send?.(message),
+    on: (receive) => process.on('message', receive),
+    eventNames,
+  });
+  Object.assign(functions, create(parent as Events));
+  process.on('disconnect', () => process.kill(process.pid, 'SIGKILL'));
+}

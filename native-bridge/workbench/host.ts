@@ -1,0 +1,163 @@
+import { defaultTimeoutSeconds, type Job } from '../../core/contract/job';
+import type { WorkbenchEvent } from '../../core/contract/workbench';
+import { type Failure, failureOf, type Outcome } from '../../core/outcome';
+import type { Report } from '../../core/run/report';
+import type { DriverWorker, Watch, Watched } from '../supervisor/driver-worker';
+import { stopped } from '../supervisor/faults';
+import { Lane, type Turn } from '../supervisor/lane';
+import { Pool } from '../supervisor/pool';
+import type { WorkerApi } from '../worker/protocol';
+import type { Reached, Task } from '../worker/task';
+import { Devices, type SeatedDevice, summaryOf } from './devices';
+
+export interface WorkbenchOptions {
+  /** The folder that holds `worker/`. */
+  distDir: string;
+  /** For what outlasts the process. */
+  dataDir: string;
+  /** Keeps a second worker warm, for a process that will do many jobs. */
+  keepSpare?: boolean;
+  onEvent?(this: void, event: WorkbenchEvent): void;
+}
+
+type WorkerCall<T> = (api: WorkerApi, task: Task) => Promise<T>;
+type Performed<T> = Watched<T> & Pick<Report, 'device'>;
+
+/** A quick run is shown at once, whole. A slower one shows its build first. */
+const builtEventDelayMs = 50;
+const spareDelayMs = 250;
+
+export const timeoutOf = (job: Job) => job.timeoutSeconds ?? defaultTimeoutSeconds;
+
+/** What the Workbench's features share: devices, workers, and the lane in which the newest job wins. */
+export class WorkbenchHost {
+  readonly distDir: string;
+  readonly dataDir: string;
+  readonly pool: Pool;
+  readonly devices: Devices;
+  readonly emit: (event: WorkbenchEvent) => void;
+  private readonly lane = new Lane();
+  private stopping = new AbortController();
+  private holder: { runId: string; worker: DriverWorker } | undefined;
+  private spareTimer: NodeJS.Timeout | undefined;
+
+  constructor({ distDir, dataDir, keepSpare = false, onEvent = () => {} }: WorkbenchOptions) {
+    this.distDir = distDir;
+    this.dataDir = dataDir;
+    this.emit = onEvent;
+    this.pool = new Pool(distDir, keepSpare);
+    this.devices = new Devices(this.pool);
+  }
+
+  /** Aborted by the next Stop. Take it when a piece of work begins. */
+  get stopSignal(): AbortSignal {
+    return this.stopping.signal;
+  }
+
+  build(job: Job): Promise<Report> {
+    return this.inLane(job, (api, task) => api.build(task));
+  }
+
+  run(job: Job): Promise<Report> {
+    return this.inLane(job, (api, task) => api.run(task));
+  }
+
+  /** NVIDIA's PTX with line information, whose `.file` names are the user's paths. */
+  linePtx(job: Job): Promise<Outcome<{ ptx: string }>> {
+    return this.withDevice(job, (device) =>
+      this.pool.aside(device).ask((api) => api.linePtx({ job, device: device.device }), timeoutOf(job)),
+    );
+  }
+
+  /** Work on the job's device that any newer work overtakes. */
+  takeTurn<T>(job: Job, work: (device: SeatedDevice, turn: Turn) => Promise<T>): Promise<T | Failure> {
+    clearTimeout(this.spareTimer);
+    return this.lane.run((turn) =>
+      this.withDevice(job, async (device) => {
+        try {
+          return turn.signal.aborted ? (turn.signal.reason as Failure) : await work(device, turn);
+        } finally {
+          clearTimeout(this.spareTimer);
+          this.spareTimer = setTimeout(() => this.lane.isIdle && this.pool.ensureSpare(device), spareDelayMs).unref();
+        }
+      }),
+    );
+  }
+
+  /** One task on the device's main worker, in the lane. */
+  inLane<T extends { status: string }>(job: Job, call: WorkerCall<T>): Promise<Performed<T> | Failure> {
+    return this.takeTurn(job, async (device, turn) => {
+      const worker = this.pool.use(device.driver);
+      const cancel = () => void worker.ask((api) => api.cancel());
+      turn.kill = (reason) => worker.kill(reason);
+      turn.signal.addEventListener('abort', cancel);
+      let timer: NodeJS.Timeout | undefined;
+      const announce = (reached: Reached) => {
+        const report: Report = { status: 'ok', device: summaryOf(device), ...reached };
+        if (!turn.signal.aborted) this.emit({ kind: 'built', tag: job.tag, report });
+      };
+      const result = await this.perform(worker, device, job, call, (stage, reached) => {
+        if (stage === 'run') timer ??= setTimeout(announce, builtEventDelayMs, reached);
+      });
+      clearTimeout(timer);
+      return result;
+    });
+  }
+
+  /** One task on a worker that is started for it, and disturbs nothing else. */
+  async alone<T extends { status: string }>(
+    device: SeatedDevice,
+    job: Job,
+    call: WorkerCall<T>,
+  ): Promise<Performed<T>> {
+    const worker = this.pool.start(device.driver);
+    const result = await this.perform(worker, device, job, call);
+    worker.kill(stopped);
+    return result;
+  }
+
+  async perform<T extends { status: string }>(
+    worker: DriverWorker,
+    device: SeatedDevice,
+    job: Job,
+    call: WorkerCall<T>,
+    onProgress?: Watch['onProgress'],
+  ): Promise<Performed<T>> {
+    const watch = { timeoutSeconds: timeoutOf(job), onProgress };
+    const result = await worker.perform((api) => call(api, { job, device: device.device }), watch);
+    const { run, form } = result as Partial<Report>;
+    if (run) this.holder = { runId: run.runId, worker };
+    const guessed = form?.buffers.filter(({ shape }) => shape.guessed).map(({ name }) => name) ?? [];
+    const isStray = result.status === 'crashed' && 'message' in result && result.message.includes('outside a buffer');
+    const advice = isStray &&
+      guessed.length > 0 && { message: `${result.message} The size of ${guessed.join(', ')} was a guess.` };
+    return { device: summaryOf(device), ...result, ...advice };
+  }
+
+  async withDevice<T>(job: Pick<Job, 'device'>, work: (device: SeatedDevice) => Promise<T>): Promise<T | Failure> {
+    try {
+      return await work(await this.devices.choose(job.device));
+    } catch (error) {
+      return failureOf(error);
+    }
+  }
+
+  /** Asks the worker that holds a run's buffers. */
+  async askHolder<T>(runId: string, call: (api: WorkerApi) => Promise<T>): Promise<T | Failure> {
+    if (this.holder?.runId === runId && this.holder.worker.isAlive) return this.holder.worker.ask(call);
+    return { status: 'cancelled', message: 'These results are no longer held. Run again.' };
+  }
+
+  stop(): void {
+    this.stopping.abort(stopped);
+    this.stopping = new AbortController();
+    this.lane.stop(stopped);
+    this.pool.killBusy(stopped);
+  }
+
+  close(): Promise<void> {
+    clearTimeout(this.spareTimer);
+    this.stop();
+    return this.pool.close();
+  }
+}

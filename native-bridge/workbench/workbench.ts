@@ -1,0 +1,57 @@
+import { bufferCalls } from '../../core/contract/buffers';
+import { type Api, validated } from '../../core/contract/call';
+import { type Workbench, workbenchCalls } from '../../core/contract/workbench';
+import { createCheckCalls } from '../check/calls';
+import { createExportCalls } from '../export/calls';
+import { createMeasureCalls } from '../measure/calls';
+import { sweepScratchFolders } from '../supervisor/scratch';
+import { WorkbenchHost, type WorkbenchOptions } from './host';
+
+export type OpenWorkbench = Workbench & { dispose(): Promise<void> };
+
+function bufferRoutes(host: WorkbenchHost): Api<typeof bufferCalls> {
+  const names = Object.keys(bufferCalls) as (keyof typeof bufferCalls)[];
+  const routes = names.map((name) => [
+    name,
+    (input: { runId: string }) => host.askHolder<unknown>(input.runId, (api) => api[name](input as never)),
+  ]);
+  return Object.fromEntries(routes);
+}
+
+export function createWorkbench(options: WorkbenchOptions): OpenWorkbench {
+  const host = new WorkbenchHost(options);
+  if (options.keepSpare) void sweepScratchFolders();
+
+  const workbench: Workbench = {
+    ...bufferRoutes(host),
+    ...createCheckCalls(host),
+    ...createMeasureCalls(host),
+    ...createExportCalls(host),
+    devices({ refresh }) {
+      if (refresh) host.devices.refresh();
+      return host.devices.list();
+    },
+    build: (job) => host.build(job),
+    run: (job) => host.run(job),
+    stop: async () => host.stop(),
+    async buildEverywhere(job) {
+      const { devices } = await host.devices.all();
+      return Promise.all(devices.map((device) => host.alone(device, job, (api, task) => api.build(task))));
+    },
+    // Outside the lane, so that an edit made meanwhile cannot cancel a save.
+    saveProgram: ({ job, format, path }) =>
+      host.withDevice(job, (device) =>
+        host.perform(host.pool.aside(device), device, { ...job, explicit: true }, (api, task) =>
+          api.saveProgram({ ...task, format, path }),
+        ),
+      ),
+    async liveResources(input) {
+      const { workers } = host.pool;
+      const answers = await Promise.all(workers.map((worker) => worker.ask((api) => api.liveResources(input))));
+      const counts = answers.filter((answer) => 'handles' in answer);
+      const sum = (key: 'handles' | 'workerBytes') => counts.reduce((total, count) => total + count[key], 0);
+      return { status: 'ok', workers: counts.length, handles: sum('handles'), workerBytes: sum('workerBytes') };
+    },
+  };
+  return { ...validated(workbenchCalls, workbench), dispose: () => host.close() };
+}

@@ -1,0 +1,183 @@
+import { flagsFor } from '../../../core/build/flags';
+import type { Diagnostic } from '../../../core/build/report';
+import { Mutex } from '../../../core/mutex';
+import { renamePtxFiles, cleanPtx } from '../../../core/nvidia/ptx-text';
+import { Refusal } from '../../../core/outcome';
+import { kernelUnit, type ProgramModel } from '../../../core/source/model';
+import { predefinedMacros } from '../../../core/source/predefined';
+import type { ClType } from '../../../core/types/cl-type';
+import { namedTypes, resolveArg } from '../../../core/types/declared';
+import type { KernelArg } from '../../../core/types/signature';
+import type { Kernel } from '../../opencl/kernel';
+import { dispose } from '../../opencl/owned';
+import type { DeviceSession } from '../../opencl/session';
+import { digest } from '../../program/digest';
+import type { Project } from '../../program/project';
+import { takeSnapshot } from '../../program/snapshot';
+import { loadModel } from '../../source/load-model';
+import { buildBinary, describeBinary, identityOf, notYetLoaded, readBinary } from './binaries';
+import { type Built, finishBuild } from './built';
+import { Compiler, type Recipe } from './compiler';
+import { Layouts } from './layouts';
+
+/** A build whose inputs have been read. */
+export interface Order {
+  /** Equal for the same input on the same device. */
+  key: string;
+  /** Every source and header. */
+  files: string[];
+  /** The caller owns the result. */
+  make(): Promise<Built>;
+}
+
+/** Builds projects on one device, one at a time. */
+export class Builder implements Disposable {
+  private readonly compiler: Compiler;
+  private readonly layouts: Layouts;
+  private readonly mutex = new Mutex();
+  private last: Built | undefined;
+
+  constructor(private readonly session: DeviceSession) {
+    this.compiler = new Compiler(session);
+    this.layouts = new Layouts(this.compiler);
+  }
+
+  /** Binaries reach the driver only when `explicit`. */
+  order(project: Project, explicit: boolean): Order {
+    const { session, compiler } = this;
+    const identity = Object.values(identityOf(session));
+    if (project.binary !== undefined) {
+      const { binary } = project;
+      const bytes = readBinary(binary, project, session);
+      const flags = flagsFor(session.traits, project);
+      const key = digest(...identity, bytes, JSON.stringify(project.pad.signatures ?? []), ...flags);
+      const make = async () =>
+        explicit
+          ? buildBinary(compiler, project, binary, bytes, flags, key)
+          : describeBinary(project, bytes, session, `${key}-unloaded`);
+      return { key, files: [binary], make: () => this.mutex.run(make) };
+    }
+    const recipe = this.recipe(project, explicit || project.libraries.length === 0 ? 'executable' : 'objects');
+    const { snapshot, libraries, flags, goal } = recipe;
+    const key = digest(
+      ...identity,
+      ...snapshot.units.map((unit) => unit.key),
+      ...libraries.map(({ bytes }) => bytes),
+      ...flags,
+    );
+    const make = () => this.buildSources(project, recipe, goal === 'objects' ? `${key}-unlinked` : key);
+    return { key, files: snapshot.files, make: () => this.mutex.run(make) };
+  }
+
+  /** The result stays this builder's, and lasts until it builds something else. */
+  async build(order: Order): Promise<Built> {
+    const { last } = this;
+    // A failure's fixes depend on more than the key: on the pad's text, and on files nearby.
+    if (last?.report.key === order.key && !last.failure) {
+      return {
+        ...last,
+        report: { ...last.report, stages: last.report.stages.map((stage) => ({ ...stage, reused: true })) },
+      };
+    }
+    const built = await order.make();
+    dispose(this.last);
+    return (this.last = built);
+  }
+
+  library(project: Project): Promise<Uint8Array> {
+    return this.binaryOf(this.recipe(project, 'library'));
+  }
+
+  /** A second build, so that line information never touches the code that is timed or saved. */
+  async linePtx(project: Project): Promise<string> {
+    const recipe = this.recipe(project, 'executable');
+    const binary = await this.binaryOf({ ...recipe, flags: [...recipe.flags, '-nv-line-info'] });
+    return renamePtxFiles(cleanPtx(binary), (path) => recipe.snapshot.userPath(path) ?? '');
+  }
+
+  [Symbol.dispose](): void {
+    dispose(this.last, this.compiler);
+  }
+
+  private binaryOf(recipe: Recipe): Promise<Uint8Array> {
+    return this.mutex.run(async () => {
+      const compiled = await this.compiler.make(recipe);
+      using program = compiled.program;
+      if (program) return await program.binary();
+      const cause = compiled.diagnostics.find(({ severity }) => severity === 'error') ?? compiled.error;
+      throw new Refusal(`The build failed: ${cause?.message}`, { status: 'build-failed' });
+    });
+  }
+
+  private recipe(project: Project, goal: Recipe['goal']): Recipe {
+    if (project.binary !== undefined) throw new Refusal('This needs source code, and the pad holds a saved binary.');
+    const { traits } = this.session;
+    const flags = flagsFor(traits, project);
+    const libraries = project.libraries.map((path) => ({ path, bytes: readBinary(path, project, this.session) }));
+    return { snapshot: takeSnapshot(project, predefinedMacros(traits, flags)), flags, libraries, goal };
+  }
+
+  private async buildSources(project: Project, recipe: Recipe, key: string): Promise<Built> {
+    const startMs = performance.now();
+    const { compiler, session } = this;
+    // The driver compiles on another thread while this one parses.
+    const [compiled, model] = await Promise.all([
+      compiler.make(recipe),
+      loadModel(recipe.snapshot.units.map(({ input }) => input)),
+    ]);
+    const blamesSource = compiled.diagnostics.some(({ severity, file }) => severity === 'error' && file);
+    const userFlags = recipe.flags.filter((flag) => project.flags.includes(flag));
+    const refused = compiled.error && !blamesSource ? await compiler.refusedFlag(userFlags) : undefined;
+    if (refused) compiled.diagnostics = [refusedOption(refused, project, session)];
+
+    const built = await finishBuild(compiler, compiled, {
+      key,
+      flags: recipe.flags,
+      startMs,
+      model,
+      describe: (kernels) => this.describeArgs(kernels, model, recipe),
+    });
+    return recipe.goal === 'objects' && !built.failure ? { ...built, withheld: notYetLoaded } : built;
+  }
+
+  private async describeArgs(
+    kernels: Map<string, Kernel>,
+    model: ProgramModel,
+    recipe: Recipe,
+  ): Promise<Map<string, KernelArg[]>> {
+    const { userName } = this.compiler.quirks;
+    const declared = [...kernels].map(([name, kernel]) => {
+      const args = kernel.declaredArgs();
+      if (!args)
+        throw new Refusal(`The driver does not describe the arguments of ${name}.`, { status: 'build-failed' });
+      return {
+        name,
+        unit: kernelUnit(model, name) ?? 0,
+        args: args.map((arg) => ({ ...arg, name: userName(arg.name), type: userName(arg.type) })),
+      };
+    });
+    const layouts: Map<string, ClType>[] = [];
+    for (const unit of recipe.snapshot.units.keys()) {
+      const names = namedTypes(declared.flatMap((kernel) => (kernel.unit === unit ? kernel.args : [])));
+      layouts.push(await this.layouts.of(names, unit, model, recipe));
+    }
+    return new Map(
+      declared.map(({ name, unit, args }) => [name, args.map((arg) => resolveArg(arg, layouts[unit] ?? new Map()))]),
+    );
+  }
+}
+
+function refusedOption(flag: string, { pad }: Project, { traits }: DeviceSession): Diagnostic {
+  const remedy = flag.startsWith('-cl-std')
+    ? `It lists ${traits.languageVersions.join(', ')}.`
+    : 'Correct it or remove it.';
+  const rest = pad.options
+    ?.split(/(\s+)/)
+    .filter((word) => word !== flag)
+    .join('');
+  const fixes =
+    rest === pad.options
+      ? []
+      : [{ title: `Remove ${flag}`, padEdits: [{ path: ['options'], value: rest?.trim() || undefined }] }];
+  return { severity: 'error', message: `This device's compiler refuses the option ${flag}. ${remedy}`, fixes };
+}

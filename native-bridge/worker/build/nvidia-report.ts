@@ -1,0 +1,39 @@
+import { assemblerFlags } from '../../../core/build/options';
+import { cleanPtx } from '../../../core/nvidia/ptx-text';
+import { parsePtxasLog } from '../../../core/nvidia/ptxas-log';
+import { Recent } from '../../../core/recent';
+import { dispose } from '../../opencl/owned';
+import type { Program } from '../../opencl/program';
+import { digest } from '../../program/digest';
+import type { Compiler } from './compiler';
+
+const reports = new Recent<string, string>(64);
+
+const ptxasLines = (log: string) =>
+  log
+    .split('\n')
+    .filter((line) => line.startsWith('ptxas'))
+    .join('\n');
+
+/**
+ * The program's PTX, and the ptxas report where the log lacks it. The driver leaves the report out when its cache
+ * holds the same PTX; a comment that it has never seen makes it assemble again.
+ */
+export async function nvidiaReport(compiler: Compiler, program: Program, log: string, flags: readonly string[]) {
+  const ptx = cleanPtx(await program.binary());
+  const key = digest(ptx, ...assemblerFlags(flags));
+  if (parsePtxasLog(log).size > 0 || !ptx.includes('.entry')) {
+    reports.set(key, ptxasLines(log));
+    return { ptx, missingLog: '' };
+  }
+  const assemble = async () => {
+    const again = await compiler.load(
+      Buffer.from(`${ptx}\n${compiler.quirks.logSuffix()}\n\0`),
+      assemblerFlags(flags),
+      '',
+    );
+    dispose(again.program);
+    return ptxasLines(again.stages[0]?.log ?? '');
+  };
+  return { ptx, missingLog: reports.get(key) ?? reports.set(key, await assemble()) };
+}

@@ -1,0 +1,31 @@
+// Where drivers' compilers differ. docs/drivers.md says how each was found.
+import { randomUUID } from 'node:crypto';
+import { resolve } from 'node:path';
+import { assemblerFlags } from '../../../core/build/options';
+import type { DeviceSession } from '../../opencl/session';
+
+export interface Quirks {
+  isNvidia: boolean;
+  /** A fixed, relative name lets a driver's cache answer across processes. Apple compiles in another process. */
+  includeFolder: string;
+  linkFlags(flags: readonly string[]): string[];
+  /** Text to append so that a build gives its whole log. */
+  logSuffix(): string;
+  /** The name that the user wrote, for a kernel or an argument. */
+  userName(this: void, name: string): string;
+}
+
+export function quirksOf({ device, traits }: DeviceSession): Quirks {
+  const isPocl = device.info.CL_PLATFORM_NAME === 'Portable Computing Language';
+  const isNvidia = traits.extensions.includes('cl_nv_compiler_options');
+  return {
+    isNvidia,
+    includeFolder: process.platform === 'darwin' ? resolve('include') : 'include',
+    // PoCL keeps argument names only if the link asks too, and Intel refuses that flag there.
+    linkFlags: (flags) => [...(isPocl ? ['-cl-kernel-arg-info'] : []), ...assemblerFlags(flags)],
+    // NVIDIA's cache answers a text that it has seen with no warnings, and PTX that it has seen with no report.
+    logSuffix: () => (isNvidia ? `// ${randomUUID()}` : ''),
+    // PoCL renames whatever matches a built-in.
+    userName: (name) => (isPocl ? name.replace(/^_cl_/, '') : name),
+  };
+}

@@ -1,0 +1,155 @@
+import { decodeLanes } from '../../../core/data/encode';
+import { type Command, type Plan, type PlannedBuffer, touchesOf, writtenBuffers } from '../../../core/plan/plan';
+import { outputNotes, overrunFinding } from '../../../core/run/remarks';
+import type { BufferResult, Finding, Note, RunResult } from '../../../core/run/report';
+import type { Event } from '../../opencl/event';
+import type { Kernel } from '../../opencl/kernel';
+import { Owner } from '../../opencl/owned';
+import { capOutput, takeOutput } from '../output';
+import type { Transfer } from './held-buffer';
+import { runCommands } from './launch';
+import { Timeline } from './timeline';
+import type { Workspace } from './workspace';
+
+const headElements = 16;
+
+export interface Execution {
+  plan: Plan;
+  kernels: ReadonlyMap<string, Kernel>;
+  workspace: Workspace;
+  /** Start from the buffers as the last run left them. */
+  continues: boolean;
+  /** More runs will follow, so initial data is worth keeping on the device. */
+  willRerun: boolean;
+}
+
+/** Every write to a guard region since the last look. */
+export async function findOverruns({ buffers }: Plan, workspace: Workspace): Promise<Finding[]> {
+  const findings: Finding[] = [];
+  for (const planned of buffers) {
+    const overruns = await workspace.get(planned.name).storage.findOverruns(planned.type.sizeBytes);
+    findings.push(...overruns.map((overrun) => overrunFinding(planned, overrun)));
+  }
+  if (findings.length > 0) workspace.markAllChanged();
+  return findings;
+}
+
+/** Runs a plan once, and describes what came of it. */
+export async function execute(execution: Execution): Promise<Omit<RunResult, 'runId'>> {
+  const { plan, kernels, workspace, continues, willRerun } = execution;
+  const { queue } = workspace.session;
+  using owner = new Owner();
+  owner.own(capOutput());
+  const timeline = new Timeline();
+  const written = writtenBuffers(plan);
+  const record = (name: string, { kind, events }: Transfer, bytes: number) => {
+    const last = events.map((event) => owner.own(event)).at(-1);
+    if (last) timeline.add(last, { kind, name, bytes }, [], events[0]);
+    return last;
+  };
+
+  await workspace.allocate(plan);
+  const uploads = new Map<string, Event | undefined>();
+  for (const { name, sizeBytes } of plan.buffers) {
+    const held = workspace.get(name);
+    if (continues) held.carryOn();
+    const transfers = continues ? [] : await held.reset(willRerun && written.has(name));
+    for (const transfer of transfers) uploads.set(name, record(name, transfer, sizeBytes));
+  }
+
+  const firstUploads = new Map<Command, Event[]>();
+  const unused = new Map(uploads);
+  for (const command of plan.commands) {
+    if (unused.size === 0) break;
+    const names = new Set(touchesOf(command).map(({ buffer }) => buffer));
+    firstUploads.set(
+      command,
+      [...names].flatMap((name) => unused.get(name) ?? []),
+    );
+    for (const name of names) unused.delete(name);
+  }
+  takeOutput();
+  const events = await runCommands(plan, kernels, workspace, owner, (command) => firstUploads.get(command) ?? []);
+  const output = takeOutput();
+  plan.commands.forEach((command, index) => {
+    const event = events[index];
+    const after = [
+      ...command.waitsFor.flatMap((awaited) => events[awaited] ?? []),
+      ...(firstUploads.get(command) ?? []),
+    ];
+    const entry =
+      command.kind === 'launch'
+        ? ({
+            kind: 'kernel',
+            name: command.kernel,
+            bytes: command.bytes,
+            flops: command.flops,
+            timed: command.timed,
+          } as const)
+        : ({
+            kind: 'copy',
+            name: `${command.from} → ${command.to}`,
+            bytes: workspace.get(command.to).planned.sizeBytes,
+          } as const);
+    if (event) timeline.add(event, entry, after);
+  });
+
+  for (const name of written) {
+    const { image, memory } = workspace.get(name).storage;
+    if (image) record(name, { kind: 'copy', events: [queue.copy(image, memory)] }, memory.sizeBytes);
+  }
+  const findings = [...plan.findings, ...(await findOverruns(plan, workspace))];
+  workspace.applySwaps(plan);
+
+  const buffers = new Map<string, BufferResult>();
+  const notes: Note[] = [...plan.notes];
+  for (const planned of plan.buffers) {
+    const { name, type, sizeBytes } = planned;
+    const head = new Uint8Array(Math.min(sizeBytes, headElements * type.sizeBytes));
+    record(
+      name,
+      { kind: 'read', events: [await queue.read(workspace.get(name).storage.memory, 0, head)] },
+      head.length,
+    );
+    const holder = plan.finalHolders[name] ?? name;
+    const result = await describeBuffer(planned, head, written.has(holder) || holder !== name, execution);
+    buffers.set(name, result);
+    if (result.written) notes.push(...outputNotes(planned, result));
+  }
+  if (continues && plan.buffers.some(({ expect, name }) => expect && !buffers.get(name)?.comparison)) {
+    notes.push({
+      kind: 'continued',
+      message: 'This run continued from the last result, so it was not checked against "expect".',
+    });
+  }
+  await queue.finish();
+  const kernelNs = plan.commands.reduce(
+    (sum, command, index) => sum + (command.kind === 'launch' && command.timed ? (events[index]?.durationNs ?? 0) : 0),
+    0,
+  );
+  return { events: timeline.read(), kernelNs, buffers: Object.fromEntries(buffers), findings, notes, ...output };
+}
+
+async function describeBuffer(
+  planned: PlannedBuffer,
+  head: Uint8Array,
+  written: boolean,
+  { workspace, continues }: Execution,
+): Promise<BufferResult> {
+  const { name, type, shape, image, expect } = planned;
+  const held = workspace.get(name);
+  const isChecked = expect && (!continues || expect.source.kind === 'buffer');
+  return {
+    type: type.name,
+    layout: type,
+    shape,
+    head: decodeLanes(head, type, head.length / type.sizeBytes),
+    written,
+    guessed: planned.shapeGuessed,
+    image: image && { order: image.order, channelType: image.channelType },
+    summary: (held.summary ??= await workspace.ops.summarize(held.current)),
+    comparison: isChecked
+      ? await workspace.ops.compare(held.current, await workspace.view(name, 'expected'), expect.tolerance)
+      : undefined,
+  };
+}

@@ -1,0 +1,93 @@
+import { flagsFor, mayHaveUnevenGroups } from '../../core/build/flags';
+import type { Job } from '../../core/contract/job';
+import { createGuesser } from '../../core/guess/guesser';
+import { type Failure, Refusal } from '../../core/outcome';
+import { locateInPad } from '../../core/pad/parse';
+import { makePlan, type Planned } from '../../core/plan/make-plan';
+import { describeDataFile } from '../data/describe';
+import type { ClDevice } from '../opencl/device';
+import { dispose } from '../opencl/owned';
+import { DeviceSession } from '../opencl/session';
+import { loadProject, type Project } from '../program/project';
+import { Builder } from './build/builder';
+import type { Built } from './build/built';
+import { Workspace } from './run/workspace';
+import type { Reached } from './task';
+
+/** A job taken as far as it can go without launching anything. */
+export interface Prepared {
+  project: Project;
+  built: Built;
+  planned: Planned;
+}
+
+/** One device, with what is kept on it between jobs. */
+export class Station implements Disposable {
+  readonly session: DeviceSession;
+  readonly builder: Builder;
+  readonly workspace: Workspace;
+
+  constructor(device: ClDevice) {
+    this.session = new DeviceSession(device);
+    this.builder = new Builder(this.session);
+    this.workspace = new Workspace(this.session);
+  }
+
+  /** Reads, builds and plans. `tell` hears of each part as soon as it is known. */
+  async prepare(job: Job, tell: (reached: Reached) => void): Promise<Prepared> {
+    const project = loadProject(job);
+    const sources = project.binary === undefined ? project.sources : [project.binary];
+    const files = { pad: project.padFile, sources, headers: project.prelude, data: project.libraries };
+    tell({ files });
+    const order = inPad(project, () => this.builder.order(project, job.explicit ?? false));
+    files.headers = order.files.filter((file) => !sources.includes(file));
+    tell({ files });
+
+    const built = await this.builder.build(order);
+    tell({ build: built.report });
+    if (built.failure) throw Refusal.of(built.failure);
+    const planned = await this.plan(project, built);
+    const problem = built.withheld && built.report.kernels.length === 0 ? built.withheld : planned.problem;
+    tell({
+      files: { ...files, data: [...files.data, ...planned.dataFiles] },
+      form: planned.form,
+      launchProblem: problem,
+    });
+    return { project, built, planned };
+  }
+
+  async plan(project: Project, built: Pick<Built, 'report' | 'model'>): Promise<Planned> {
+    const device = this.session.traits;
+    const planned = await makePlan({
+      ...project,
+      device,
+      kernels: built.report.kernels,
+      guesser: createGuesser(),
+      mayHaveUnevenGroups: mayHaveUnevenGroups(flagsFor(device, project)),
+      describeFile: describeDataFile,
+    });
+    return planned.problem ? { ...planned, problem: locate(planned.problem, project) } : planned;
+  }
+
+  [Symbol.dispose](): void {
+    dispose(this.workspace, this.builder, this.session);
+  }
+}
+
+export const locate = (failure: Failure, { hasPad, padFile, padText }: Project) =>
+  hasPad ? locateInPad(failure, padFile, padText) : failure;
+
+function inPad<T>(project: Project, read: () => T): T {
+  try {
+    return read();
+  } catch (error) {
+    throw error instanceof Refusal ? Refusal.of(locate(error.failure, project)) : error;
+  }
+}
+
+/** The plan, or the reason why nothing can be launched. */
+export function launchable({ built, planned }: Prepared) {
+  if (built.withheld) throw Refusal.of(built.withheld);
+  if (planned.problem) throw Refusal.of(planned.problem);
+  return planned.plan;
+}
