@@ -30,7 +30,8 @@ interface Row {
 const isNumber = (cell: string) => (parseCell(cell, '.') ?? parseCell(cell, ',')) !== undefined;
 
 /** Not a mistyped number, and not a spreadsheet's mark for a missing one. */
-const isLabel = (cell: string) => !isNumber(cell) && !/^([-+]?[\d.,]+\S?|#N\/A|#\S+[!?]|N\/?A|NULL)$/i.test(cell);
+const isLabel = (cell: string) =>
+  !isNumber(cell) && !/^([-+]?[\d.,]+(e[-+]?\d+|\S)?|#N\/A|#\S+[!?]|N\/?A|NULL)$/i.test(cell);
 
 function splitRows(text: string, delimiter: string): Row[] {
   const { data, errors } = Papa.parse<string[]>(text, { delimiter, newline: '\n' });
@@ -55,7 +56,7 @@ function delimiterOf(text: string): string {
 function splitHeader(rows: Row[]): { header?: Row; body: Row[] } {
   const isPandasHeader = ({ cells }: Row) => cells.every((cell, index) => cell === (index ? String(index - 1) : ''));
   const isHeading = (row: Row) =>
-    row.cells[0]?.startsWith('# ') || isPandasHeader(row) || row.cells.every((cell) => !cell || isLabel(cell));
+    /^#( |$)/.test(row.cells[0] ?? '') || isPandasHeader(row) || row.cells.every((cell) => !cell || isLabel(cell));
   const start = rows.findIndex((row) => !isHeading(row));
   if (start < 0) throw new Refusal('it holds no numbers. Check that it is the right file.');
   const [header, body] = [rows[start - 1], rows.slice(start)];

@@ -97,7 +97,8 @@ function channelsWanted(picture: Picture, target: DataTarget): number {
   const pixels = picture.width * picture.height;
   const wanted = laneShape(target);
   const channels = elementCount(wanted) / pixels;
-  const isPerPixel = channels === 1 || (channels === wanted.at(-1) && channels <= 4 && wanted.length > 1);
+  const hasChannelAxis = wanted.length > 2 || lanesOf(target.type).length > 1;
+  const isPerPixel = channels === 1 || (hasChannelAxis && channels === wanted.at(-1) && channels <= 4);
   return isPerPixel ? channels : picture.channels;
 }
 
