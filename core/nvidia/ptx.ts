@@ -24,7 +24,8 @@ function originReader(files: Map<number, string>) {
   const chains = new Map<string, SourceLine[]>();
   const own = (number?: string, line?: string) => {
     const file = files.get(Number(number));
-    return file !== undefined && Number(line) > 0 ? [{ file, line: Number(line) }] : [];
+    // A file without a name is not the user's.
+    return file && Number(line) > 0 ? [{ file, line: Number(line) }] : [];
   };
   return ([, file, line, column, callerFile, callerLine, callerColumn]: RegExpExecArray) => {
     const callers = callerFile ? chains.get(`${callerFile} ${callerLine} ${callerColumn}`) : [];

@@ -78,7 +78,7 @@ export function parseSass(sass: string): Listing {
     }
     const [, file, line, inlined] = location.exec(text) ?? [];
     if (file !== undefined) {
-      origins = [...(awaitsCaller ? (origins ?? []) : []), { file, line: Number(line) }];
+      origins = [...(awaitsCaller ? (origins ?? []) : []), ...(file ? [{ file, line: Number(line) }] : [])];
       awaitsCaller = inlined !== undefined;
       owner.origin ??= origins[0];
     }

@@ -1,0 +1,56 @@
+import * as z from 'zod/mini';
+import type { SweepPoint } from '../nvidia/sweep';
+import type { Failure, Outcome } from '../outcome';
+import type { Report } from '../run/report';
+import { takes, takesNothing } from './call';
+import { jobSchema } from './job';
+
+const count = z.int().check(z.nonnegative());
+
+/** Builds for this architecture with the offline toolchain. Left out, the job's device builds. */
+const offlineArch = z.optional(z.string());
+
+export const assemblyFormats = ['ptx', 'cubin', 'sass'] as const;
+export type AssemblyFormat = (typeof assemblyFormats)[number];
+
+/** An offline build makes its line information at no extra cost. */
+export type OfflineReport = Report & { linkedPtx?: string };
+
+export interface OfflineTargets {
+  /** Every architecture that the installed ptxas knows, oldest first. */
+  targets: string[];
+  /** One for each tool that the offline target needs and lacks. */
+  missing: Failure[];
+}
+
+/** A newer call of one kind overtakes an older one, which ends as `cancelled`. None overtakes a run, except where noted. */
+export const nvidiaCalls = {
+  offlineTargets: takesNothing.gives<OfflineTargets>(),
+  /** Builds and plans with clang, libclc and ptxas. No driver is loaded. */
+  buildOffline: takes(z.strictObject({ job: jobSchema, arch: z.string() })).gives<OfflineReport>(),
+  /** The driver's PTX from a second build with line information, which is never the one that runs. */
+  linkPtx: takes(z.strictObject({ job: jobSchema })).gives<Outcome<{ ptx: string }>>(),
+  disassemble: takes(
+    z.strictObject({
+      ptx: z.string(),
+      arch: z.string().check(z.regex(/^sm_\d+[af]?$/)),
+      maxRegisters: z.optional(count),
+      optLevel: z.optional(count),
+      timeoutSeconds: jobSchema.shape.timeoutSeconds,
+    }),
+  ).gives<Outcome<{ sass: string }>>(),
+  /** Builds as `build` does, and writes one form of the program. Only with `lineInfo` does the file name local paths. */
+  saveAssembly: takes(
+    z.strictObject({
+      job: jobSchema,
+      arch: offlineArch,
+      format: z.enum(assemblyFormats),
+      lineInfo: z.optional(z.boolean()),
+      path: z.string(),
+    }),
+  ).gives<Report & { saved?: { path: string; format: AssemblyFormat; sizeBytes: number } }>(),
+  /** One point of a register sweep. On a device it runs the job, as `run` does. */
+  tryRegisterCap: takes(
+    z.strictObject({ job: jobSchema, arch: offlineArch, kernel: z.string(), cap: z.optional(count) }),
+  ).gives<SweepPoint>(),
+};

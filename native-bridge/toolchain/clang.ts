@@ -1,0 +1,118 @@
+import { readFile, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import builtIns from '../../assets/kernels/offline-builtins.cl';
+import { parseDiagnostics } from '../../core/build/diagnostics';
+import { isNvidiaFlag } from '../../core/build/options';
+import type { BuildStage, Diagnostic } from '../../core/build/report';
+import { capabilityOf } from '../../core/nvidia/architectures';
+import { repairClangPtx } from '../../core/nvidia/clang-ptx';
+import { type DeclaredKernel, kernelsInIr } from '../../core/nvidia/llvm-kernels';
+import { renamePtxFiles } from '../../core/nvidia/ptx-text';
+import type { Snapshot, SnapshotUnit } from '../program/snapshot';
+import { StagingFolder } from '../program/staging';
+import { inScratchFolder, runTool } from './process';
+import type { Toolchain } from './toolchain';
+
+export interface Compiled {
+  stages: BuildStage[];
+  diagnostics: Diagnostic[];
+  /** Missing when the program does not compile. The PTX has line information. */
+  program?: { ptx: string; kernels: DeclaredKernel[] };
+}
+
+export interface CompileRequest {
+  snapshot: Snapshot;
+  flags: string[];
+  arch: string;
+  /** Macros that NVIDIA's compiler defines and clang does not. */
+  macros: Record<string, string>;
+}
+
+const passOn = (...options: string[]) => options.flatMap((option) => ['-Xclang', option]);
+const unoptimised = ['-emit-llvm', ...passOn('-disable-llvm-passes')];
+
+/** Drops clang's stack dump and its plea for a bug report. */
+const withoutCrashReport = (log: string) => log.replace(/^PLEASE submit a bug report[^]*/m, '');
+
+/** Compiles each source to LLVM's IR, where the kernels' signatures are, then links and optimises them as one. */
+export async function compileToPtx(tools: Toolchain, request: CompileRequest, signal: AbortSignal): Promise<Compiled> {
+  const { snapshot, arch } = request;
+  const libclc = tools.path('libclc');
+  // PTX for an older architecture is good for every newer one.
+  const march = (await tools.targets('clang', signal)).findLast((name) => capabilityOf(name) <= capabilityOf(arch));
+  const flags = request.flags.filter(
+    (flag) => !isNvidiaFlag(flag) && !/^-(g$|enable-link-options|f(no-)?bin-)/.test(flag),
+  );
+  const common = [
+    '--target=nvptx64-unknown-nvcl',
+    `-march=${march}`,
+    flags.includes('-cl-opt-disable') ? '-O0' : '-O3',
+    '-nogpulib',
+    '-gline-directives-only',
+    '-fno-dwarf-directory-asm',
+    '-fno-crash-diagnostics',
+    '-Qunused-arguments',
+    '-Wno-linker-warnings',
+    '-Wno-unknown-cuda-version',
+    ...flags,
+  ];
+  const frontEnd = [
+    '-cl-kernel-arg-info',
+    ...Object.entries(request.macros).map(([name, value]) => `-D${name}=${value}`),
+    ...passOn('-mlink-builtin-bitcode', libclc),
+    ...unoptimised,
+  ];
+  // OpenCL allows the quick float division and square root, and NVIDIA's driver uses them.
+  const backEnd = flags.includes('-cl-fp32-correctly-rounded-divide-sqrt')
+    ? []
+    : ['-mllvm', '-nvptx-prec-divf32=1', '-mllvm', '-nvptx-prec-sqrtf32=0'];
+
+  return inScratchFolder(async (folder) => {
+    const compiled: Compiled = { stages: [], diagnostics: [] };
+    async function clang(kind: BuildStage['kind'], args: string[], unit?: SnapshotUnit): Promise<boolean> {
+      const startMs = performance.now();
+      const { succeeded, stderr } = await runTool(tools.path('clang'), [...common, ...args], { folder, signal });
+      const log = withoutCrashReport(stderr);
+      const diagnostics = parseDiagnostics(log, unit?.locate ?? (() => undefined));
+      compiled.diagnostics.push(
+        ...diagnostics.map((item) => ({ ...item, message: snapshot.restoreNames(item.message) })),
+      );
+      compiled.stages.push({
+        kind,
+        file: unit?.source,
+        text: unit?.text,
+        options: [...common, ...args].join(' '),
+        log: snapshot.restoreNames(log),
+        durationNs: Math.round((performance.now() - startMs) * 1e6),
+        reused: false,
+      });
+      return succeeded;
+    }
+
+    const staging = new StagingFolder(folder);
+    await writeFile(join(folder, 'builtins.h'), `#pragma clang system_header\n${builtIns}`);
+    const isSingle = snapshot.units.length === 1;
+    let succeeded = true;
+    for (const [index, unit] of snapshot.units.entries()) {
+      staging.hold(unit);
+      await writeFile(join(folder, 'program.cl'), unit.text);
+      const output = isSingle ? ['-S', '-o', 'program.ll'] : ['-c', '-o', `${index}.bc`];
+      succeeded =
+        (await clang('compile', [...frontEnd, '-include', 'builtins.h', 'program.cl', ...output], unit)) && succeeded;
+    }
+    if (succeeded && !isSingle) {
+      const others = snapshot.units.slice(1).flatMap((_, index) => passOn('-mlink-bitcode-file', `${index + 1}.bc`));
+      succeeded = await clang('link', [...unoptimised, ...others, '0.bc', '-S', '-o', 'program.ll']);
+    }
+    if (!succeeded || !(await clang('build', [...backEnd, 'program.ll', '-S', '-o', 'program.ptx']))) return compiled;
+
+    const kernels = kernelsInIr(await readFile(join(folder, 'program.ll'), 'utf8'));
+    const { ptx, missingBuiltIns } = repairClangPtx(await readFile(join(folder, 'program.ptx'), 'utf8'), kernels);
+    if (missingBuiltIns.length > 0) {
+      const message = `libclc has no ${missingBuiltIns.join(', ')} for NVIDIA. The offline build leaves a call in its place, so expect other figures from the driver.`;
+      compiled.diagnostics.push({ severity: 'warning', message });
+    }
+    const named = renamePtxFiles(ptx, (path) => snapshot.userPath(path) ?? '');
+    return { ...compiled, program: { ptx: named, kernels } };
+  });
+}
