@@ -14,6 +14,7 @@ import type { DeviceSession } from '../../opencl/session';
 import { digest } from '../../program/digest';
 import type { Project } from '../../program/project';
 import { takeSnapshot } from '../../program/snapshot';
+import { explainBuild } from '../../source/explain';
 import { loadModel } from '../../source/load-model';
 import { buildBinary, describeBinary, identityOf, notYetLoaded, readBinary } from './binaries';
 import { type Built, finishBuild } from './built';
@@ -136,6 +137,8 @@ export class Builder implements Disposable {
       startMs,
       model,
       describe: (kernels) => this.describeArgs(kernels, model, recipe),
+      explain: (diagnostics, succeeded) =>
+        explainBuild({ diagnostics, succeeded, model, project, snapshot: recipe.snapshot, traits: session.traits }),
     });
     return recipe.goal === 'objects' && !built.failure ? { ...built, withheld: notYetLoaded } : built;
   }
