@@ -26,6 +26,9 @@ function statementOf(fragment: Fragment, node: CNode | undefined): Statement {
       return { kind: 'block', statements: all(node), position, end: fragment.endPosition(node) };
     case 'expression_statement':
       return read(operand);
+    case 'parenthesized_expression':
+      // Macros wrap statements as `({ ... })`.
+      return read(operand);
     case 'if_statement': {
       const otherwise = field(node, 'alternative')?.children.at(-1);
       const whenTrue = read(field(node, 'consequence'));

@@ -1,10 +1,13 @@
+import type { FunctionSyntax } from '../../source/ast';
+import { partsOf } from '../../source/history';
+import { kernelWords } from '../../source/keywords';
 import type { UnitModel } from '../../source/model';
 import { linesOf } from '../cursor';
 import { firstValue } from './additions';
 import { type Additions, type BuildFacts, isReserved, noAdditions } from './facts';
 import { missingNames, provides, type Role } from './missing-names';
 
-const maxSteps = 12;
+const maxSteps = 16;
 const maxTrials = 16;
 
 /** A source, as it would be with some additions to its pad. */
@@ -51,20 +54,14 @@ export class UnitCompleter {
     if (!draft) return start;
     for (let step = 0; step < maxSteps; step++) {
       const next: Draft | undefined =
-        this.addFolder(draft) ?? this.addSwitch(draft) ?? (withFiles ? this.addFile(draft) : undefined);
+        this.addFolder(draft) ??
+        this.addSwitch(draft) ??
+        (withFiles ? this.addFile(draft) : undefined) ??
+        this.addValues(draft);
       if (!next) break;
       draft = next;
     }
-    // What a lost header would have declared is not ours to make up.
-    if (lostHeaders(draft.unit).length > 0) return draft.additions;
-    // A lone lower-case name is most likely a slip of the keys; several are the host's -D options.
-    const values = [...draft.missing].filter(
-      ([name, role], _, all) => isMacroLike(name, role) || (all.length > 2 && name.length > 1),
-    );
-    return values.reduce(
-      (additions, [name, role]) => withDefines(additions, this.valueFor(name, role) ?? {}),
-      draft.additions,
-    );
+    return draft.additions;
   }
 
   valueFor(name: string, role: Role): Record<string, string> | undefined {
@@ -104,11 +101,13 @@ export class UnitCompleter {
             .match(/#\s*include|[\w$]+/g)) ??
         [];
       const promising = words.some((word) => missing.has(word) || (missing.size > 0 && word.startsWith('#')));
-      if (!promising && !errors.some(({ file }) => file === position.file)) continue;
+      const isStopped = errors.some(({ file }) => file === position.file);
+      if (!promising && !isStopped) continue;
+      const comparison = isStopped ? /^[\w$]+\s*[=<>!]=\s*(\d+)/ : /^[\w$]+\s*[=<>]=\s*(\d+)/;
       const compared = asValue
-        ? /^[\w$]+\s*[=<>]=\s*(\d+)/.exec(text[position.line - 1]?.slice(position.column - 1) ?? '')?.[1]
+        ? comparison.exec(text[position.line - 1]?.slice(position.column - 1) ?? '')?.[1]
         : undefined;
-      const value = compared ?? this.valueFor(name, 'value')?.[name] ?? '1';
+      const value = compared ?? this.valueFor(name, missing.get(name) ?? 'value')?.[name] ?? '1';
       trials.set(`${name}=${value}`, { [name]: value });
     }
     for (const defines of [...trials.values()].slice(0, maxTrials)) {
@@ -119,6 +118,22 @@ export class UnitCompleter {
       if (errorsGone > 0 || (errorsGone === 0 && isSupplied)) return trial;
     }
     return undefined;
+  }
+
+  /** Gives first values to the names that are left. One made by `##` waits for its parts. */
+  private addValues({ unit, additions, missing }: Draft): Draft | undefined {
+    // What a lost header would have declared is not ours to make up.
+    if (lostHeaders(unit).length > 0) return undefined;
+    const files = [...unit.preprocessed.files.values()];
+    // A lone lower-case name is most likely a slip of the keys; among other gaps it is one of the host's -D options.
+    const isAmongOthers = missing.size > 2 || Object.keys(additions.defines).length > 0;
+    const wanted = [...missing].filter(([name, role]) => isMacroLike(name, role) || (isAmongOthers && name.length > 1));
+    const written = wanted.filter(([name]) => files.some(({ text }) => text.includes(name)));
+    const values = (written.length > 0 ? written : wanted).flatMap(([name, role]) =>
+      Object.entries(this.valueFor(name, role) ?? {}),
+    );
+    const added = values.filter(([name]) => !Object.hasOwn(additions.defines, name));
+    return added.length > 0 ? this.draft(this.source, withDefines(additions, Object.fromEntries(added))) : undefined;
   }
 
   private alone(path: string, { includePaths }: Additions): Draft | undefined {
@@ -138,9 +153,11 @@ export class UnitCompleter {
       if (!other || lostHeaders(other).length > 0 || other.preprocessed.files.has(this.source) || clash(unit, other))
         return [];
       const supplied = names.filter((name) => provides(other, name));
-      // Another program that merely has a macro of the same name is no part of this one.
-      const hasKernels = other.functions.some((entry) => entry.isKernel);
-      if (hasKernels && supplied.every((name) => other.preprocessed.macros.has(name))) return [];
+      // Another program that merely has a macro or a type of the same name is no part of this one.
+      const file = other.preprocessed.files.get(path);
+      const hasKernels = file && partsOf(file).some(({ tokens }) => tokens.some(({ text }) => kernelWords.has(text)));
+      const isCalled = ({ name, isDefinition }: FunctionSyntax) => isDefinition && missing.get(name) === 'call';
+      if (hasKernels && !other.functions.some(isCalled)) return [];
       return supplied.length > 0 ? [{ path, score: supplied.length - (hasKernels ? 0.5 : 0) }] : [];
     });
     const best = scored.sort((a, b) => b.score - a.score)[0];

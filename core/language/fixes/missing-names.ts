@@ -29,6 +29,7 @@ const expectsValue = (text: string) => /^(return|else|case|do|sizeof)$/.test(tex
 
 function usageIn(tokens: Token[]): Usage {
   const usage: Usage = { used: new Map(), declared: new Set() };
+  let parametersEnd = -1;
   const text = (index: number) => tokens[index]?.text ?? ';';
   const isName = (index: number) => tokens[index]?.kind === 'name';
   const afterStars = (index: number, step: number) => {
@@ -41,37 +42,47 @@ function usageIn(tokens: Token[]): Usage {
     isQualifier(text(type)) ||
     isQualifier(text(type - 1)) ||
     /^([;{}]|struct|union|typedef)$/.test(text(type - 1)) ||
+    (parametersEnd > type && /^[(,]$/.test(text(type - 1))) ||
     (text(name) === ')' && !expectsValue(text(type)));
 
   function roleAt(index: number): Role {
     const next = text(index + 1);
-    if (isName(index + 1)) {
+    if (isName(index + 1) && !attributeWords.has(next)) {
       const beforeType =
         isTypeWord(next) || /^(struct|(__)?kernel)$/.test(next) || (isName(index + 2) && !isKeyword(next));
       return beforeType || text(index - 1) === '*' ? 'modifier' : 'type';
     }
+    if (isQualifier(text(index - 1)) && next === '*') return 'type';
     if (next === '(') return 'call';
-    const isCast = text(index - 1) === '(' && next === ')' && !isName(index - 2) && tokens[index + 2]?.kind !== 'mark';
+    const isBracketed = text(index - 1) === '(' && next === ')' && (!isName(index - 2) || text(index - 2) === 'return');
+    const isCast = isBracketed && (tokens[index + 2]?.kind !== 'mark' || text(index + 2) === '(');
     return isCast || (next === '*' && isPointerType(index, afterStars(index + 1, 1))) ? 'type' : 'value';
   }
 
   let depth = 0;
   let declarationDepth = -1;
   let attributeEnd = -1;
+  /** For each open brace, whether it is a struct's or a union's, after which come declarators. */
+  const isRecord: boolean[] = [];
+  let recordEnd: number | undefined;
   tokens.forEach(({ kind, text: name }, index) => {
     if (kind === 'mark' && '([{'.includes(name)) depth++;
     else if (kind === 'mark' && ')]}'.includes(name)) depth--;
     if (name === ';' || depth < declarationDepth) declarationDepth = -1;
+    if (name === '{') isRecord.push([1, 2].some((back) => /^(struct|union)$/.test(text(index - back))));
+    if (name === '}' && isRecord.pop()) recordEnd = index;
     if (attributeWords.has(name)) attributeEnd = closingIndex(tokens, index + 1);
     if (kind !== 'name' || isKeyword(name) || /^(\.|->|struct|union|enum)$/.test(text(index - 1))) return;
     if (index < attributeEnd && /^[a-z_]+$/.test(name)) return;
     const before = afterStars(index - 1, -1);
     const followsType =
-      isName(before) && !expectsValue(text(before)) && (before === index - 1 || isPointerType(before, index));
-    const endsDeclarator = !isName(index + 1) && text(index + 1) !== '*';
+      before === recordEnd ||
+      (isName(before) && !expectsValue(text(before)) && (before === index - 1 || isPointerType(before, index)));
+    const endsDeclarator = attributeWords.has(text(index + 1)) || (!isName(index + 1) && text(index + 1) !== '*');
     if (endsDeclarator && (followsType || (text(before) === ',' && depth === declarationDepth))) {
       usage.declared.add(name);
-      declarationDepth = depth;
+      if (text(index + 1) === '(') parametersEnd = closingIndex(tokens, index + 1);
+      else if (index > parametersEnd) declarationDepth = depth;
     } else {
       const [known = 'value', role] = [usage.used.get(name), roleAt(index)];
       usage.used.set(name, strength.indexOf(role) > strength.indexOf(known) ? role : known);

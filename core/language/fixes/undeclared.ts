@@ -5,7 +5,7 @@ import { builtIns } from '../built-ins/table';
 import { cursorAt } from '../cursor';
 import { fixFor } from './additions';
 import { openTests, UnitCompleter, withDefines } from './complete-unit';
-import { type BuildFacts, isOnLine, noAdditions, replaceAt, undeclaredName, withFixes } from './facts';
+import { type BuildFacts, isOnLine, noAdditions, replaceAt, undeclaredName, withAdvice, withFixes } from './facts';
 import { missingNames } from './missing-names';
 
 const maxSwitches = 6;
@@ -20,6 +20,13 @@ function respell(
   const word = meant ? cursorAt(unit, { file, line, column }).word : undefined;
   if (!meant || word?.text !== name) return undefined;
   return { title: `Change to ${meant}`, textEdits: [replaceAt(word, Array.from(name).length, meant)] };
+}
+
+function explainLostHeader(diagnostic: Diagnostic, fixes: (Fix | undefined)[]): Diagnostic {
+  if (fixes.length > 0) return withFixes(diagnostic, fixes);
+  const { file = '', line = 1 } = diagnostic;
+  const fix = { title: 'Comment out the #include', textEdits: [replaceAt({ file, line, column: 1 }, 0, '// ')] };
+  return withFixes(withAdvice(diagnostic, "No nearby folder has it: add its folder to the pad's includePaths."), [fix]);
 }
 
 /** Fixes for what a unit lacks: headers, files in front, and macros. The first fix supplies all of it. */
@@ -54,11 +61,19 @@ export function explainUndeclared(
   return diagnostics.map((diagnostic) => {
     if (!concerned.includes(diagnostic)) return diagnostic;
     const name = nameIn(diagnostic);
+    if (isLostHeader(diagnostic)) return explainLostHeader(diagnostic, whole.includePaths.length > 0 ? wholeFixes : []);
     if (!name) return withFixes(diagnostic, wholeFixes);
     const role = missing.get(name);
     const defines = completer.valueFor(name, role ?? (diagnostic.message.includes('unknown type') ? 'type' : 'value'));
-    const own = [respell(unit, diagnostic, name), defines && fixFor(facts, withDefines(noAdditions, defines))];
-    return withFixes(diagnostic, role ? [...wholeFixes, ...own] : own);
+    const define = defines && fixFor(facts, withDefines(noAdditions, defines));
+    const respelt = respell(unit, diagnostic, name);
+    if (!role) return withFixes(diagnostic, [respelt, define]);
+    return withFixes(
+      diagnostic,
+      missing.size === 1 && whole.prelude.length === 0
+        ? [respelt, ...wholeFixes, define]
+        : [...wholeFixes, respelt, define],
+    );
   });
 }
 

@@ -32,6 +32,7 @@ test.each([
     '__attribute__((opencl_unroll_hint)) for (int i = 0; i < n; ++i) break;',
     '(for (declare (i int 0)) (binary < i n) (update ++ isPrefix i) (break))',
   ],
+  ['({ a; });', '(block a)'],
   ['if (a) return; else p->x--;', '(if a (return) (update -- (member p x throughPointer)))'],
   ['switch (a) { case 1: case 2: b; break; default: c; }', '(switch a (1 ) (2 b (break)) (c))'],
   ['do l: goto l; while (a ? b : true);', '(do (conditional a b 1) (label l (goto l)))'],

@@ -1,0 +1,4 @@
+import { serveParent } from '../supervisor/serve';
+import { languageAnswers } from './answers';
+
+serveParent(() => languageAnswers);
