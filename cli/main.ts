@@ -7,6 +7,7 @@ import { addCheck } from './check';
 import { finish } from './command';
 import { addDevices } from './devices';
 import { addExport } from './export';
+import { addOccupancy } from './occupancy';
 import { addRun } from './run';
 import { addTune } from './tune';
 
@@ -18,7 +19,7 @@ const program = new Command('clpad')
   .exitOverride()
   .configureOutput({ outputError() {} });
 
-for (const add of [addDevices, addBuild, addRun, addCheck, addBench, addTune, addExport]) add(program);
+for (const add of [addDevices, addBuild, addRun, addCheck, addBench, addTune, addOccupancy, addExport]) add(program);
 
 function refuse(error: unknown): Promise<never> {
   if (!(error instanceof CommanderError)) {

@@ -8,6 +8,7 @@ import { checkCalls } from './check';
 import { exportCalls } from './export';
 import { jobSchema } from './job';
 import { measureCalls, type MeasureEvent } from './measure';
+import { nvidiaCalls } from './nvidia';
 
 export const programFormat = z.enum(['ptx', 'binary', 'library']);
 export type ProgramFormat = z.infer<typeof programFormat>;
@@ -42,6 +43,7 @@ export const workbenchCalls = {
   /** Counts for leak tests. */
   liveResources: takes(resourceQuery).gives<Outcome<{ workers: number; handles: number; workerBytes: number }>>(),
   ...bufferCalls,
+  ...nvidiaCalls,
   ...checkCalls,
   ...measureCalls,
   ...exportCalls,

@@ -5,6 +5,7 @@ import { createCheckCalls } from '../check/calls';
 import { createExportCalls } from '../export/calls';
 import { createMeasureCalls } from '../measure/calls';
 import { sweepScratchFolders } from '../supervisor/scratch';
+import { createNvidiaTools } from '../toolchain/nvidia-tools';
 import { WorkbenchHost, type WorkbenchOptions } from './host';
 
 export type OpenWorkbench = Workbench & { dispose(): Promise<void> };
@@ -24,6 +25,7 @@ export function createWorkbench(options: WorkbenchOptions): OpenWorkbench {
 
   const workbench: Workbench = {
     ...bufferRoutes(host),
+    ...createNvidiaTools(host),
     ...createCheckCalls(host),
     ...createMeasureCalls(host),
     ...createExportCalls(host),
