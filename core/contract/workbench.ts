@@ -7,6 +7,7 @@ import { type Api, takes, takesNothing } from './call';
 import { checkCalls } from './check';
 import { exportCalls } from './export';
 import { jobSchema } from './job';
+import { languageCalls } from './language';
 import { measureCalls, type MeasureEvent } from './measure';
 import { nvidiaCalls } from './nvidia';
 
@@ -43,6 +44,7 @@ export const workbenchCalls = {
   /** Counts for leak tests. */
   liveResources: takes(resourceQuery).gives<Outcome<{ workers: number; handles: number; workerBytes: number }>>(),
   ...bufferCalls,
+  ...languageCalls,
   ...nvidiaCalls,
   ...checkCalls,
   ...measureCalls,

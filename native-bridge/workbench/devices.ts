@@ -33,11 +33,12 @@ export class Devices {
 
   async list(): Promise<DeviceList> {
     const { devices, problems } = await this.all();
-    const advice = { driver: 'OpenCL', message: `No OpenCL device was found. ${DRIVER_ADVICE}` };
+    const lack = devices.length > 0 ? 'Only the emulator was found, which is slow.' : 'No OpenCL device was found.';
+    const advice = { driver: 'OpenCL', message: `${lack} ${DRIVER_ADVICE}` };
     return {
       devices: devices.map((device) => ({ ...summaryOf(device), info: device.info })),
       defaultIndex: devices.length > 0 ? chooseDevice(devices).index : undefined,
-      problems: devices.length > 0 ? problems : [...problems, advice],
+      problems: devices.some(({ type }) => type !== 'Emulator') ? problems : [...problems, advice],
     };
   }
 

@@ -3,6 +3,7 @@ import { type Api, validated } from '../../core/contract/call';
 import { type Workbench, workbenchCalls } from '../../core/contract/workbench';
 import { createCheckCalls } from '../check/calls';
 import { createExportCalls } from '../export/calls';
+import { createLanguageService } from '../language/service';
 import { createMeasureCalls } from '../measure/calls';
 import { sweepScratchFolders } from '../supervisor/scratch';
 import { createNvidiaTools } from '../toolchain/nvidia-tools';
@@ -21,10 +22,12 @@ function bufferRoutes(host: WorkbenchHost): Api<typeof bufferCalls> {
 
 export function createWorkbench(options: WorkbenchOptions): OpenWorkbench {
   const host = new WorkbenchHost(options);
+  const { dispose: closeLanguage, ...language } = createLanguageService(options.distDir);
   if (options.keepSpare) void sweepScratchFolders();
 
   const workbench: Workbench = {
     ...bufferRoutes(host),
+    ...language,
     ...createNvidiaTools(host),
     ...createCheckCalls(host),
     ...createMeasureCalls(host),
@@ -55,5 +58,10 @@ export function createWorkbench(options: WorkbenchOptions): OpenWorkbench {
       return { status: 'ok', workers: counts.length, handles: sum('handles'), workerBytes: sum('workerBytes') };
     },
   };
-  return { ...validated(workbenchCalls, workbench), dispose: () => host.close() };
+  return {
+    ...validated(workbenchCalls, workbench),
+    async dispose() {
+      await Promise.all([host.close(), closeLanguage()]);
+    },
+  };
 }

@@ -20,7 +20,8 @@ export function quirksOf({ device, traits }: DeviceSession): Quirks {
   const isNvidia = traits.extensions.includes('cl_nv_compiler_options');
   return {
     isNvidia,
-    includeFolder: process.platform === 'darwin' ? resolve('include') : 'include',
+    // Not `include`: Oclgrind and Intel take that for a system folder, and drop every warning from it.
+    includeFolder: process.platform === 'darwin' ? resolve('headers') : 'headers',
     // PoCL keeps argument names only if the link asks too, and Intel refuses that flag there.
     linkFlags: (flags) => [...(isPocl ? ['-cl-kernel-arg-info'] : []), ...assemblerFlags(flags)],
     // NVIDIA's cache answers a text that it has seen with no warnings, and PTX that it has seen with no report.
