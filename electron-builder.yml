@@ -40,6 +40,8 @@ linux:
   target: [tar.gz, deb, AppImage]
   # The name clpad is the command line's.
   executableName: clpad-app
+  # Paths, where the default would pass file: addresses.
+  executableArgs: ['%F']
   icon: assets/icons/icon.svg
   category: Development
   synopsis: A playground for OpenCL kernels
@@ -55,6 +57,10 @@ deb:
   depends: [libgtk-3-0, libnss3, libasound2t64 | libasound2, libgbm1, ocl-icd-libopencl1 | libopencl1]
   recommends: [pocl-opencl-icd | opencl-icd, oclgrind]
   fpm: [scripts/package/clpad-deb.sh=/usr/bin/clpad]
+
+appImage:
+  # The default turns Chromium's sandbox off.
+  executableArgs: ['%F']
 
 win:
   target: nsis

@@ -38,6 +38,8 @@ export interface DeviceTraits {
   languageVersions: string[];
   /** OpenCL C 3.0 features, such as `__opencl_c_fp64`. */
   languageFeatures?: string[];
+  /** Set where a build without `-cl-std` is not OpenCL C 1.x, as the specification has it. */
+  defaultLanguageVersion?: string;
   hasImages: boolean;
   hasOutOfOrderQueues: boolean;
   /** Such as `sm_90`, on a device with NVIDIA's compiler. */

@@ -31,6 +31,8 @@ export function traitsOf(info: DeviceInfo): DeviceTraits {
   const queue = [...listOf(info, 'CL_DEVICE_QUEUE_ON_HOST_PROPERTIES'), ...listOf(info, 'CL_DEVICE_QUEUE_PROPERTIES')];
   const major = numberOf(info, 'CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV');
   const minor = numberOf(info, 'CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV');
+  const languageVersions = languageVersionsOf(info);
+  const isPocl = info.CL_PLATFORM_NAME === 'Portable Computing Language';
   return {
     maxGroupSize: numberOf(info, 'CL_DEVICE_MAX_WORK_GROUP_SIZE'),
     maxItemSizes: listOf(info, 'CL_DEVICE_MAX_WORK_ITEM_SIZES').map(Number),
@@ -40,7 +42,8 @@ export function traitsOf(info: DeviceInfo): DeviceTraits {
     globalBytes: numberOf(info, 'CL_DEVICE_GLOBAL_MEM_SIZE'),
     computeUnits: numberOf(info, 'CL_DEVICE_MAX_COMPUTE_UNITS'),
     extensions,
-    languageVersions: languageVersionsOf(info),
+    languageVersions,
+    ...(isPocl && languageVersions.includes('CL3.0') && { defaultLanguageVersion: 'CL3.0' }),
     languageFeatures: listOf(info, 'CL_DEVICE_OPENCL_C_FEATURES').map((feature) => feature.replace(/ .*/, '')),
     hasImages: info.CL_DEVICE_IMAGE_SUPPORT === true,
     hasOutOfOrderQueues: queue.includes('CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE'),
