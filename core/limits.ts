@@ -6,5 +6,9 @@ export const limits = {
   padDepth: 64,
   includedFiles: 4096,
   commands: 200_000,
+  tuneNames: 64,
+  tuneValues: 10_000,
+  tunePoints: 1e15,
+  tuneTrials: 100_000,
   outputBytes: 2 ** 20,
 };

@@ -33,6 +33,10 @@ export const timeoutOf = (job: Job) => job.timeoutSeconds ?? defaultTimeoutSecon
 export class WorkbenchHost {
   readonly distDir: string;
   readonly dataDir: string;
+  /** The process will do many jobs, so warm workers are worth keeping. */
+  readonly isLongLived: boolean;
+  /** Hear of each run that a user asked for. They must return at once. */
+  readonly runListeners: ((job: Job, report: Report) => void)[] = [];
   readonly pool: Pool;
   readonly devices: Devices;
   readonly emit: (event: WorkbenchEvent) => void;
@@ -44,6 +48,7 @@ export class WorkbenchHost {
   constructor({ distDir, dataDir, keepSpare = false, onEvent = () => {} }: WorkbenchOptions) {
     this.distDir = distDir;
     this.dataDir = dataDir;
+    this.isLongLived = keepSpare;
     this.emit = onEvent;
     this.pool = new Pool(distDir, keepSpare);
     this.devices = new Devices(this.pool);

@@ -37,7 +37,11 @@ export function createWorkbench(options: WorkbenchOptions): OpenWorkbench {
       return host.devices.list();
     },
     build: (job) => host.build(job),
-    run: (job) => host.run(job),
+    async run(job) {
+      const report = await host.run(job);
+      for (const listener of host.runListeners) listener(job, report);
+      return report;
+    },
     stop: async () => host.stop(),
     async buildEverywhere(job) {
       const { devices } = await host.devices.all();
