@@ -55,15 +55,15 @@ function describeMacro(unit: UnitModel, macro: Macro): SymbolInfo {
   };
 }
 
-function describeFunction(model: ProgramModel, unit: UnitModel, last: FunctionSyntax): SymbolInfo {
-  const { name, isKernel } = last;
-  const overloads = unit.functions.filter((entry) => entry.name === name);
+function describeFunction(model: ProgramModel, unit: UnitModel, name: string, overloads: FunctionSyntax[]): SymbolInfo {
   const definitions = overloads.filter((entry) => entry.isDefinition);
   return {
     name,
-    kind: isKernel ? 'kernel' : 'function',
-    declarations: (definitions.length > 0 ? definitions : [last]).map((entry) => spellFunction(unit, entry)),
-    position: (findFunction(model, name, model.units.indexOf(unit))?.definition ?? last).position,
+    kind: overloads.some((entry) => entry.isKernel) ? 'kernel' : 'function',
+    declarations: (definitions.length > 0 ? definitions : overloads.slice(-1)).map((entry) =>
+      spellFunction(unit, entry),
+    ),
+    position: (definitions[0] ?? findFunction(model, name)?.definition ?? overloads[0])?.position,
   };
 }
 
@@ -84,13 +84,13 @@ export function visibleNames(model: ProgramModel, unit: UnitModel, locals: Map<s
     namespaceOf(entries, (declaration) => describeDeclaration(unit, declaration));
   const macros = (entries: ReadonlyMap<string, Macro>) => namespaceOf(entries, (macro) => describeMacro(unit, macro));
   const { definitions, macros: inForce } = unit.preprocessed;
+  const functions = new Map<string, FunctionSyntax[]>();
+  for (const entry of unit.functions) functions.set(entry.name, [...(functions.get(entry.name) ?? []), entry]);
   const undefinedLater = definitions.filter(({ name }) => !inForce.has(name));
   return [
     declarations(locals),
     macros(inForce),
-    namespaceOf(new Map(unit.functions.map((entry) => [entry.name, entry])), (entry) =>
-      describeFunction(model, unit, entry),
-    ),
+    namespaceOf(functions, (overloads, name) => describeFunction(model, unit, name, overloads)),
     declarations(unit.variables),
     declarations(unit.typedefs),
     namespaceOf(unit.enumerators, ({ value, position }, name) => ({
