@@ -1,51 +1,82 @@
 import { resolve } from 'node:path';
 import { type Command, Option } from 'commander';
-import type { ProgramFormat, SavedProgram } from '../core/contract/workbench';
+import type { Job } from '../core/contract/job';
+import type { AssemblyFormat, OfflineReport } from '../core/contract/nvidia';
+import type { ProgramFormat, SavedProgram, Workbench } from '../core/contract/workbench';
 import { formatBytes } from '../core/format';
+import { sassCaveat } from '../core/nvidia/assembler';
 import { Refusal } from '../core/outcome';
-import type { Report } from '../core/run/report';
 import { type Answer, answerWith, openWorkbench } from './command';
 import { jobCommand, jobOf, type JobOptions } from './job';
+import { adviceOnBuild } from './nvidia-analysis';
 import { buildText, resourcesText, signaturesText } from './print/build';
+import { adviceText, occupancyText } from './print/nvidia';
 import { paragraphs, plain, shortPath } from './print/text';
 import { reportJson } from './report-json';
 
 interface BuildOptions extends JobOptions {
-  emit?: ProgramFormat;
+  target?: string;
+  emit?: ProgramFormat | AssemblyFormat;
   output?: string;
+  lineInfo?: boolean;
   log?: boolean;
 }
 
-const savedText = ({ path, sizeBytes, padFile, note }: SavedProgram) =>
-  `Saved ${shortPath(path)} (${formatBytes(sizeBytes)}) and ${shortPath(padFile)}.${note ? `\n${plain(note)}` : ''}`;
+type Saved = Pick<SavedProgram, 'path' | 'sizeBytes'> & Partial<Pick<SavedProgram, 'padFile' | 'note'>>;
+
+const savedText = ({ path, sizeBytes, padFile, note }: Saved) =>
+  `Saved ${shortPath(path)} (${formatBytes(sizeBytes)})${padFile ? ` and ${shortPath(padFile)}` : ''}.${note ? `\n${plain(note)}` : ''}`;
+
+function buildOrSave(
+  workbench: Workbench,
+  job: Job,
+  options: BuildOptions,
+): Promise<OfflineReport & { saved?: Saved }> {
+  const { target: arch, emit, output, lineInfo } = options;
+  if (!emit !== !output) throw new Refusal('--emit and --output go together, such as --emit ptx --output k.ptx.');
+  if (lineInfo && !emit) throw new Refusal('--line-info applies to a saved file. Add --emit and --output.');
+  if (arch === '') throw new Refusal('--target needs an architecture, such as sm_90.');
+  if (!emit || !output) return arch ? workbench.buildOffline({ job, arch }) : workbench.build(job);
+  const path = resolve(output);
+  if (emit !== 'sass' && emit !== 'cubin' && !arch && !lineInfo)
+    return workbench.saveProgram({ job, format: emit, path });
+  if (emit === 'library')
+    throw new Refusal('A library comes from a driver, as it is. Leave out --target and --line-info.');
+  // The driver's binary is its PTX.
+  const format = emit !== 'binary' ? emit : arch ? 'cubin' : 'ptx';
+  return workbench.saveAssembly({ job, arch, format, lineInfo, path });
+}
 
 async function build(options: BuildOptions, file = ''): Promise<Answer> {
-  const { emit, output } = options;
-  if (!emit !== !output) throw new Refusal('--emit and --output go together, such as --emit ptx --output k.ptx.');
   const job = jobOf(file, options);
-  const report: Report & { saved?: SavedProgram } =
-    emit && output
-      ? await openWorkbench().saveProgram({ job, format: emit, path: resolve(output) })
-      : await openWorkbench().build(job);
+  const workbench = openWorkbench();
+  const report = await buildOrSave(workbench, job, options);
   const { build: built, saved } = report;
+  const advice = options.emit ? [] : await adviceOnBuild(workbench, job, report);
+  const isToolkits = options.emit === 'sass' || options.emit === 'cubin';
   return {
     outcome: report,
-    json: { ...reportJson(report), saved },
+    json: { ...reportJson(report), advice: built?.nvidia && advice, saved },
     text: () =>
       paragraphs(
         buildText(report),
         options.log && plain(built?.log.trim() ?? ''),
         built?.succeeded && signaturesText(built),
         built && resourcesText(built.kernels),
+        occupancyText(report),
+        adviceText(advice),
         saved && savedText(saved),
+        saved && isToolkits && built?.nvidia && sassCaveat(built.nvidia.compiler),
       ),
   };
 }
 
 export function addBuild(program: Command): void {
   const command = jobCommand(program, 'build', 'build without running')
-    .addOption(new Option('--emit <form>', 'save the program').choices(['ptx', 'binary', 'library']))
+    .option('--target <sm_XX>', 'build for an NVIDIA architecture with clang and ptxas; needs no GPU')
+    .addOption(new Option('--emit <form>', 'save the program').choices(['ptx', 'sass', 'cubin', 'binary', 'library']))
     .option('--output <path>', 'where --emit writes')
+    .option('--line-info', 'put source paths and lines in saved PTX, SASS or a cubin')
     .option('--log', "print the compiler's whole log");
   answerWith(command, build);
 }

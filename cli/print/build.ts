@@ -1,5 +1,6 @@
 import type { BuildReport, Diagnostic } from '../../core/build/report';
 import { formatBytes, formatDuration } from '../../core/format';
+import { offlineCaveat, offlineName } from '../../core/nvidia/assembler';
 import type { Report } from '../../core/run/report';
 import type { KernelInfo } from '../../core/types/signature';
 import { colour, place, plain, table } from './text';
@@ -15,12 +16,16 @@ const diagnosticText = (diagnostic: Diagnostic) =>
 /** The device, the time, and what the compiler had to say. */
 export function buildText({ device, build }: Pick<Report, 'device' | 'build'>): string {
   if (!build) return '';
-  const where = device ? ` on ${colour.bold(plain(device.name))} (${plain(device.platform)})` : '';
+  const offline = build.nvidia?.compiler === 'offline' ? build.nvidia : undefined;
+  const target = offline ? ` for ${colour.bold(offlineName(offline.arch))}` : '';
+  const where = device ? ` on ${colour.bold(plain(device.name))} (${plain(device.platform)})` : target;
   const heading = build.succeeded ? `Built${where} in ${formatDuration(build.durationNs)}` : `Did not build${where}`;
   // With no position to go by, the log may hold more than the diagnostics do.
   const log =
     !build.succeeded && !build.diagnostics.some(({ file }) => file) ? colour.dim(plain(build.log.trim())) : '';
-  return [heading, ...build.diagnostics.map(diagnosticText), log].filter(Boolean).join('\n');
+  return [heading, offline && colour.dim(offlineCaveat), ...build.diagnostics.map(diagnosticText), log]
+    .filter(Boolean)
+    .join('\n');
 }
 
 const signatureText = ({ name, args }: KernelInfo) =>

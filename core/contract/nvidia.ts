@@ -26,6 +26,10 @@ export interface OfflineTargets {
 /** A newer call of one kind overtakes an older one, which ends as `cancelled`. None overtakes a run, except where noted. */
 export const nvidiaCalls = {
   offlineTargets: takesNothing.gives<OfflineTargets>(),
+  /** Fetches ptxas and nvdisasm from conda-forge into CLPad's own folder, with a conda client on the PATH. */
+  fetchCudaTools: takesNothing.gives<Outcome>(),
+  /** Ends `buildOffline` and `disassemble`, so that they take no time from a run. */
+  cancelAnalysis: takesNothing.gives(),
   /** Builds and plans with clang, libclc and ptxas. No driver is loaded. */
   buildOffline: takes(z.strictObject({ job: jobSchema, arch: z.string() })).gives<OfflineReport>(),
   /** The driver's PTX from a second build with line information, which is never the one that runs. */

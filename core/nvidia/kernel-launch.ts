@@ -2,7 +2,8 @@ import type { Json } from '../outcome';
 import type { FormArg, LaunchForm } from '../plan/form';
 import { elementCount } from '../types/cl-type';
 import type { KernelInfo, KernelResources } from '../types/signature';
-import type { GroupDemand } from './occupancy';
+import { type Architecture, findArchitecture } from './architectures';
+import { type GroupDemand, type Occupancy, occupancyOn } from './occupancy';
 
 /** What occupancy needs to know about how a kernel is launched. */
 export interface KernelLaunch {
@@ -43,3 +44,19 @@ export const demandOf = ({ registers, localBytes }: KernelResources, launch: Ker
   localBytes: localBytes + launch.dynamicLocalBytes,
   groupSize: launch.groupSize,
 });
+
+export interface KernelOccupancy {
+  architecture: Architecture;
+  launch: KernelLaunch;
+  demand: GroupDemand;
+  result: Occupancy;
+}
+
+/** Undefined for an unknown architecture, and for a kernel without a report from ptxas. */
+export function occupancyOfKernel(arch: string, kernel: KernelInfo, form?: LaunchForm): KernelOccupancy | undefined {
+  const architecture = findArchitecture(arch);
+  if (!architecture || !kernel.resources) return undefined;
+  const launch = launchOf(kernel, form);
+  const demand = demandOf(kernel.resources, launch);
+  return { architecture, launch, demand, result: occupancyOn(architecture, demand) };
+}

@@ -34,6 +34,13 @@ function newestIn(folder: string, pattern: RegExp): string[] {
 // A relative entry would find a program in whatever folder holds the user's download.
 const pathFolders = () => (process.env.PATH ?? '').split(delimiter).filter((folder) => isAbsolute(folder));
 
+export const executableName = (tool: string) => tool + suffix;
+
+export const findOnPath = (tool: string) =>
+  pathFolders()
+    .map((folder) => join(folder, executableName(tool)))
+    .find(isFile);
+
 function cudaFolders(): string[] {
   const { CUDA_PATH, CUDA_HOME, CONDA_PREFIX, ProgramFiles } = process.env;
   const roots = [
@@ -51,7 +58,7 @@ const clangs = () => pathFolders().flatMap((folder) => newestIn(folder, /^clang(
 function candidates(tool: ToolName, ownFolders: string[]): string[] {
   if (tool === 'clang') return clangs();
   if (tool !== 'libclc')
-    return [...pathFolders(), ...ownFolders, ...cudaFolders()].map((folder) => join(folder, tool + suffix));
+    return [...pathFolders(), ...ownFolders, ...cudaFolders()].map((folder) => join(folder, executableName(tool)));
   const prefixes = [...clangs().map((clang) => dirname(dirname(clang))), '/usr', '/usr/local'];
   return prefixes.flatMap((prefix) => ['lib', 'lib64', 'share'].map((part) => join(prefix, part, 'clc', libclcName)));
 }

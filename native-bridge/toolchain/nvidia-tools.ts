@@ -9,12 +9,16 @@ import { saveFile } from '../files/save';
 import { overtaken, timeoutFailure } from '../supervisor/faults';
 import { timeoutOf, type WorkbenchHost } from '../workbench/host';
 import { cubinOf, disassemble } from './assemble';
+import { fetchCudaTools } from './fetch-tools';
 import type { OfflineCompiler } from './offline';
 import { sweepPoint, timeCap } from './sweep';
 import { Toolchain } from './toolchain';
 
+const fetchTimeoutSeconds = 1800;
+
 export function createNvidiaTools(host: WorkbenchHost): Api<typeof nvidiaCalls> {
-  const tools = new Toolchain([resolve(host.distDir, '../.tools/cuda/bin'), join(host.dataDir, 'tools/cuda/bin')]);
+  const fetchedFolder = join(host.dataDir, 'tools/cuda/bin');
+  const tools = new Toolchain([resolve(host.distDir, '../.tools/cuda/bin'), fetchedFolder]);
   const newest = new Map<string, AbortController>();
   let offline: Promise<OfflineCompiler> | undefined;
 
@@ -68,6 +72,13 @@ export function createNvidiaTools(host: WorkbenchHost): Api<typeof nvidiaCalls> 
       ]);
       const targets = Array.isArray(answers[0]) ? answers[0].filter((name) => /\d$/.test(name)) : [];
       return { targets, missing: answers.flatMap((answer) => (Array.isArray(answer) ? [] : [answer])) };
+    },
+
+    fetchCudaTools: () =>
+      supervised(fetchTimeoutSeconds, 'fetch', (signal) => attempt(() => fetchCudaTools(fetchedFolder, signal))),
+
+    async cancelAnalysis() {
+      for (const kind of ['build', 'disassemble']) newest.get(kind)?.abort(Refusal.of(overtaken));
     },
 
     buildOffline: ({ job, arch }) => buildOffline(job, arch, 'build'),

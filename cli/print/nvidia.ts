@@ -1,0 +1,29 @@
+import type { Advice } from '../../core/nvidia/advice';
+import { occupancyOfKernel } from '../../core/nvidia/kernel-launch';
+import { formatOccupancy } from '../../core/nvidia/occupancy';
+import { describeLimiters, nextSteps } from '../../core/nvidia/occupancy-advice';
+import type { Report } from '../../core/run/report';
+import { colour, place, plain, table } from './text';
+
+export function occupancyText({ build, form }: Report): string {
+  if (!build?.nvidia) return '';
+  const { arch } = build.nvidia;
+  const rows = build.kernels.flatMap((kernel) => {
+    if (!kernel.resources) return [];
+    const found = occupancyOfKernel(arch, kernel, form);
+    if (!found) return [[plain(kernel.name), '', `unknown for ${arch}`]];
+    const { architecture, launch, demand, result } = found;
+    const size = `${launch.groupSize}${launch.groupSizeFrom === 'assumed' ? ' (assumed)' : ''}`;
+    const [next = ''] = nextSteps(architecture, demand, launch.groupSizeFrom !== 'required');
+    return [[plain(kernel.name), size, formatOccupancy(result), describeLimiters(result), next]];
+  });
+  return table(['Kernel', 'Group size', '>Theoretical occupancy', 'Limited by', 'Next step'], rows);
+}
+
+export const adviceText = (advice: Advice[]) =>
+  advice
+    .flatMap((item) => [
+      `${colour.bold(place(item) || `${plain(item.kernel)}: `)}${colour.cyan('advice:')} ${plain(item.message)}`,
+      ...(item.fixes ?? []).map(({ title }) => `  ${colour.green('fix:')} ${plain(title)}`),
+    ])
+    .join('\n');
