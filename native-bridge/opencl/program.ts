@@ -6,6 +6,7 @@ import { Owned, Owner } from './owned';
 
 const CL_PROGRAM_BINARY_SIZES = 0x1165;
 const CL_PROGRAM_BINARIES = 0x1166;
+const CL_PROGRAM_NUM_KERNELS = 0x1167;
 const CL_PROGRAM_KERNEL_NAMES = 0x1168;
 const CL_PROGRAM_BUILD_LOG = 0x1183;
 
@@ -86,6 +87,8 @@ export class Program extends Owned<'program'> {
   }
 
   get kernelNames(): string[] {
+    // NVIDIA's driver crashes when asked for the names of none.
+    if (asSizes(query('clGetProgramInfo', this.handle, CL_PROGRAM_NUM_KERNELS))[0] === 0) return [];
     return asText(query('clGetProgramInfo', this.handle, CL_PROGRAM_KERNEL_NAMES))
       .split(';')
       .filter(Boolean);

@@ -20,6 +20,10 @@ function readOrNothing<T>(read: () => T): T | undefined {
   }
 }
 
+/** The same library can be registered twice, under two of its version's names. */
+const identity = (icd: string) =>
+  icd.includes('/') ? (readOrNothing(() => realpathSync(icd)) ?? icd) : icd.replace(/\.so[.\d]*$/, '');
+
 /** As the loaders of the Khronos Group and ocl-icd find them. */
 function registeredDrivers(environment: NodeJS.ProcessEnv): Driver[] {
   const vendors = environment.OPENCL_VENDOR_PATH || '/etc/OpenCL/vendors';
@@ -41,7 +45,10 @@ function registeredDrivers(environment: NodeJS.ProcessEnv): Driver[] {
   ];
   return drivers
     .filter(
-      ({ icd }, index) => icd && !icd.includes('oclgrind') && drivers.findIndex((other) => other.icd === icd) === index,
+      ({ icd }, index) =>
+        icd &&
+        !icd.includes('oclgrind') &&
+        drivers.findIndex((other) => identity(other.icd) === identity(icd)) === index,
     )
     .map(({ name, icd }) => ({ name, icd: icd.includes('/') ? resolve(icd) : icd }));
 }

@@ -69,8 +69,13 @@ export class Devices {
 
   private async listingOf(drivers: Driver[]): Promise<Listing> {
     const listings = await Promise.all(drivers.map((driver) => this.listings.get(driver) ?? this.startListing(driver)));
+    // One driver can be registered both by path and by name.
+    const identities = listings.map(({ devices }) =>
+      devices.map(({ info }) => [info.CL_PLATFORM_VERSION, info.CL_DRIVER_VERSION, info.CL_DEVICE_NAME]).join(),
+    );
+    const distinct = listings.filter((_, index) => identities.indexOf(identities[index] ?? '') === index);
     return {
-      devices: listings.flatMap(({ devices }) => devices).map((device, index) => ({ ...device, index })),
+      devices: distinct.flatMap(({ devices }) => devices).map((device, index) => ({ ...device, index })),
       problems: listings.flatMap(({ problems }) => problems),
     };
   }

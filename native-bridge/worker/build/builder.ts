@@ -3,12 +3,7 @@ import type { Diagnostic } from '../../../core/build/report';
 import { Mutex } from '../../../core/mutex';
 import { renamePtxFiles, cleanPtx } from '../../../core/nvidia/ptx-text';
 import { Refusal } from '../../../core/outcome';
-import { kernelUnit, type ProgramModel } from '../../../core/source/model';
 import { predefinedMacros } from '../../../core/source/predefined';
-import type { ClType } from '../../../core/types/cl-type';
-import { namedTypes, resolveArg } from '../../../core/types/declared';
-import type { KernelArg } from '../../../core/types/signature';
-import type { Kernel } from '../../opencl/kernel';
 import { dispose } from '../../opencl/owned';
 import type { DeviceSession } from '../../opencl/session';
 import { digest } from '../../program/digest';
@@ -19,7 +14,7 @@ import { loadModel } from '../../source/load-model';
 import { buildBinary, describeBinary, identityOf, notYetLoaded, readBinary } from './binaries';
 import { type Built, finishBuild } from './built';
 import { Compiler, type Recipe } from './compiler';
-import { Layouts } from './layouts';
+import { Signatures } from './signatures';
 
 /** A build whose inputs have been read. */
 export interface Order {
@@ -34,13 +29,13 @@ export interface Order {
 /** Builds projects on one device, one at a time. */
 export class Builder implements Disposable {
   private readonly compiler: Compiler;
-  private readonly layouts: Layouts;
+  private readonly signatures: Signatures;
   private readonly mutex = new Mutex();
   private last: Built | undefined;
 
   constructor(private readonly session: DeviceSession) {
     this.compiler = new Compiler(session);
-    this.layouts = new Layouts(this.compiler);
+    this.signatures = new Signatures(this.compiler);
   }
 
   /** Binaries reach the driver only when `explicit`. */
@@ -136,37 +131,11 @@ export class Builder implements Disposable {
       flags: recipe.flags,
       startMs,
       model,
-      describe: (kernels) => this.describeArgs(kernels, model, recipe),
+      describe: (kernels) => this.signatures.describe(kernels, model, recipe),
       explain: (diagnostics, succeeded) =>
         explainBuild({ diagnostics, succeeded, model, project, snapshot: recipe.snapshot, traits: session.traits }),
     });
     return recipe.goal === 'objects' && !built.failure ? { ...built, withheld: notYetLoaded } : built;
-  }
-
-  private async describeArgs(
-    kernels: Map<string, Kernel>,
-    model: ProgramModel,
-    recipe: Recipe,
-  ): Promise<Map<string, KernelArg[]>> {
-    const { userName } = this.compiler.quirks;
-    const declared = [...kernels].map(([name, kernel]) => {
-      const args = kernel.declaredArgs();
-      if (!args)
-        throw new Refusal(`The driver does not describe the arguments of ${name}.`, { status: 'build-failed' });
-      return {
-        name,
-        unit: kernelUnit(model, name) ?? 0,
-        args: args.map((arg) => ({ ...arg, name: userName(arg.name), type: userName(arg.type) })),
-      };
-    });
-    const layouts: Map<string, ClType>[] = [];
-    for (const unit of recipe.snapshot.units.keys()) {
-      const names = namedTypes(declared.flatMap((kernel) => (kernel.unit === unit ? kernel.args : [])));
-      layouts.push(await this.layouts.of(names, unit, model, recipe));
-    }
-    return new Map(
-      declared.map(({ name, unit, args }) => [name, args.map((arg) => resolveArg(arg, layouts[unit] ?? new Map()))]),
-    );
   }
 }
 

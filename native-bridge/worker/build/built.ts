@@ -105,7 +105,7 @@ export async function finishBuild(compiler: Compiler, compiled: Compiled, how: F
       args: args.get(name) ?? [],
       requiredGroupSize: required[0] > 0 ? required : undefined,
       maxGroupSize: nvidia ? (byRegisters ?? traits.maxGroupSize) : kernel.groupInfo('maxSize')[0],
-      staticLocalBytes: kernel.groupInfo('localBytes')[0],
+      staticLocalBytes: resources?.localBytes ?? kernel.groupInfo('localBytes')[0],
       resources,
     };
   });

@@ -17,6 +17,10 @@ export interface Recipe {
   libraries: { path: string; bytes: Uint8Array }[];
   /** `objects` stops before the link. */
   goal: 'executable' | 'library' | 'objects';
+  /** Leaves out the arguments' names and types. */
+  isBare?: boolean;
+  /** Text to put before every unit. */
+  prepended?: string;
   /** Text to put after one unit. */
   appended?: { unit: SnapshotUnit; text: string };
 }
@@ -46,6 +50,13 @@ export class Compiler implements Disposable {
   }
 
   async make(recipe: Recipe): Promise<Compiled> {
+    const compiled = await this.attempt(recipe);
+    const mayDoWithout =
+      !recipe.isBare && compiled.error && compiled.stages.some(({ log }) => this.quirks.brokeOnArgInfo(log));
+    return mayDoWithout ? this.attempt({ ...recipe, isBare: true }) : compiled;
+  }
+
+  private async attempt(recipe: Recipe): Promise<Compiled> {
     const { units } = recipe.snapshot;
     const [only] = units;
     if (only && units.length === 1 && recipe.libraries.length === 0 && recipe.goal === 'executable') {
@@ -99,8 +110,8 @@ export class Compiler implements Disposable {
 
   private async compile(unit: SnapshotUnit, recipe: Recipe): Promise<Compiled> {
     const appended = recipe.appended?.unit === unit ? recipe.appended.text : '';
-    const slot = `${unit.source}|${appended !== ''}`;
-    const key = digest(unit.key, appended, ...recipe.flags);
+    const slot = [unit.source, appended !== '', !!recipe.prepended, !!recipe.isBare].join();
+    const key = digest(unit.key, recipe.prepended ?? '', appended, ...recipe.flags);
     const kept = this.objects.get(slot);
     if (kept?.key === key)
       return { ...kept, stages: kept.stages.map((stage) => ({ ...stage, reused: true, durationNs: 0 })) };
@@ -113,12 +124,12 @@ export class Compiler implements Disposable {
   private translate(
     kind: 'build' | 'compile',
     unit: SnapshotUnit,
-    { snapshot, flags, appended }: Recipe,
+    { snapshot, flags, isBare, prepended = '', appended }: Recipe,
     extraFlags: string[],
     run: (program: Program, options: string) => Promise<CompilerAnswer>,
   ): Promise<Compiled> {
-    const text = unit.text + (appended?.unit === unit ? appended.text : '') + this.quirks.logSuffix();
-    const options = [...flags, '-cl-kernel-arg-info', ...extraFlags].join(' ');
+    const text = prepended + unit.text + (appended?.unit === unit ? appended.text : '') + this.quirks.logSuffix();
+    const options = [...flags, ...(isBare ? [] : ['-cl-kernel-arg-info']), ...extraFlags].join(' ');
     const program = Program.fromSource(this.session.context, text);
     const names = { locate: unit.locate, restoreNames: snapshot.restoreNames };
     return this.stage({ kind, file: unit.source, options, text }, names, async () => ({

@@ -9,6 +9,8 @@ export interface Quirks {
   /** A fixed, relative name lets a driver's cache answer across processes. Apple compiles in another process. */
   includeFolder: string;
   linkFlags(flags: readonly string[]): string[];
+  /** Whether a build failed only because argument information was asked for. */
+  brokeOnArgInfo(log: string): boolean;
   /** Text to append so that a build gives its whole log. */
   logSuffix(): string;
   /** The name that the user wrote, for a kernel or an argument. */
@@ -24,6 +26,8 @@ export function quirksOf({ device, traits }: DeviceSession): Quirks {
     includeFolder: process.platform === 'darwin' ? resolve('headers') : 'headers',
     // PoCL keeps argument names only if the link asks too, and Intel refuses that flag there.
     linkFlags: (flags) => [...(isPocl ? ['-cl-kernel-arg-info'] : []), ...assemblerFlags(flags)],
+    // For a kernel with no arguments, NVIDIA's compiler describes them in PTX that its own assembler refuses.
+    brokeOnArgInfo: (log) => isNvidia && /ptx input.*Parsing error near '}'/.test(log),
     // NVIDIA's cache answers a text that it has seen with no warnings, and PTX that it has seen with no report.
     logSuffix: () => (isNvidia ? `// ${randomUUID()}` : ''),
     // PoCL renames whatever matches a built-in.
