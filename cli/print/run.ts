@@ -96,8 +96,11 @@ function bufferText([name, buffer]: [string, BufferResult]): string {
     .join('\n');
 }
 
+const times = ({ count = 1 }: Remark) => (count > 1 ? colour.dim(` (${formatCount(count)} times)`) : '');
+
 export function remarksText({ findings, notes }: Pick<RunResult, 'findings' | 'notes'>): string {
-  const line = (label: string, remark: Remark) => `${colour.bold(place(remark))}${label} ${plain(remark.message)}`;
+  const line = (label: string, remark: Remark) =>
+    `${colour.bold(place(remark))}${label} ${plain(remark.message)}${times(remark)}`;
   return [
     ...findings.map((each) => line(colour.red(`${each.kind}:`), each)),
     ...notes.map((each) => line(colour.cyan('note:'), each)),
@@ -106,9 +109,13 @@ export function remarksText({ findings, notes }: Pick<RunResult, 'findings' | 'n
 
 const section = (title: string, text = '') => text.trim() && `${colour.dim(title)}\n${plain(text).trimEnd()}`;
 
+export function outputText({ run, lastOutput }: Report): string {
+  const output = run ?? lastOutput;
+  return paragraphs(section('printf', output?.printf), section('From the driver', output?.driverOutput));
+}
+
 export function runText(report: Report): string {
   const { build, form, run } = report;
-  const output = run ?? report.lastOutput;
   const launched = build?.kernels.filter(({ name }) =>
     form?.steps.some((step) => step.kind === 'launch' && step.kernel === name),
   );
@@ -118,8 +125,7 @@ export function runText(report: Report): string {
     form && launchText(form),
     run && eventsText(run.events),
     run && Object.entries(run.buffers).map(bufferText).join('\n'),
-    section('printf', output?.printf),
-    section('From the driver', output?.driverOutput),
+    outputText(report),
     run && remarksText(run),
   );
 }

@@ -26,10 +26,22 @@ export interface RunEvent {
 export type FindingKind =
   'out-of-bounds' | 'data-race' | 'uninitialized' | 'barrier-divergence' | 'missing-dependency' | 'unstable-result';
 
+/** One party to a remark of the emulator's. A race has two. */
+export interface RemarkSite extends Partial<Position> {
+  /** Such as `reads`. */
+  action: string;
+  workItem?: number[];
+  group?: number[];
+}
+
 export interface Remark<Kind extends string = string> extends Partial<Position> {
   kind: Kind;
   message: string;
   buffer?: string;
+  kernel?: string;
+  /** How many of the emulator's reports it stands for. */
+  count?: number;
+  sites?: RemarkSite[];
 }
 
 /** Fails the run, so it must be certain. */

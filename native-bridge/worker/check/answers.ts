@@ -1,5 +1,66 @@
+import { mergeRemarks } from '../../../core/check/findings';
+import { mergeCounts } from '../../../core/check/instructions';
+import { describeCoverage } from '../../../core/check/sampling';
 import type { Api } from '../../../core/contract/call';
+import { defaultTimeoutSeconds } from '../../../core/contract/job';
+import { Refusal } from '../../../core/outcome';
+import { verdictOf } from '../../../core/run/remarks';
+import type { RunResult } from '../../../core/run/report';
+import { timeoutFailure } from '../../supervisor/faults';
 import type { Driver } from '../driver';
-import type { checkWorkerCalls } from './protocol';
+import { describeResults } from '../run/results';
+import { kernelTimeNs } from '../run/timeline';
+import { launchable } from '../station';
+import { Checker } from './checker';
+import { locatorOf } from './naming';
+import type { CheckEnding, CheckTask, checkWorkerCalls } from './protocol';
 
-export const checkAnswers = (_driver: Driver): Api<typeof checkWorkerCalls> => ({});
+/** After this a check that is not `full` answers with what it has. */
+const patienceSeconds = 10;
+/** Leaves time to answer before the supervisor's own limit, which would lose the findings. */
+const usableShareOfLimit = 0.9;
+
+function check(driver: Driver, { full, tracksValues, ...task }: CheckTask): Promise<CheckEnding> {
+  const limitSeconds = task.job.timeoutSeconds ?? defaultTimeoutSeconds;
+  const waitsForLimit = full || limitSeconds <= patienceSeconds;
+  const deadlineMs = performance.now() + 1000 * (waitsForLimit ? usableShareOfLimit * limitSeconds : patienceSeconds);
+  // An optimiser would remove the very reads that are wrong, and merge lines.
+  const overrides = { ...task.job.overrides, options: `${task.job.overrides?.options ?? ''} -cl-opt-disable` };
+
+  return driver.perform({ ...task, job: { ...task.job, overrides } }, async (prepared, station) => {
+    const plan = launchable(prepared);
+    const { workspace } = station;
+    const binary = await prepared.built.program?.binary();
+    if (!binary) throw new Refusal('There is no program to check.');
+    const checker = new Checker(plan, workspace, locatorOf(prepared, station), { binary, tracksValues, deadlineMs });
+
+    return driver.changeBuffers(async (runId): Promise<CheckEnding> => {
+      const pass = await (full ? checker.whole() : checker.withinBudget());
+      const coverage = describeCoverage(plan, pass);
+      const isSpent = pass.unfinished !== undefined;
+      const results = isSpent
+        ? { buffers: {}, notes: [] }
+        : await describeResults(plan, workspace, coverage.partial ? 'partial' : 'whole');
+      const { findings, notes } = mergeRemarks(pass.remarks);
+      const events = pass.trials.flatMap((trial) => trial.events);
+      const run: RunResult = {
+        runId,
+        events,
+        kernelNs: kernelTimeNs(events),
+        buffers: results.buffers,
+        findings: [...plan.findings, ...findings],
+        notes: [...plan.notes, ...notes, ...results.notes],
+        printf: pass.trials.map(({ printf }) => printf).join(''),
+        driverOutput: pass.trials.map(({ driverOutput }) => driverOutput).join(''),
+      };
+      const instructions = mergeCounts(pass.trials.flatMap((trial) => trial.instructions));
+      const isTimedOut = isSpent && waitsForLimit && run.findings.length === 0;
+      const verdict = isTimedOut ? timeoutFailure('run', limitSeconds) : verdictOf(run);
+      return { ...verdict, run, check: { ...coverage, instructions }, isSpent };
+    });
+  });
+}
+
+export const checkAnswers = (driver: Driver): Api<typeof checkWorkerCalls> => ({
+  check: (task) => check(driver, task),
+});

@@ -1,1 +1,18 @@
-export const checkWorkerCalls = {};
+import * as z from 'zod/mini';
+import type { CheckReport } from '../../../core/check/result';
+import { takes } from '../../../core/contract/call';
+import { type Ending, taskFields } from '../task';
+
+export const checkTaskSchema = z.strictObject({
+  ...taskFields,
+  full: z.boolean(),
+  /** Whether to look for uninitialised values, which is where the emulator itself can fail. */
+  tracksValues: z.boolean(),
+});
+
+export type CheckTask = z.infer<typeof checkTaskSchema>;
+
+/** `isSpent`: a kernel is still running, so the worker has to be killed. */
+export type CheckEnding = Ending<Pick<CheckReport, 'run' | 'check'> & { isSpent: boolean }>;
+
+export const checkWorkerCalls = { check: takes(checkTaskSchema).gives<CheckEnding>() };

@@ -1,17 +1,15 @@
-import { decodeLanes } from '../../../core/data/encode';
-import { type Command, type Plan, type PlannedBuffer, touchesOf, writtenBuffers } from '../../../core/plan/plan';
-import { outputNotes, overrunFinding } from '../../../core/run/remarks';
-import type { BufferResult, Finding, Note, RunResult } from '../../../core/run/report';
+import { type Command, type Plan, touchesOf, writtenBuffers } from '../../../core/plan/plan';
+import { overrunFinding } from '../../../core/run/remarks';
+import type { Finding, RunResult } from '../../../core/run/report';
 import type { Event } from '../../opencl/event';
 import type { Kernel } from '../../opencl/kernel';
 import { Owner } from '../../opencl/owned';
 import { capOutput, takeOutput } from '../output';
 import type { Transfer } from './held-buffer';
 import { runCommands } from './launch';
-import { Timeline } from './timeline';
+import { describeResults } from './results';
+import { entryOf, kernelTimeNs, Timeline } from './timeline';
 import type { Workspace } from './workspace';
-
-const headElements = 16;
 
 export interface Execution {
   plan: Plan;
@@ -77,21 +75,7 @@ export async function execute(execution: Execution): Promise<Omit<RunResult, 'ru
       ...command.waitsFor.flatMap((awaited) => events[awaited] ?? []),
       ...(firstUploads.get(command) ?? []),
     ];
-    const entry =
-      command.kind === 'launch'
-        ? ({
-            kind: 'kernel',
-            name: command.kernel,
-            bytes: command.bytes,
-            flops: command.flops,
-            timed: command.timed,
-          } as const)
-        : ({
-            kind: 'copy',
-            name: `${command.from} → ${command.to}`,
-            bytes: workspace.get(command.to).planned.sizeBytes,
-          } as const);
-    if (event) timeline.add(event, entry, after);
+    if (event) timeline.add(event, entryOf(command, workspace), after);
   });
 
   for (const name of written) {
@@ -99,57 +83,19 @@ export async function execute(execution: Execution): Promise<Omit<RunResult, 'ru
     if (image) record(name, { kind: 'copy', events: [queue.copy(image, memory)] }, memory.sizeBytes);
   }
   const findings = [...plan.findings, ...(await findOverruns(plan, workspace))];
-  workspace.applySwaps(plan);
-
-  const buffers = new Map<string, BufferResult>();
-  const notes: Note[] = [...plan.notes];
-  for (const planned of plan.buffers) {
-    const { name, type, sizeBytes } = planned;
-    const head = new Uint8Array(Math.min(sizeBytes, headElements * type.sizeBytes));
-    record(
-      name,
-      { kind: 'read', events: [await queue.read(workspace.get(name).storage.memory, 0, head)] },
-      head.length,
-    );
-    const holder = plan.finalHolders[name] ?? name;
-    const result = await describeBuffer(planned, head, written.has(holder) || holder !== name, execution);
-    buffers.set(name, result);
-    if (result.written) notes.push(...outputNotes(planned, result));
-  }
-  if (continues && plan.buffers.some(({ expect, name }) => expect && !buffers.get(name)?.comparison)) {
+  const { buffers, notes } = await describeResults(
+    plan,
+    workspace,
+    continues ? 'continued' : 'whole',
+    (name, event, bytes) => record(name, { kind: 'read', events: [event] }, bytes),
+  );
+  if (continues && plan.buffers.some(({ expect, name }) => expect && !buffers[name]?.comparison)) {
     notes.push({
       kind: 'continued',
       message: 'This run continued from the last result, so it was not checked against "expect".',
     });
   }
   await queue.finish();
-  const kernelNs = plan.commands.reduce(
-    (sum, command, index) => sum + (command.kind === 'launch' && command.timed ? (events[index]?.durationNs ?? 0) : 0),
-    0,
-  );
-  return { events: timeline.read(), kernelNs, buffers: Object.fromEntries(buffers), findings, notes, ...output };
-}
-
-async function describeBuffer(
-  planned: PlannedBuffer,
-  head: Uint8Array,
-  written: boolean,
-  { workspace, continues }: Execution,
-): Promise<BufferResult> {
-  const { name, type, shape, image, expect } = planned;
-  const held = workspace.get(name);
-  const isChecked = expect && (!continues || expect.source.kind === 'buffer');
-  return {
-    type: type.name,
-    layout: type,
-    shape,
-    head: decodeLanes(head, type, head.length / type.sizeBytes),
-    written,
-    guessed: planned.shapeGuessed,
-    image: image && { order: image.order, channelType: image.channelType },
-    summary: (held.summary ??= await workspace.ops.summarize(held.current)),
-    comparison: isChecked
-      ? await workspace.ops.compare(held.current, await workspace.view(name, 'expected'), expect.tolerance)
-      : undefined,
-  };
+  const all = timeline.read();
+  return { events: all, kernelNs: kernelTimeNs(all), buffers, findings, notes: [...plan.notes, ...notes], ...output };
 }

@@ -1,7 +1,23 @@
+import type { Command } from '../../../core/plan/plan';
 import type { RunEvent } from '../../../core/run/report';
 import type { Event } from '../../opencl/event';
+import type { Workspace } from './workspace';
 
 type Entry = Omit<RunEvent, 'queuedNs' | 'submittedNs' | 'startNs' | 'durationNs' | 'after'>;
+
+export function entryOf(command: Command, workspace: Workspace): Entry {
+  if (command.kind === 'copy')
+    return {
+      kind: 'copy',
+      name: `${command.from} → ${command.to}`,
+      bytes: workspace.get(command.to).planned.sizeBytes,
+    };
+  const { kernel, bytes, flops, timed } = command;
+  return { kind: 'kernel', name: kernel, bytes, flops, timed };
+}
+
+export const kernelTimeNs = (events: readonly RunEvent[]) =>
+  events.reduce((sum, { timed, durationNs }) => sum + (timed ? durationNs : 0), 0);
 
 /** Collects a run's commands, and reads their times once all are complete. It owns no event. */
 export class Timeline {

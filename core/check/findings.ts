@@ -1,0 +1,172 @@
+import type { Locate } from '../build/diagnostics';
+import { formatCount, plural } from '../format';
+import { fileName } from '../pad/names';
+import type { PlannedBuffer } from '../plan/plan';
+import { formatIndex, guessedSizeAdvice } from '../run/remarks';
+import type { Finding, FindingKind, Note, RemarkSite, RunResult } from '../run/report';
+import { elementCount } from '../types/cl-type';
+import type { Judged } from './doubt';
+import type { Address, LoggedReport, LoggedSite } from './oclgrind-log';
+
+/** What turns the emulator's terms into the user's. */
+export interface Naming {
+  locate: Locate;
+  bufferAt(this: void, slot: number): PlannedBuffer | undefined;
+  /** How many dimensions a kernel's launch has. */
+  rankOf(this: void, kernel: string): number;
+  /** Outputs that were left uninitialised, and that the kernel reads. */
+  blankInputsOf(this: void, kernel: string): string[];
+}
+
+type Remarks = Pick<RunResult, 'findings' | 'notes'>;
+
+const kinds: Partial<Record<LoggedReport['kind'], FindingKind>> = {
+  invalid: 'out-of-bounds',
+  'array-index': 'out-of-bounds',
+  forbidden: 'out-of-bounds',
+  race: 'data-race',
+  uninitialized: 'uninitialized',
+  divergence: 'barrier-divergence',
+};
+
+const formatId = (id: readonly number[]) => (id.length === 1 ? String(id[0]) : `(${id.join(', ')})`);
+
+/** Such as `work-item (3, 4)`. */
+export function actorOf({ workItem, group }: RemarkSite): string {
+  if (workItem) return `work-item ${formatId(workItem)}`;
+  return group ? `group ${formatId(group)}` : 'a work-item';
+}
+
+const capitalised = (text: string) => text.charAt(0).toUpperCase() + text.slice(1);
+
+function actionOf(report: LoggedReport, { instruction }: LoggedSite): string {
+  if ('verb' in report) return `${report.verb}s`;
+  if (report.kind === 'divergence') return 'waits';
+  if (report.kind === 'uninitialized') return report.use === 'stored' ? 'writes' : 'uses';
+  if (/@_Z\d+atom/.test(instruction)) return 'atomically updates';
+  if (/^store |@_Z\d+(vstore|write_image)/.test(instruction)) return 'writes';
+  if (/= load |@_Z\d+(vload|read_image)/.test(instruction)) return 'reads';
+  return report.kind === 'race' && !report.hasRead ? 'writes' : 'accesses';
+}
+
+const indexAt = ({ type }: PlannedBuffer, offsetBytes: number) => Math.floor(offsetBytes / type.sizeBytes);
+
+function elementAt({ space, offsetBytes }: Address, buffer?: PlannedBuffer): string {
+  return buffer
+    ? buffer.name + formatIndex(indexAt(buffer, offsetBytes), buffer.shape)
+    : `byte ${formatCount(offsetBytes)} of a ${space} variable`;
+}
+
+function strayAccess(each: Judged, { address, sizeBytes }: LoggedReport & { kind: 'invalid' }, buffer?: PlannedBuffer) {
+  const isBefore = address.offsetBytes < 0;
+  const side = isBefore ? 'before the start' : 'past the end';
+  if (address.slot === 0) return 'through a null pointer.';
+  if (!buffer) {
+    const space = address.space === 'global' ? 'constant' : address.space;
+    return `${plural(sizeBytes, 'byte')} at byte ${formatCount(address.offsetBytes)} of a ${space} array, ${side} of it.`;
+  }
+  // A wide access may begin inside the buffer.
+  const index = indexAt(buffer, isBefore ? address.offsetBytes : Math.max(address.offsetBytes, buffer.sizeBytes));
+  const farthest = indexAt(buffer, isBefore ? each.lowestOffsetBytes : each.highestOffsetBytes + sizeBytes - 1);
+  const reach = farthest === index ? '' : ` The farthest index is ${farthest}.`;
+  const size = plural(elementCount(buffer.shape), 'element');
+  return `${buffer.name}[${index}], ${side} of ${buffer.name}, which has ${size}.${reach}${guessedSizeAdvice(buffer)}`;
+}
+
+function messageOf(each: Judged, sites: RemarkSite[], naming: Naming, buffer?: PlannedBuffer): string {
+  const { report } = each;
+  const [first = { action: 'accesses' }, second] = sites;
+  const who = capitalised(actorOf(first));
+  const at = ({ file, line }: RemarkSite) =>
+    file ? ` at ${file === first.file ? 'line ' : `${fileName(file)}:`}${line}` : '';
+  switch (report.kind) {
+    case 'invalid':
+      return `${who} ${first.action} ${strayAccess(each, report, buffer)}`;
+    case 'array-index':
+      return `${who} ${first.action} index ${report.index} of an array of ${formatCount(report.length)}.`;
+    case 'forbidden':
+      return `${who} ${first.action} a buffer whose "access" forbids it. Change the access in the pad.`;
+    case 'race': {
+      const other = second ?? first;
+      const fence = report.address.space === 'local' ? 'CLK_LOCAL_MEM_FENCE' : 'CLK_GLOBAL_MEM_FENCE';
+      const remedy =
+        String(first.group) !== String(other.group)
+          ? 'They are in different groups, which no barrier orders: use an atomic, another buffer or a second launch.'
+          : report.hasRead
+            ? `Nothing orders the two: put barrier(${fence}) between them, or use an atomic.`
+            : 'Nothing orders the two: give each its own element, or use an atomic.';
+      return `${who} ${first.action} ${elementAt(report.address, buffer)}${at(first)}, and ${actorOf(other)} ${other.action} it${at(other)}. ${remedy}`;
+    }
+    case 'uninitialized': {
+      const use = report.address
+        ? `writes an uninitialised value to ${elementAt(report.address, buffer)}`
+        : report.use === 'address'
+          ? 'uses an uninitialised value as an index or an address'
+          : 'uses an uninitialised value in a condition or a call';
+      const blanks = naming.blankInputsOf(report.kernel ?? '');
+      const advice = ` The kernel reads ${blanks.join(' and ')}, with no "init": to start from zeros, set "init": { "fill": 0 }.`;
+      return `${who} ${use}.${blanks.length > 0 ? advice : ''}`;
+    }
+    case 'divergence': {
+      const problem = second
+        ? `${who} waits at this ${report.at}, and others of its group at a different one${at(second)}.`
+        : `Only ${report.reached ?? 'some'} of the ${report.groupSize ?? ''} work-items of ${actorOf({ ...first, workItem: undefined })} reach this ${report.at}.`;
+      return `${problem} All of a group must reach the same one.`;
+    }
+    default:
+      return `${report.text.replace(/\.$/, '')} (${actorOf(first)}).`;
+  }
+}
+
+/** Puts the emulator's reports in the user's terms. */
+export function describeReports(judged: readonly Judged[], naming: Naming): Remarks {
+  const remarks: Remarks = { findings: [], notes: [] };
+  for (const each of judged) {
+    const { report, count, doubt } = each;
+    const rank = naming.rankOf(report.kernel ?? '');
+    const sites = report.sites.map((site): RemarkSite => ({
+      ...(site.place && naming.locate(site.place.file, site.place.line, site.place.byteColumn)),
+      action: actionOf(report, site),
+      workItem: site.workItem?.slice(0, rank),
+      group: site.group?.slice(0, rank),
+    }));
+    // A race is shown at its write.
+    if (report.kind === 'race' && (sites[0]?.action === 'reads' || !sites[0]?.file)) sites.reverse();
+    const address = 'address' in report ? report.address : undefined;
+    const buffer = address?.space === 'global' ? naming.bufferAt(address.slot) : undefined;
+    const { file, line, column } = sites[0] ?? {};
+    const remark = { buffer: buffer?.name, file, line, column, kernel: report.kernel, count, sites };
+    const message = messageOf(each, sites, naming, buffer);
+    const kind = kinds[report.kind];
+    if (kind && !doubt) remarks.findings.push({ kind, message, ...remark });
+    else
+      remarks.notes.push({
+        kind: kind ? `possible-${kind}` : 'emulator',
+        message: doubt ? `${message} ${doubt}` : message,
+        ...remark,
+      });
+  }
+  return remarks;
+}
+
+/** One remark for each fault, however many launches met it, in the order of the source. */
+export function mergeRemarks(all: readonly Remarks[]): Remarks {
+  const keyOf = ({ kind, buffer, sites = [] }: Note) =>
+    JSON.stringify([
+      kind.replace('possible-', ''),
+      buffer,
+      sites.map(({ file, line, column, action }) => [file, line, column, action].join()).sort(),
+    ]);
+  function merged<T extends Finding | Note>(remarks: T[]): T[] {
+    const byKey = new Map<string, T>();
+    for (const remark of remarks) {
+      const known = byKey.get(keyOf(remark));
+      byKey.set(keyOf(remark), known ? { ...known, count: (known.count ?? 1) + (remark.count ?? 1) } : remark);
+    }
+    const order = ({ file = '' }: T) => remarks.findIndex((other) => (other.file ?? '') === file);
+    return [...byKey.values()].sort((a, b) => order(a) - order(b) || (a.line ?? 0) - (b.line ?? 0));
+  }
+  const findings = merged(all.flatMap((each) => each.findings));
+  const certain = new Set(findings.map(keyOf));
+  return { findings, notes: merged(all.flatMap(({ notes }) => notes)).filter((note) => !certain.has(keyOf(note))) };
+}

@@ -1,0 +1,97 @@
+// How much of a run the emulator can get through in seconds.
+import { formatCount, plural } from '../format';
+import { type Command, type LaunchStep, type Plan, touchesOf, writtenBuffers } from '../plan/plan';
+import { elementCount } from '../types/cl-type';
+
+export type Launch = Command & LaunchStep;
+
+/** The race detector keeps 48 bytes for each byte of a buffer. */
+export const raceShadowFactor = 48;
+
+/** About three seconds on two cores, in executed instructions. */
+const affordableCost = 4e6;
+const costPerWorkItem = 30;
+const costPerLaunch = 3000;
+/** The race detector clears its records of every buffer after each launch. */
+const costPerBufferByte = 0.05;
+
+const usualGroupSize = 64;
+
+/** Left to itself the emulator makes groups of one, in which no barrier can be missing. */
+export function groupSizeOf({ global, local }: LaunchStep): number[] {
+  let room = usualGroupSize;
+  return (
+    local ??
+    global.map((extent, axis) => {
+      let size = Math.min(extent, axis === 0 && global.length > 1 ? Math.sqrt(room) : room);
+      while (extent % size !== 0) size--;
+      room = Math.floor(room / size);
+      return size;
+    })
+  );
+}
+
+export function groupCountOf(step: LaunchStep): number {
+  const local = groupSizeOf(step);
+  return elementCount(step.global.map((extent, axis) => Math.ceil(extent / (local[axis] ?? 1))));
+}
+
+/** A sample is a launch's first group and its last. */
+export const sampledGroupsOf = (step: LaunchStep) => Math.min(2, groupCountOf(step));
+
+export const launchesOf = ({ commands }: Plan) => commands.filter((command) => command.kind === 'launch');
+
+/** Each step's first and last turn. */
+export function sampledLaunches(plan: Plan): Set<Command> {
+  const launches = launchesOf(plan);
+  const lastOfEach = (list: Launch[]) => new Map(list.map((launch) => [String(launch.path), launch])).values();
+  return new Set([...lastOfEach(launches), ...lastOfEach(launches.toReversed())]);
+}
+
+/** Outputs that the user gave no data. One whose size is a guess may well be meant to start from zeros. */
+export function blankBuffers(plan: Plan): Set<string> {
+  const written = writtenBuffers(plan);
+  const read = new Set(plan.commands.flatMap(touchesOf).flatMap(({ buffer, reads }) => (reads ? [buffer] : [])));
+  const blanks = plan.buffers.filter(
+    ({ name, hasInit, shapeGuessed }) => !hasInit && written.has(name) && !(shapeGuessed && read.has(name)),
+  );
+  return new Set(blanks.map(({ name }) => name));
+}
+
+/** Goes by instructions and not by time, so that a pad gets the same check on any machine. */
+export function isAffordable(plan: Plan, sampledInstructions: ReadonlyMap<Launch, number>): boolean {
+  const perItem = new Map<string, number>();
+  for (const [launch, count] of sampledInstructions) {
+    const items = sampledGroupsOf(launch) * elementCount(groupSizeOf(launch));
+    perItem.set(String(launch.path), Math.max(count / items, perItem.get(String(launch.path)) ?? 0));
+  }
+  const overhead = costPerLaunch + costPerBufferByte * plan.buffers.reduce((sum, { sizeBytes }) => sum + sizeBytes, 0);
+  const costOf = ({ global, path }: Launch) =>
+    overhead + elementCount(global) * (costPerWorkItem + (perItem.get(String(path)) ?? 0));
+  return launchesOf(plan).reduce((sum, launch) => sum + costOf(launch), 0) <= affordableCost;
+}
+
+export interface Coverage {
+  checkedGroups: number;
+  checkedLaunches: number;
+  /** The kernel that was still running when time ran out. */
+  unfinished?: string;
+}
+
+export function describeCoverage(plan: Plan, { checkedGroups, checkedLaunches, unfinished }: Coverage) {
+  const launches = launchesOf(plan);
+  const totalGroups = launches.reduce((sum, launch) => sum + groupCountOf(launch), 0);
+  const partial = checkedGroups < totalGroups;
+  const groups = plural(totalGroups, 'work-group');
+  const turns =
+    launches.length > 1
+      ? `, in ${formatCount(checkedLaunches)} of ${plural(launches.length, 'launch', 'launches')}`
+      : '';
+  const sentences = [
+    `Partial check: ${formatCount(checkedGroups)} of ${groups}${turns}.`,
+    unfinished && `${unfinished} was still running when time ran out: it does much work in one group, or never ends.`,
+    plan.buffers.some(({ expect }) => expect) && '"expect" was skipped.',
+  ];
+  const coverage = partial ? sentences.filter(Boolean).join(' ') : `Full check: ${groups}, none skipped.`;
+  return { partial, coverage, checkedGroups, totalGroups };
+}

@@ -1,0 +1,148 @@
+import { freemem } from 'node:os';
+import { judge } from '../../../core/check/doubt';
+import { describeReports, type Naming } from '../../../core/check/findings';
+import {
+  blankBuffers,
+  type Coverage,
+  groupCountOf,
+  isAffordable,
+  type Launch,
+  launchesOf,
+  raceShadowFactor,
+  sampledGroupsOf,
+  sampledLaunches,
+} from '../../../core/check/sampling';
+import { formatBytes } from '../../../core/format';
+import { type Plan, type PlannedBuffer, touchesOf } from '../../../core/plan/plan';
+import type { RunResult } from '../../../core/run/report';
+import { dispose } from '../../opencl/owned';
+import type { Workspace } from '../run/workspace';
+import { namingOf } from './naming';
+import { runTrial, type Trial, type TrialOrder } from './trial';
+
+/** What one way through the plan came to. */
+export interface Pass extends Coverage {
+  trials: Trial[];
+  remarks: Pick<RunResult, 'findings' | 'notes'>[];
+}
+
+/** Past this, setting up the race detector takes longer than a sample does. */
+const sampledRaceBytes = 2 ** 24;
+
+const bytesOf = (buffers: readonly PlannedBuffer[]) => buffers.reduce((sum, { sizeBytes }) => sum + sizeBytes, 0);
+
+function coverageOf(trials: Trial[], groupsOf: (launch: Launch) => number): Coverage {
+  const launches = trials.flatMap(({ finished }) => finished).filter((command) => command.kind === 'launch');
+  const unfinished = trials.at(-1)?.unfinished;
+  return {
+    checkedLaunches: launches.length,
+    checkedGroups: launches.reduce((sum, launch) => sum + groupsOf(launch), 0),
+    unfinished: unfinished && (unfinished.kind === 'launch' ? unfinished.kernel : 'A copy'),
+  };
+}
+
+/** Takes a plan through the emulator, whole or in samples. */
+export class Checker {
+  constructor(
+    private readonly plan: Plan,
+    private readonly workspace: Workspace,
+    private readonly locate: Naming['locate'],
+    private readonly settings: Pick<TrialOrder, 'binary' | 'tracksValues' | 'deadlineMs'>,
+  ) {}
+
+  /** Samples tell what the whole would cost. If that is little it follows, and stands in for them once it is done. */
+  async withinBudget(): Promise<Pass> {
+    const { plan } = this;
+    const sampled = sampledLaunches(plan);
+    const isAllSampled = launchesOf(plan).every((each) => sampled.has(each) && groupCountOf(each) <= 2);
+    if (isAllSampled && bytesOf(plan.buffers) <= sampledRaceBytes) return this.whole();
+    const samples = await this.samples();
+    const costs = samples.trials.flatMap(({ finished: [launch], instructions }) =>
+      launch?.kind === 'launch' ? [[launch, instructions[0]?.total ?? 0] as const] : [],
+    );
+    if (samples.unfinished || !(isAllSampled || isAffordable(plan, new Map(costs)))) return samples;
+    const whole = await this.whole();
+    return whole.unfinished
+      ? { ...samples, remarks: [...samples.remarks, ...whole.remarks], unfinished: whole.unfinished }
+      : whole;
+  }
+
+  async whole(): Promise<Pass> {
+    const { plan } = this;
+    await this.restart();
+    const shadowBytes = raceShadowFactor * bytesOf(plan.buffers);
+    const findsRaces = shadowBytes <= Math.max(raceShadowFactor * sampledRaceBytes, freemem() / 2);
+    const blanks = blankBuffers(plan);
+    const trial = await this.trial({ plan, blanks, findsRaces, samples: false, keepsResults: true });
+    const remarks = this.describe(trial, blanks, false);
+    if (!findsRaces) {
+      const message = `Races were not looked for: that would take ${formatBytes(shadowBytes)} of memory. Use smaller buffers.`;
+      remarks.notes.push({ kind: 'not-checked', message });
+    }
+    return { ...coverageOf([trial], groupCountOf), trials: [trial], remarks: [remarks] };
+  }
+
+  /** Each sample runs alone. What skipped work would have written is left uninitialised, so that its uses show. */
+  private async samples(): Promise<Pass> {
+    const { plan } = this;
+    await this.restart();
+    const sampled = sampledLaunches(plan);
+    const unwritten = blankBuffers(plan);
+    const unknown = new Set<string>();
+    const trials: Trial[] = [];
+    const remarks: Pass['remarks'] = [];
+    for (const command of plan.commands) {
+      const touches = touchesOf(command);
+      const hasStandIns = touches.some(({ buffer, reads }) => reads && unknown.has(buffer));
+      const isSampled = command.kind === 'launch' && sampled.has(command);
+      if (isSampled) {
+        const buffers = plan.buffers.filter(({ name }) => touches.some(({ buffer }) => buffer === name));
+        const blanks = new Set([...unwritten, ...unknown]);
+        const order = { plan: { ...plan, buffers, commands: [command] }, blanks, samples: true };
+        const findsRaces = bytesOf(buffers) <= sampledRaceBytes;
+        const races = findsRaces ? undefined : await this.racesInHeads(order);
+        const trial = races?.trial.unfinished
+          ? races.trial
+          : await this.trial({ ...order, findsRaces, keepsResults: true });
+        trials.push(trial);
+        remarks.push(this.describe(trial, unwritten, hasStandIns), ...(races ? [races.remarks] : []));
+        if (trial.unfinished) break;
+      }
+      const isComputed = isSampled && !hasStandIns && sampledGroupsOf(command) === groupCountOf(command);
+      for (const { buffer } of touches.filter(({ writes }) => writes)) {
+        unwritten.delete(buffer);
+        if (!isComputed) unknown.add(buffer);
+      }
+    }
+    return { ...coverageOf(trials, sampledGroupsOf), trials, remarks };
+  }
+
+  /** Looks for races with only the start of each large buffer there. A read past it gives an uninitialised value. */
+  private async racesInHeads(order: Pick<TrialOrder, 'plan' | 'blanks' | 'samples'>) {
+    const shareBytes = Math.floor(sampledRaceBytes / 4 / order.plan.buffers.length);
+    const buffers = order.plan.buffers.map((buffer) =>
+      buffer.image ? buffer : { ...buffer, sizeBytes: Math.min(buffer.sizeBytes, shareBytes) },
+    );
+    const all = await this.trial({ ...order, plan: { ...order.plan, buffers }, findsRaces: true, keepsResults: false });
+    const tallied = all.tallied.filter(({ report }) => report.kind === 'race' || report.kind === 'uninitialized');
+    return { trial: { ...all, tallied: [] }, remarks: this.describe({ ...all, tallied }, new Set(), true) };
+  }
+
+  private async restart(): Promise<void> {
+    const { plan, workspace } = this;
+    await workspace.allocate(plan);
+    for (const { name } of plan.buffers)
+      dispose(...(await workspace.get(name).reset(false)).flatMap(({ events }) => events));
+    await workspace.session.queue.finish();
+    workspace.markWritten(plan);
+  }
+
+  private trial(order: Omit<TrialOrder, 'source' | keyof Checker['settings']>): Promise<Trial> {
+    return runTrial({ ...order, ...this.settings, source: this.workspace });
+  }
+
+  private describe(trial: Trial, blanks: ReadonlySet<string>, hasStandIns: boolean) {
+    const judged = judge({ ...trial, hasStandIns, tracksValues: this.settings.tracksValues });
+    return describeReports(judged, namingOf(this.plan, this.locate, trial.slots, blanks));
+  }
+}

@@ -1,0 +1,42 @@
+import type { Naming } from '../../../core/check/findings';
+import type { Tallied } from '../../../core/check/tally';
+import { launchesOf } from '../../../core/check/sampling';
+import { Refusal } from '../../../core/outcome';
+import { type Plan, type PlannedBuffer, touchesOf } from '../../../core/plan/plan';
+import { predefinedMacros } from '../../../core/source/predefined';
+import { takeSnapshot } from '../../program/snapshot';
+import type { Prepared, Station } from '../station';
+
+/** The user's position for a place in any of the program's units. */
+export function locatorOf({ project, built }: Prepared, { session }: Station): Naming['locate'] {
+  const { units } = takeSnapshot(project, predefinedMacros(session.traits, built.flags));
+  return (...place) => units.map((unit) => unit.locate(...place)).find(Boolean);
+}
+
+export function namingOf(
+  plan: Plan,
+  locate: Naming['locate'],
+  slots: ReadonlyMap<number, PlannedBuffer>,
+  blanks: ReadonlySet<string> = new Set(),
+): Naming {
+  const launches = (kernel: string) => launchesOf(plan).filter((launch) => launch.kernel === kernel);
+  return {
+    locate,
+    bufferAt: (slot) => slots.get(slot),
+    rankOf: (kernel) => launches(kernel).reduce((rank, { global }) => Math.max(rank, global.length), 1),
+    blankInputsOf(kernel) {
+      const touches = launches(kernel).flatMap(touchesOf);
+      return [...blanks].filter((name) => touches.some(({ buffer, reads }) => reads && buffer === name));
+    },
+  };
+}
+
+/** The emulator gives up on what it does not implement, and the launch still looks complete. */
+export function refuseIfFatal(tallied: readonly Tallied[]): void {
+  for (const { report } of tallied) {
+    if (report.kind !== 'fatal') continue;
+    throw new Refusal(`The emulator cannot run ${report.kernel ?? 'this kernel'}: ${report.text}. Use a real device.`, {
+      status: 'crashed',
+    });
+  }
+}

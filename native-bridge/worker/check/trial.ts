@@ -1,0 +1,134 @@
+import type { Evidence } from '../../../core/check/doubt';
+import { groupSizeOf } from '../../../core/check/sampling';
+import { Refusal } from '../../../core/outcome';
+import { type Command, type Plan, type PlannedBuffer, writtenBuffers } from '../../../core/plan/plan';
+import type { RunEvent } from '../../../core/run/report';
+import { dispose, Owner } from '../../opencl/owned';
+import { Program } from '../../opencl/program';
+import { DeviceSession } from '../../opencl/session';
+import { runCommands } from '../run/launch';
+import { entryOf, Timeline } from '../run/timeline';
+import { Workspace } from '../run/workspace';
+import { Listener } from './listener';
+import { refuseIfFatal } from './naming';
+import { prepareCallingThread, switchOn } from './switches';
+
+export interface TrialOrder {
+  /** Only its buffers and commands count. A buffer may be shorter than the real one. */
+  plan: Plan;
+  binary: Uint8Array;
+  /** Holds the data to start from, and gets the results if `keepsResults`. */
+  source: Workspace;
+  keepsResults: boolean;
+  /** Buffers to leave uninitialised. */
+  blanks: ReadonlySet<string>;
+  samples: boolean;
+  findsRaces: boolean;
+  tracksValues: boolean;
+  /** On the clock of `performance.now()`. */
+  deadlineMs: number;
+}
+
+export interface Trial extends Pick<Evidence, 'tallied' | 'instructions'> {
+  slots: Map<number, PlannedBuffer>;
+  finished: Command[];
+  /** Still running at the deadline, and for as long as the process lives. */
+  unfinished?: Command;
+  events: RunEvent[];
+  printf: string;
+  driverOutput: string;
+}
+
+async function endsBy(deadlineMs: number, work: Promise<unknown>): Promise<boolean> {
+  let timer: NodeJS.Timeout | undefined;
+  const waitMs = Math.min(2 ** 31 - 1, Math.max(0, deadlineMs - performance.now()));
+  const late = new Promise<false>((resolve) => (timer = setTimeout(resolve, waitMs, false)));
+  return Promise.race([work.then(() => true), late]).finally(() => clearTimeout(timer));
+}
+
+/** In one piece: the emulator forgets what was initialised at each write from the host. */
+async function move({ name, sizeBytes }: PlannedBuffer, from: Workspace, to: Workspace): Promise<void> {
+  const bytes = await from.session.queue.readBytes(from.get(name).storage.memory, 0, sizeBytes);
+  dispose(await to.session.queue.write(to.get(name).storage.memory, 0, bytes));
+}
+
+/** A new context numbers its allocations from 1. An image comes after its linear copy. */
+const slotsOf = ({ buffers }: Plan) =>
+  new Map(buffers.flatMap((buffer) => (buffer.image ? [buffer, buffer] : [buffer])).map((each, at) => [at + 1, each]));
+
+async function loadKernels(session: DeviceSession, binary: Uint8Array, owner: Owner) {
+  const program = owner.own(Program.fromBinary(session.context, binary));
+  const { code, log } = await program.build('');
+  if (code !== 0) throw new Refusal(`The emulator did not load its own program: ${log}`, { status: 'crashed' });
+  return new Map(program.kernelNames.map((name) => [name, owner.own(program.createKernel(name))]));
+}
+
+/** Runs commands under the emulator's checks, in a context of their own: its records outlive released buffers. */
+export async function runTrial(order: TrialOrder): Promise<Trial> {
+  using _switches = switchOn({
+    DATA_RACES: order.findsRaces,
+    UNINITIALIZED: order.tracksValues,
+    INST_COUNTS: true,
+    QUICK: order.samples,
+  });
+  const release = await prepareCallingThread(order.source.session.device);
+  let trial: Trial | undefined;
+  try {
+    return (trial = await runInNewContext(order));
+  } finally {
+    if (!trial?.unfinished) await release();
+  }
+}
+
+async function runInNewContext(order: TrialOrder): Promise<Trial> {
+  const { plan, source, blanks } = order;
+  using owner = new Owner();
+  const session = owner.own(new DeviceSession(source.session.device));
+  const workspace = owner.own(new Workspace(session));
+  await workspace.allocate(plan);
+  const kernels = await loadKernels(session, order.binary, owner);
+  for (const buffer of plan.buffers.filter(({ name }) => !blanks.has(name))) {
+    await move(buffer, source, workspace);
+    const { image, memory } = workspace.get(buffer.name).storage;
+    if (image) dispose(session.queue.copy(memory, image));
+  }
+  await session.queue.finish();
+
+  using listener = new Listener();
+  const timeline = new Timeline();
+  const finished: Command[] = [];
+  const runAll = async () => {
+    for (const command of plan.commands) {
+      const sized = command.kind === 'launch' ? { ...command, local: groupSizeOf(command) } : command;
+      const alone = { ...plan, outOfOrder: false, commands: [{ ...sized, waitsFor: [] }] };
+      const [event] = await runCommands(alone, kernels, workspace, owner);
+      if (event) timeline.add(event, entryOf(command, workspace));
+      listener.take();
+      refuseIfFatal(listener.tally.all);
+      finished.push(command);
+    }
+  };
+  const isDone = await endsBy(order.deadlineMs, runAll());
+  listener.take();
+  // Nothing that a running kernel uses may be released.
+  if (!isDone) owner.move();
+  else if (order.keepsResults) {
+    const written = writtenBuffers(plan);
+    for (const buffer of plan.buffers.filter(({ name }) => written.has(name))) {
+      const { image, memory } = workspace.get(buffer.name).storage;
+      if (image) dispose(session.queue.copy(image, memory));
+      await move(buffer, workspace, source);
+    }
+  }
+  const { tally, instructions, printf, driverOutput } = listener;
+  return {
+    tallied: tally.all,
+    instructions,
+    printf,
+    driverOutput,
+    slots: slotsOf(plan),
+    finished: [...finished],
+    unfinished: isDone ? undefined : plan.commands[finished.length],
+    events: isDone ? timeline.read() : [],
+  };
+}
