@@ -28,10 +28,12 @@ export type BufferNumbers = z.infer<z.ZodMiniObject<typeof numbers>>;
 
 /** Reads of the last run's buffers, which stay in the worker. Each gives `cancelled` once that run is gone. */
 export const bufferCalls = {
-  /** Elements as the device holds them. */
-  readPage: takes(z.strictObject({ ...bufferView, start: index, count: index.check(z.lte(maxPageElements)) })).gives<
-    Outcome<{ bytes: Uint8Array }>
-  >(),
+  /** Elements as the device holds them: `count` from each of `rows` rows, which start `pitch` apart. */
+  readPage: takes(
+    z
+      .strictObject({ ...bufferView, start: index, count: index, rows: z.optional(size), pitch: z.optional(size) })
+      .check(z.refine(({ count, rows = 1 }) => Math.max(count, 1) * rows <= maxPageElements)),
+  ).gives<Outcome<{ bytes: Uint8Array }>>(),
   /** Of one lane of each element, or of all. */
   readSummary: takes(z.strictObject({ ...numbers, lane: z.optional(index) })).gives<Outcome<{ summary: Summary }>>(),
   readHistogram: takes(

@@ -35,37 +35,40 @@ function colourAt(palette: Palette, share: number): number {
   return channel(16) | channel(8) | channel(0);
 }
 
+/** The value furthest from zero in one cell of any plane. */
+function extreme(planes: Float64Array[], at: number): number {
+  let furthest = 0;
+  for (const cells of planes) {
+    if (-cells[at]! > Math.abs(furthest)) furthest = cells[at]!;
+    if (cells[at + 1]! > Math.abs(furthest)) furthest = cells[at + 1]!;
+  }
+  return furthest;
+}
+
 /**
- * RGBA pixels, one for each cell. One plane of cells goes through the palette; three or four are red, green, blue and
- * alpha. A cell shows its mean, or with `diverging` its largest value, so that a lone difference stays visible.
+ * RGBA pixels, one for each cell. One plane's means go through the palette, and those of three or four are red, green,
+ * blue and alpha. `diverging` shows the largest value of any plane instead, so that a lone difference stays visible.
  */
 export function paintCells(planes: Float64Array[], grid: Grid, { palette, low, high }: ColourScale): Uint8Array {
   const { across, down } = cellCounts(grid);
   const pixels = new Uint8ClampedArray(across * down * 4).fill(0xff);
   const colours = Int32Array.from({ length: 256 }, (_, level) => colourAt(palette, level / 255));
+  const levelOf = (value: number) => (high > low ? 255 * ((value / 2 - low / 2) / (high / 2 - low / 2)) : 127.5);
+  const colourOf = (value: number) => colours[Math.max(0, Math.min(255, Math.round(levelOf(value))))]!;
   const paint = (pixel: number, rgb: number) => {
     pixels[4 * pixel] = rgb >> 16;
     pixels[4 * pixel + 1] = (rgb >> 8) & 0xff;
     pixels[4 * pixel + 2] = rgb & 0xff;
-    pixels[4 * pixel + 3] = 0xff;
   };
   for (let y = 0, pixel = 0; y < down; y++) {
     const rows = Math.min(grid.cellHeight, grid.height - y * grid.cellHeight);
     for (let x = 0; x < across; x++, pixel++) {
       const count = rows * Math.min(grid.cellWidth, grid.width - x * grid.cellWidth);
-      for (let plane = 0, at = pixel * numbersPerCell; plane < planes.length; plane++) {
-        const cells = planes[plane]!;
-        const sum = cells[at + 2]!;
-        if (!Number.isFinite(sum)) {
-          paint(pixel, notFinite);
-          break;
-        }
-        const value =
-          palette !== 'diverging' ? sum / count : -cells[at]! > cells[at + 1]! ? cells[at]! : cells[at + 1]!;
-        const level = high > low ? (255 * (value / 2 - low / 2)) / (high / 2 - low / 2) : 127.5;
-        if (planes.length > 1) pixels[4 * pixel + plane] = level;
-        else paint(pixel, colours[Math.max(0, Math.min(255, Math.round(level)))]!);
-      }
+      const at = pixel * numbersPerCell;
+      if (!planes.every((cells) => Number.isFinite(cells[at + 2]))) paint(pixel, notFinite);
+      else if (palette === 'diverging') paint(pixel, colourOf(extreme(planes, at)));
+      else if (planes.length === 1) paint(pixel, colourOf(planes[0]![at + 2]! / count));
+      else planes.forEach((cells, plane) => (pixels[4 * pixel + plane] = levelOf(cells[at + 2]! / count)));
     }
   }
   return new Uint8Array(pixels.buffer);

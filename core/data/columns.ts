@@ -46,3 +46,11 @@ export function sliceColumn<T extends Column>(column: T, first: number, count: n
 
 /** From a column's first byte to its last. */
 export const spanBytes = (column: Column) => (column.count - 1) * column.strideBytes + scalars[column.scalar].bytes;
+
+/** Reads the last dimension, if it has this length, as the lanes of one element. */
+export function withLastAsLanes<Target extends DataTarget>(target: Target, length: number | undefined): Target {
+  const { type: element, shape } = target;
+  if (length === undefined || shape.at(-1) !== length) return target;
+  const type = { kind: 'array', name: element.name, sizeBytes: element.sizeBytes * length, element, length };
+  return { ...target, type, shape: shape.slice(0, -1) };
+}

@@ -2,18 +2,11 @@ import type { bufferCalls, BufferNumbers, BufferView } from '../../core/contract
 import type { Api } from '../../core/contract/call';
 import type { Grid } from '../../core/data/analysis/cells';
 import { paintCells } from '../../core/data/colour';
+import { withLastAsLanes } from '../../core/data/columns';
 import { attempt } from '../../core/outcome';
 import type { BufferOps, TypedBuffer } from './buffer-ops';
 
 export type WithBuffer = <T>(view: BufferView, read: (target: TypedBuffer, ops: BufferOps) => Promise<T>) => Promise<T>;
-
-/** Reads the last dimension as the lanes of one element. */
-function grouped(target: TypedBuffer, length: number | undefined): TypedBuffer {
-  const { type: element, shape } = target;
-  if (length === undefined || shape.at(-1) !== length) return target;
-  const type = { kind: 'array', name: element.name, sizeBytes: element.sizeBytes * length, element, length } as const;
-  return { ...target, type, shape: shape.slice(0, -1) };
-}
 
 async function planesOf(ops: BufferOps, target: TypedBuffer, grid: Grid, lanes: number[], minus?: TypedBuffer) {
   const planes: Float64Array[] = [];
@@ -34,8 +27,13 @@ export function bufferReads(withBuffer: WithBuffer): Api<typeof bufferCalls> {
   }
 
   return {
-    readPage: (input) =>
-      answer(input, async (ops, target) => ({ bytes: await ops.page(target, input.start, input.count) })),
+    readPage: ({ start, count, rows = 1, pitch = count, ...view }) =>
+      answer(view, async (ops, target) => {
+        if (pitch === count) return { bytes: await ops.page(target, start, count * rows) };
+        const pages: Uint8Array[] = [];
+        for (let row = 0; row < rows; row++) pages.push(await ops.page(target, start + row * pitch, count));
+        return { bytes: new Uint8Array(Buffer.concat(pages)) };
+      }),
     readSummary: (input) =>
       answer(input, async (ops, target, minus) => ({
         summary: await ops.summarize(target, { lane: input.lane, minus }),
@@ -48,7 +46,13 @@ export function bufferReads(withBuffer: WithBuffer): Api<typeof bufferCalls> {
       answer(numbers, async (ops, target, minus) => ({ planes: await planesOf(ops, target, grid, lanes, minus) })),
     readTile: ({ grid, lanes, channels, scale, ...numbers }) =>
       answer(numbers, async (ops, target, minus) => {
-        const planes = await planesOf(ops, grouped(target, channels), grid, lanes, minus && grouped(minus, channels));
+        const planes = await planesOf(
+          ops,
+          withLastAsLanes(target, channels),
+          grid,
+          lanes,
+          minus && withLastAsLanes(minus, channels),
+        );
         return { pixels: paintCells(planes, grid, scale) };
       }),
     findMismatch: ({ tolerance, start, ...view }) =>

@@ -1,0 +1,40 @@
+import { lazy } from 'react';
+import { type Feature, type Session, showPanel } from '../api';
+import { exportShown, goToMismatch } from './actions';
+import { shownBuffer } from './store';
+
+const hasMismatch = (session: Session) => shownBuffer(session)?.result.comparison?.passed === false;
+
+export default {
+  panels: [
+    {
+      id: 'buffers',
+      title: 'Buffers',
+      region: 'bottom',
+      order: 10,
+      component: lazy(async () => ({ default: (await import('./buffers-panel')).BuffersPanel })),
+    },
+  ],
+  commands: [
+    {
+      id: 'buffers.export',
+      title: 'Export Buffer…',
+      menu: 'File',
+      group: 'export',
+      enabled: (session) => shownBuffer(session) !== undefined,
+      run: exportShown,
+    },
+    {
+      id: 'buffers.nextMismatch',
+      title: 'Go to Next Mismatch',
+      menu: 'Run',
+      group: 'results',
+      shortcut: 'Alt+M',
+      enabled: hasMismatch,
+      run: () => {
+        showPanel('buffers');
+        return goToMismatch('next');
+      },
+    },
+  ],
+} satisfies Feature;

@@ -1,0 +1,99 @@
+import type { Comparison, LaneValue, Summary } from '../../core/data/results';
+import { positionText } from '../../core/data/view/position';
+import { laneText, shortText } from '../../core/data/view/table';
+import { formatCount } from '../../core/format';
+import { Button, classes, type Tone, ToneIcon } from '../ui';
+import { goToMismatch } from './actions';
+import type { Shown } from './store';
+
+function Line({ label, value, tone }: { label: string; value: LaneValue | undefined; tone?: Tone }) {
+  const exact = value === undefined ? '–' : laneText(value);
+  return (
+    <div>
+      <dt>{label}</dt>
+      <dd className={classes('mono truncate', tone && `toned tone-${tone}`)} title={exact}>
+        {value !== undefined && exact.length > 14 ? shortText(value) : exact}
+      </dd>
+    </div>
+  );
+}
+
+function toleranceText({ tolerance }: Comparison): string {
+  const limits = Object.entries(tolerance).flatMap(([name, limit]) =>
+    limit > 0 ? [`${name} ${shortText(limit)}`] : [],
+  );
+  return limits.length > 0 ? `within ${limits.join(', ')}` : 'exactly';
+}
+
+function Verdict({ comparison, shape }: { comparison: Comparison; shape: number[] }) {
+  const { passed, mismatches, compared, firstMismatch } = comparison;
+  return (
+    <div role="group" aria-label="Comparison">
+      <p
+        className="row verdict"
+        title={`${formatCount(compared - mismatches)} of ${formatCount(compared)} values match ${toleranceText(comparison)}`}
+      >
+        <ToneIcon tone={passed ? 'success' : 'danger'} />
+        <span className="truncate">
+          {passed
+            ? `Matches ${toleranceText(comparison)}`
+            : `${formatCount(mismatches)} of ${formatCount(compared)} differ`}
+        </span>
+      </p>
+      {firstMismatch && (
+        <div className="row mismatch-buttons">
+          <Button
+            className="grow"
+            aria-label="First mismatch"
+            title={`${positionText(firstMismatch.index, shape)} is ${firstMismatch.got}, expected ${firstMismatch.wanted}`}
+            onClick={() => void goToMismatch('first')}
+          >
+            <span className="truncate">First: {positionText(firstMismatch.index, shape)}</span>
+          </Button>
+          <Button aria-label="Next mismatch" onClick={() => void goToMismatch('next')}>
+            Next
+          </Button>
+        </div>
+      )}
+      {comparison.maxAbsoluteError !== 0 && (
+        <dl>
+          <Line label="Worst absolute" value={shortText(comparison.maxAbsoluteError)} />
+          <Line label="Worst relative" value={shortText(comparison.maxRelativeError)} />
+          <Line label="Worst ULP" value={shortText(comparison.maxUlpError)} />
+        </dl>
+      )}
+    </div>
+  );
+}
+
+export function Figures({ shown: { result, update }, summary }: { shown: Shown; summary?: Summary }) {
+  const { nanCount = 0, infinityCount = 0, firstNanIndex: index } = summary ?? {};
+  return (
+    <div className="buffer-figures" role="group" aria-label="Figures" tabIndex={0}>
+      {result.comparison && <Verdict comparison={result.comparison} shape={result.shape} />}
+      <div role="group" aria-label="Summary">
+        <dl>
+          <Line label="Min" value={summary?.min} />
+          <Line label="Max" value={summary?.max} />
+          <Line label="Mean" value={summary?.mean === undefined ? undefined : shortText(summary.mean)} />
+          <Line label="NaN" value={summary && formatCount(nanCount)} tone={nanCount > 0 ? 'warning' : undefined} />
+          <Line
+            label="Infinite"
+            value={summary && formatCount(infinityCount)}
+            tone={infinityCount > 0 ? 'warning' : undefined}
+          />
+        </dl>
+        {index !== undefined && (
+          <div className="row mismatch-buttons">
+            <Button
+              className="grow"
+              onClick={() => update({ viewer: 'table', cursor: { index, lane: 0 }, scroll: undefined })}
+            >
+              <span className="truncate">First NaN: {positionText(index, result.shape)}</span>
+            </Button>
+          </div>
+        )}
+      </div>
+    </div>
+  );
+}

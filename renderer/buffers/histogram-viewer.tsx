@@ -1,0 +1,66 @@
+import { useMemo, useState } from 'react';
+import UPlot from 'uplot';
+import { isFloat } from '../../core/data/scalar';
+import { binPosition, binsFor } from '../../core/data/view/charts';
+import { shortText } from '../../core/data/view/table';
+import { plural } from '../../core/format';
+import { lanesOf } from '../../core/types/cl-type';
+import { Empty } from '../ui';
+import { Chart, type ChartOptions } from '../ui/chart';
+import { chartBase } from './chart-parts';
+import { readHistogram, useRead } from './reads';
+import { ViewerFrame, type ViewerProps } from './viewer-frame';
+
+function histogramOptions(onHover: (bin?: number) => void): ChartOptions {
+  const withOuterBins = ({ data: [centres] }: UPlot, low: number, high: number): UPlot.Range.MinMax => {
+    const margin = centres.length > 1 ? (high - low) / (centres.length - 1) / 2 : 0;
+    return high > low ? [low - margin, high + margin] : [low - Math.abs(low) - 1, high + Math.abs(high) + 1];
+  };
+  return {
+    ...chartBase(onHover),
+    scales: { x: { range: withOuterBins }, y: { range: (_, __, most) => [0, most || 1] } },
+    series: [
+      {},
+      { fill: '--series-1', width: 0, paths: UPlot.paths.bars?.({ size: [0.9, 60] }), points: { show: false } },
+    ],
+  };
+}
+
+export function HistogramViewer({ shown: { target, numbers }, summarised }: ViewerProps) {
+  const [hovered, setHovered] = useState<number>();
+  const options = useMemo(() => histogramOptions(setHovered), []);
+  const covered = summarised.last;
+  const integers = lanesOf(target.type).every(
+    ({ scalar }, lane) => !isFloat(scalar) || lane !== (covered?.input.lane ?? lane),
+  );
+  const bins = covered && binsFor(covered.summary, integers);
+  const read = useRead(readHistogram, bins && { ...covered.input, ...bins });
+  const histogram = read.last?.histogram;
+  const data = useMemo(
+    (): UPlot.AlignedData | undefined =>
+      histogram && [histogram.counts.map((_, bin) => binPosition(histogram, bin + 0.5)), histogram.counts],
+    [histogram],
+  );
+  if (covered && !bins)
+    return <Empty title="No finite values">Every value is NaN or infinite. The table shows them.</Empty>;
+
+  function readout() {
+    if (!histogram) return undefined;
+    const { counts } = histogram;
+    if (hovered === undefined)
+      return `${plural(
+        counts.reduce((sum, count) => sum + count),
+        'finite value',
+      )} in ${plural(counts.length, 'bin')}`;
+    const inset = integers ? 0.5 : 0;
+    const ends = [binPosition(histogram, hovered) + inset, binPosition(histogram, hovered + 1) - inset];
+    const texts = new Set(ends.map((end) => shortText(integers ? Math.round(end) : end)));
+    return `${[...texts].join(' to ')}: ${plural(counts[hovered] ?? 0, 'value')}`;
+  }
+
+  return (
+    <ViewerFrame read={summarised.failure ? summarised : read} readout={readout()}>
+      {data && <Chart label={`Histogram of ${numbers.buffer}`} options={options} data={data} />}
+    </ViewerFrame>
+  );
+}

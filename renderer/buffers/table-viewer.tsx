@@ -1,0 +1,213 @@
+import { type KeyboardEvent, useId, useMemo, useRef, useState, type WheelEvent } from 'react';
+import { parsePosition, positionText } from '../../core/data/view/position';
+import { clamp } from '../../core/data/view/span';
+import { cellCharacters, cellOf, rowHeading, tableLayout } from '../../core/data/view/table';
+import { failureOf } from '../../core/outcome';
+import { elementCount, lanesOf } from '../../core/types/cl-type';
+import { Checkbox, classes, TextField } from '../ui';
+import { pagesInput, readPages, useRead } from './reads';
+import { Scrollbar } from './scrollbar';
+import { useSize } from './use-size';
+import { ViewerFrame, type ViewerProps } from './viewer-frame';
+
+const rowPx = 19;
+const widthPx = (characters: number) => Math.ceil(characters * 6.9) + 12;
+const upTo = (count: number) => Array.from({ length: count }, (_, index) => index);
+
+export function TableViewer({ shown }: ViewerProps) {
+  const { target, state, update, numbers } = shown;
+  const { type, shape } = target;
+  const frame = useRef<HTMLDivElement>(null);
+  const wheelRest = useRef({ rows: 0, columns: 0 });
+  const [problem, setProblem] = useState<string>();
+  const cursorId = useId();
+  const size = useSize(frame);
+  const lanes = useMemo(() => lanesOf(type), [type]);
+  const [count, hex] = [elementCount(shape), Boolean(state.hex) && !numbers.minus];
+
+  const cellPx = widthPx(Math.max(cellCharacters(lanes, hex), numbers.minus ? 12 : 0));
+  const headingPx = widthPx(Math.max(shape.join(', ').length, 5));
+  const columnsThatFit = Math.max(1, Math.floor(((size?.width ?? 0) - headingPx) / cellPx));
+  const layout = tableLayout(target, columnsThatFit);
+  const { pitch } = layout;
+  const byLane = layout.kind === 'lanes';
+  const rows = clamp(Math.floor((size?.height ?? 0) / rowPx) - 1, 1, layout.rows);
+  const columns = Math.min(columnsThatFit, layout.columns);
+
+  const cursor = state.cursor ?? { index: 0, lane: 0 };
+  const [cursorRow, cursorColumn] = [Math.floor(cursor.index / pitch), byLane ? cursor.lane : cursor.index % pitch];
+  const top = clamp(
+    state.scroll ? Math.floor(state.scroll.index / pitch) : cursorRow - (rows >> 1),
+    0,
+    layout.rows - rows,
+  );
+  const left = clamp(state.scroll?.column ?? cursorColumn - (columns >> 1), 0, layout.columns - columns);
+  const scrollOf = (row: number, column: number) => ({ index: row * pitch, column });
+
+  const place = { start: top * pitch + (byLane ? 0 : left), count: byLane ? 1 : columns, rows, pitch };
+  const read = useRead(readPages, size && { ...pagesInput(shown, place), layout, top, left, columns });
+
+  function moveCursor(row: number, column: number) {
+    [row, column] = [clamp(row, 0, layout.rows - 1), clamp(column, 0, layout.columns - 1)];
+    const index = Math.min(row * pitch + (byLane ? 0 : column), count - 1);
+    const scroll = scrollOf(clamp(top, row - rows + 1, row), clamp(left, column - columns + 1, column));
+    update({ cursor: { index, lane: byLane ? column : 0 }, scroll });
+  }
+
+  function onKeyDown(event: KeyboardEvent) {
+    const steps: Record<string, [number, number]> = {
+      ArrowUp: [-1, 0],
+      ArrowDown: [1, 0],
+      ArrowLeft: [0, -1],
+      ArrowRight: [0, 1],
+      PageUp: [-rows, 0],
+      PageDown: [rows, 0],
+      Home: [-Infinity, -Infinity],
+      End: [Infinity, Infinity],
+    };
+    const step = steps[event.key];
+    if (!step) return;
+    event.preventDefault();
+    moveCursor(cursorRow + step[0], cursorColumn + step[1]);
+  }
+
+  function onWheel({ deltaX, deltaY, shiftKey }: WheelEvent) {
+    const down = wheelRest.current.rows + (shiftKey ? 0 : deltaY) / (2 * rowPx);
+    const right = wheelRest.current.columns + (shiftKey ? deltaX + deltaY : deltaX) / cellPx;
+    wheelRest.current = { rows: down % 1, columns: right % 1 };
+    update({ scroll: scrollOf(top + Math.trunc(down), left + Math.trunc(right)) });
+  }
+
+  function goTo(text: string) {
+    try {
+      update({ cursor: { index: parsePosition(text, shape), lane: 0 }, scroll: undefined });
+      setProblem(undefined);
+    } catch (error) {
+      setProblem(failureOf(error).message);
+    }
+  }
+
+  // Headings and values both come from the last answer, so that they agree while the next one is on its way.
+  const page = read.last;
+  const drawn = page?.input;
+  const cells =
+    page &&
+    drawn &&
+    upTo(drawn.place.rows ?? 1).map((row) =>
+      upTo(drawn.columns).flatMap((column) => {
+        const [lane, offset] = byLane ? [drawn.left + column, 0] : [0, column];
+        const index = drawn.place.start + row * drawn.layout.pitch + offset;
+        if (index >= count) return [];
+        const isCursor = index === cursor.index && lane === cursor.lane;
+        return [{ index, lane, isCursor, ...cellOf(page, type, row * drawn.place.count + offset, lanes[lane]!, hex) }];
+      }),
+    );
+  const current = cells?.flat().find((cell) => cell.isCursor);
+  const readout =
+    current &&
+    `${numbers.buffer}${positionText(current.index, shape)}${byLane ? `.${lanes[current.lane]?.name}` : ''} = ${current.text}${current.wanted === undefined ? '' : `, expected ${current.wanted}`}`;
+
+  return (
+    <ViewerFrame
+      read={read}
+      readout={
+        problem ? (
+          <span className="toned tone-danger" role="alert">
+            {problem}
+          </span>
+        ) : (
+          readout
+        )
+      }
+      controls={
+        <>
+          <Checkbox
+            label="Hex"
+            checked={hex}
+            disabled={Boolean(numbers.minus)}
+            onChange={(checked) => update({ hex: checked })}
+          />
+          <TextField
+            className="go-to"
+            label="Go to index"
+            placeholder="Go to index"
+            mono
+            value=""
+            onCommit={goTo}
+            onFocus={() => setProblem(undefined)}
+          />
+        </>
+      }
+    >
+      <div className="data-table">
+        <div ref={frame} className="data-table-body" onWheel={onWheel}>
+          {drawn && cells && (
+            <table
+              className="mono"
+              role="grid"
+              aria-label={`Values of ${numbers.buffer}`}
+              aria-readonly
+              aria-rowcount={layout.rows + 1}
+              aria-colcount={layout.columns + 1}
+              aria-activedescendant={current && cursorId}
+              tabIndex={0}
+              style={{ width: headingPx + drawn.columns * cellPx, lineHeight: `${rowPx}px` }}
+              onKeyDown={onKeyDown}
+            >
+              <thead>
+                <tr aria-rowindex={1}>
+                  <th scope="col" style={{ width: headingPx }}>
+                    index
+                  </th>
+                  {upTo(drawn.columns).map((column) => (
+                    <th key={column} scope="col">
+                      {byLane
+                        ? lanes[drawn.left + column]?.name
+                        : `${layout.kind === 'list' ? '+' : ''}${drawn.left + column}`}
+                    </th>
+                  ))}
+                </tr>
+              </thead>
+              <tbody>
+                {cells.map((row, position) => (
+                  <tr key={position} aria-rowindex={drawn.top + position + 2}>
+                    <th scope="row">{rowHeading(drawn.layout, shape, drawn.top + position)}</th>
+                    {row.map(({ index, lane, isCursor, text, wanted }, column) => (
+                      <td
+                        key={column}
+                        role="gridcell"
+                        id={isCursor ? cursorId : undefined}
+                        aria-selected={isCursor}
+                        className={classes(wanted !== undefined && 'is-wrong')}
+                        title={wanted === undefined ? undefined : `Expected ${wanted}`}
+                        onClick={() => update({ cursor: { index, lane }, scroll: scrollOf(top, left) })}
+                      >
+                        {text}
+                      </td>
+                    ))}
+                  </tr>
+                ))}
+              </tbody>
+            </table>
+          )}
+        </div>
+        <Scrollbar
+          axis="y"
+          total={layout.rows}
+          visible={rows}
+          first={top}
+          onScroll={(row) => update({ scroll: scrollOf(row, left) })}
+        />
+        {layout.columns > columns && (
+          <Scrollbar
+            axis="x"
+            total={layout.columns}
+            visible={columns}
+            first={left}
+            onScroll={(column) => update({ scroll: scrollOf(top, column) })}
+          />
+        )}
+      </div>
+    </ViewerFrame>
+  );
+}

@@ -1,0 +1,90 @@
+import { ChartGantt, Download } from 'lucide-react';
+import { useMemo, useRef } from 'react';
+import { create } from 'zustand';
+import { endNs } from '../../core/data/trace';
+import { fitSpan, type Span, zoomSpan } from '../../core/data/view/span';
+import { formatDuration, plural } from '../../core/format';
+import type { RunResult } from '../../core/run/report';
+import { useSession } from '../api';
+import { Navigable, type Navigation, ZoomButtons } from '../buffers/navigable';
+import { useSize } from '../buffers/use-size';
+import { Empty, IconButton, PanelBar, Segmented, Stale } from '../ui';
+import { exportTrace } from './export-trace';
+import './timeline.css';
+import { TimesTable } from './times-table';
+import { margins, Waterfall } from './waterfall';
+
+const shortestNs = 100;
+
+const forms = [
+  { value: 'chart', label: 'Chart' },
+  { value: 'table', label: 'Table' },
+] as const;
+
+/** Times differ from run to run, so a zoom belongs to one. */
+const useTimeline = create<{ form: 'chart' | 'table'; zoom?: { runId: string; span: Span } }>(() => ({
+  form: 'chart',
+}));
+
+function Timeline({ run: { runId, events, kernelNs } }: { run: RunResult }) {
+  const { form, zoom } = useTimeline();
+  const frame = useRef<HTMLDivElement>(null);
+  const barsPx = Math.max((useSize(frame)?.width ?? 0) - margins.leftPx - margins.rightPx, 40);
+  const totalNs = useMemo(() => events.reduce((last, event) => Math.max(last, endNs(event)), shortestNs), [events]);
+  const span = fitSpan(zoom?.runId === runId ? zoom.span : undefined, totalNs);
+  const show = (next: Span) => useTimeline.setState({ zoom: { runId, span: next } });
+  const navigation: Navigation = {
+    zoom: (factor, point) =>
+      show(zoomSpan(span, factor, point ? (point.x - margins.leftPx) / barsPx : 0.5, shortestNs, totalNs)),
+    pan: (right) => show({ ...span, start: span.start + (right / barsPx) * span.length }),
+    fit: () => useTimeline.setState({ zoom: undefined }),
+  };
+
+  return (
+    <>
+      <PanelBar>
+        <Segmented
+          label="Form"
+          value={form}
+          options={forms}
+          onChange={(chosen) => useTimeline.setState({ form: chosen })}
+        />
+        <span className="muted truncate grow">
+          {plural(events.length, 'command')} in {formatDuration(totalNs)}, timed kernels {formatDuration(kernelNs)}, by
+          the device’s clock
+        </span>
+        {form === 'chart' && (
+          <>
+            {['queued', 'submitted', 'running'].map((phase) => (
+              <span key={phase} className={`phase-key muted ${phase}`}>
+                {phase}
+              </span>
+            ))}
+            <ZoomButtons navigation={navigation} />
+          </>
+        )}
+        <IconButton icon={Download} label="Export trace" onClick={() => void exportTrace()} />
+      </PanelBar>
+      <Navigable ref={frame} label="Commands over time" navigation={navigation} scrolls>
+        {form === 'chart' ? <Waterfall events={events} span={span} barsPx={barsPx} /> : <TimesTable events={events} />}
+      </Navigable>
+    </>
+  );
+}
+
+export function TimelinePanel() {
+  const run = useSession((session) => session.lastRun?.run);
+  const stale = useSession((session) => session.runStale);
+  if (!run?.events.length) {
+    return (
+      <Empty icon={ChartGantt} title="No commands yet">
+        Press Run to see when each transfer and kernel was queued, submitted, running and done.
+      </Empty>
+    );
+  }
+  return (
+    <Stale stale={stale}>
+      <Timeline run={run} />
+    </Stale>
+  );
+}
