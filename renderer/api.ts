@@ -13,3 +13,5 @@ export { announceFailure, announceSaved, chooseOpenPath, chooseSavePath, copyTex
 export { buildNow, chooseDevice, refreshDevices, runNow } from './session/live';
 export { applyFix, applyPadEdits, usePad } from './session/pad';
 export { type Session, useSession } from './session/store';
+export { FixButtons } from './session/fix-buttons';
+export { NoResult } from './session/no-result';

@@ -3,3 +3,9 @@ declare module 'clpad:features' {
   const features: import('./frame/registry').Feature[];
   export default features;
 }
+
+// The bundler copies these files, and gives their address.
+declare module '*.svg' {
+  const url: string;
+  export default url;
+}

@@ -24,9 +24,11 @@ interface Documents {
   documents: Record<string, Document>;
   tabs: string[];
   active?: string;
+  /** The files of the last session and of the command line have been opened. */
+  hasStarted: boolean;
 }
 
-export const useDocuments = create<Documents>(() => ({ documents: {}, tabs: [] }));
+export const useDocuments = create<Documents>(() => ({ documents: {}, tabs: [], hasStarted: false }));
 
 /** A `drag` is one of a stream of form edits. `disk` is text that the user did not write here. */
 export type ChangeCause = 'typing' | 'form' | 'drag' | 'disk';

@@ -3,6 +3,7 @@ import type { editor as MonacoEditor } from 'monaco-editor/editor/editor.api.js'
 import { useEffect, useRef } from 'react';
 import { fileName } from '../../core/pad/names';
 import { runCommand } from '../frame/commands';
+import { NoFile } from '../session/no-result';
 import { Button, Empty } from '../ui';
 import { modelOf, useDocuments } from './documents';
 import { EditorTabs } from './editor-tabs';
@@ -47,6 +48,7 @@ function mountEditor(monaco: Monaco, element: HTMLElement): () => void {
 export function EditorPanel() {
   const element = useRef<HTMLDivElement>(null);
   const binary = useDocuments(({ active, documents }) => (active && documents[active] && !documents[active].model ? active : undefined));
+  const isEmpty = useDocuments(({ hasStarted, tabs }) => hasStarted && tabs.length === 0);
   useEffect(() => {
     const mounted = loadMonaco().then((monaco) => element.current && mountEditor(monaco, element.current));
     return () => void mounted.then((dispose) => dispose?.());
@@ -55,7 +57,8 @@ export function EditorPanel() {
   return (
     <>
       <EditorTabs />
-      <div ref={element} className="source-editor" hidden={binary !== undefined} />
+      <div ref={element} className="source-editor" hidden={binary !== undefined || isEmpty} />
+{isEmpty && <NoFile />}
       {binary && (
         <Empty icon={Binary} title={`${fileName(binary)} is a compiled program`} action={<Button onClick={() => runCommand('run.build')}>Load on this device</Button>}>
           On a CPU it is native code with your rights, so it reaches the driver only when you load or run it.

@@ -2,7 +2,7 @@ import { fileName } from '../../core/pad/names';
 import { refreshCommands, runCommand } from '../frame/commands';
 import type { Feature } from '../frame/registry';
 import { host, onAppEvent, startup } from '../host/bridge';
-import { announceFailure } from '../session/dialogs';
+import { openExample } from '../welcome/open-example';
 import { editorCommands } from './commands';
 import { CursorStatus } from './cursor-status';
 import { watchDisk } from './disk';
@@ -17,9 +17,7 @@ import { revealPosition } from './reveal';
 
 async function openFirstExample(): Promise<void> {
   const [first] = await host.listExamples();
-  const copy = first && (await host.copyExample(first.id));
-  if (copy?.status === 'ok') await openFiles([copy.file]);
-  else if (copy) announceFailure(copy);
+  if (first) await openExample(first.id);
 }
 
 async function openStartingFiles(): Promise<void> {
@@ -27,6 +25,7 @@ async function openStartingFiles(): Promise<void> {
   else if (startup.files.length === 0) await openFirstExample();
   keepWorkspace();
   await openFiles(startup.files);
+  useDocuments.setState({ hasStarted: true });
   if (useDocuments.getState().tabs.length === 0) runCommand('help.welcome');
 }
 

@@ -77,7 +77,9 @@ function applyTheme(): void {
     inherit: true,
     rules: [
       { token: 'delimiter', foreground: token('--text-muted') },
-      { token: 'variable', foreground: token('--text') },
+      { token: 'log.error', foreground: token('--danger') },
+{ token: 'log.warning', foreground: token('--warning') },
+{ token: 'variable', foreground: token('--text') },
       ...Object.entries(syntaxTokens).flatMap(([colour, names]) => names.map((name) => ({ token: name, foreground: token(`--syntax-${colour}`) }))),
     ],
     colors: Object.fromEntries(Object.entries(colourTokens).flatMap(([colour, names]) => names.map((name) => [name, token(colour as `--${string}`)]))),

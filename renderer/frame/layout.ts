@@ -48,7 +48,7 @@ export function resetLayout(api = dock): void {
   if (!api) return;
   api.clear();
   for (const region of ['editor', 'bottom', 'right', 'side', 'left']) {
-    for (const panel of allPanels()) if (panel.region === region) addPanel(api, panel);
+    for (const panel of allPanels()) if (panel.region === region && !panel.startsClosed) addPanel(api, panel);
   }
   const groupOf = (region: Region) => api.getPanel(shownIn(api, region)[0]?.id ?? '')?.group.api;
   const share = (fraction: number, least: number) => Math.max(least, Math.round(api.width * fraction));
@@ -70,7 +70,7 @@ function restoreLayout(api: DockviewApi): void {
   const fits = saved && editorId in saved.panels && known.every((id) => ids.includes(id));
   if (!fits) return resetLayout(api);
   api.fromJSON(saved);
-  for (const panel of allPanels()) if (!known.includes(panel.id)) addPanel(api, panel);
+  for (const panel of allPanels()) if (!known.includes(panel.id) && !panel.startsClosed) addPanel(api, panel);
 }
 
 export function attachDock(api: DockviewApi): void {

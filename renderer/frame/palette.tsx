@@ -4,11 +4,16 @@ import { menuNames } from '../../core/contract/app';
 import { useSession } from '../session/store';
 import { commandsInMenuOrder, isEnabled, runCommand, shortcutText } from './commands';
 
+function open(dialog: HTMLDialogElement | null): void {
+  dialog?.showModal();
+  dialog?.querySelector('input')?.focus();
+}
+
 export default function Palette({ onClose }: { onClose: () => void }) {
   const session = useSession();
   const commands = commandsInMenuOrder().filter((command) => command.id !== 'view.palette' && isEnabled(command, session));
   return (
-    <dialog className="palette" aria-label="Command palette" closedby="any" ref={(dialog) => dialog?.showModal()} onClose={onClose}>
+    <dialog className="palette" aria-label="Command palette" closedby="any" ref={open} onClose={onClose}>
       <Menu label="Search commands" loop>
         <div className="palette-search row">
           <Search />

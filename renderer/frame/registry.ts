@@ -15,6 +15,8 @@ export interface Panel {
   component: ComponentType;
   /** Shown after the title in its tab, such as a count. */
   badge?: ComponentType;
+  /** Left out of the layout until it is first shown. */
+  startsClosed?: boolean;
   /** For its item in the View menu. */
   shortcut?: string;
 }

@@ -9,8 +9,14 @@ let current: { job: Job; revision: number } | undefined;
 /** Counts changes to anything that a job depends on. */
 let revision = 0;
 
-export function markChanged(): void {
+/** Like `revision`, without changes of device or kernel. */
+let textChanges = 0;
+
+export const changeCount = () => textChanges;
+
+export function markChanged({ inText = false } = {}): void {
   revision++;
+  if (inText) textChanges++;
   const { stale, buildStale, runStale } = useSession.getState();
   if (!(stale && buildStale && runStale)) useSession.setState({ stale: true, buildStale: true, runStale: true });
 }
@@ -49,6 +55,8 @@ interface ActivityOptions<Result> {
   exclusive?: boolean;
   /** False when no user asked for it. */
   explicit?: boolean;
+  /** An edit started it. */
+  isLive?: boolean;
 }
 
 const asReport = (result: unknown) => (typeof result === 'object' && result !== null && 'status' in result ? (result as Report) : undefined);
@@ -60,19 +68,23 @@ const asReport = (result: unknown) => (typeof result === 'object' && result !== 
 export async function runActivity<Result>(
   label: string,
   work: (job: Job) => Promise<Result>,
-  { reportOf = asReport, exclusive = true, explicit = true }: ActivityOptions<Result> = {},
+  { reportOf = asReport, exclusive = true, explicit = true, isLive = false }: ActivityOptions<Result> = {},
 ): Promise<Result | undefined> {
   const base = currentJob();
   if (!base) return undefined;
   const activity = { job: { ...base, explicit, tag: ++lastTag }, revision };
   current = activity;
-  useSession.setState({ busy: { label, exclusive }, pending: false });
+  // An edit whose build this displaces is still owed one, unless this gives a report in its place.
+  useSession.setState(({ busy, pending, stale }) => ({ busy: { label, exclusive }, pending: exclusive && (pending || (stale && busy !== undefined)), wasStopped: false }));
   let changes: Partial<Session> = {};
   try {
     const result = await work(activity.job);
     if (current !== activity) return undefined;
     const report = reportOf(result);
-    if (report && report.status !== 'cancelled') changes = reportChanges(report, activity.job, activity.revision !== revision);
+    if (report && report.status !== 'cancelled') {
+      const stale = activity.revision !== revision;
+      changes = { ...reportChanges(report, activity.job, stale), wasAskedFor: !isLive, ...(!stale && { pending: false }) };
+    }
     return result;
   } finally {
     if (current === activity) {
@@ -87,7 +99,7 @@ export function setProgress(progress: Busy['progress']): void {
 }
 
 export async function stop(): Promise<void> {
-  useSession.setState({ armed: false, pending: false });
+  useSession.setState({ armed: false, pending: false, wasStopped: true });
   await workbench.stop();
 }
 

@@ -1,16 +1,20 @@
-import { Hammer, Play, Square, StepForward } from 'lucide-react';
+import { Download, Hammer, Play, Square, StepForward } from 'lucide-react';
 import { onFileChange } from '../editor/documents';
 import { refreshCommands } from '../frame/commands';
 import type { Command, Feature } from '../frame/registry';
 import { stop } from './activity';
 import { buildNow, onEdit, refreshDevices, runNow, setLive } from './live';
 import { loadPad, refreshPad, usePad } from './pad';
+import { saveProgram } from './save-program';
 import './session.css';
+import { ActivityStatus, LiveStatus, ResultStatus } from './status';
 import { type Session, useRunSettings, useSession } from './store';
 
 const timeLimitsSeconds = [5, 30, 120, 600, 3600];
 
 const hasProgram = ({ file, devices }: Session) => file !== undefined && devices !== undefined;
+
+const hasDevice = ({ file, device }: Session) => file !== undefined && device !== undefined;
 
 const commands: Command[] = [
   { id: 'run.run', title: 'Run', menu: 'Run', group: '1', shortcut: 'Mod+Enter', icon: Play, enabled: hasProgram, run: () => runNow() },
@@ -35,6 +39,8 @@ const commands: Command[] = [
     checked: () => useRunSettings.getState().live,
     run: () => setLive(!useRunSettings.getState().live),
   },
+  { id: 'file.saveProgram', title: 'Save PTX / Binary…', toolbarTitle: 'Save PTX / binary', menu: 'File', group: '3', shortcut: 'Mod+Alt+B', icon: Download, toolbar: 'end', enabled: hasDevice, run: () => saveProgram('binary') },
+  { id: 'file.saveLibrary', title: 'Save as a Library…', menu: 'File', group: '3', enabled: hasDevice, run: () => saveProgram('library') },
   ...timeLimitsSeconds.map((timeoutSeconds): Command => ({
     id: `run.timeLimit.${timeoutSeconds}`,
     title: timeoutSeconds < 60 ? `${timeoutSeconds} seconds` : `${timeoutSeconds / 60} minutes`,
@@ -48,6 +54,11 @@ const commands: Command[] = [
 
 export default {
   commands,
+  statusItems: [
+    { id: 'result', side: 'left', order: 10, component: ResultStatus },
+    { id: 'activity', side: 'left', order: 20, component: ActivityStatus },
+    { id: 'live', side: 'right', order: 80, component: LiveStatus },
+  ],
   activate() {
     onFileChange((path, cause) => {
       if (path === usePad.getState().path) refreshPad();

@@ -1,5 +1,5 @@
 import type { Device } from '../../core/device/device';
-import { fileKind, padFileOf } from '../../core/pad/names';
+import { padFileOf } from '../../core/pad/names';
 import type { ChangeCause } from '../editor/documents';
 import { workbench } from '../host/bridge';
 import { abandonActivity, markChanged, runActivity } from './activity';
@@ -9,19 +9,21 @@ const typingPauseMs = 150;
 
 let pauseTimer: ReturnType<typeof setTimeout> | undefined;
 
-function start(call: 'build' | 'run', explicit: boolean, continueRun?: boolean) {
+function start(call: 'build' | 'run', { isLive = false, continueRun = false } = {}) {
   clearTimeout(pauseTimer);
   pauseTimer = undefined;
   const label = call === 'run' ? 'Running' : 'Building';
-  return runActivity(label, (job) => workbench[call]({ ...job, continueRun }), { explicit, exclusive: false });
+  // Edits to a binary reach the driver only after the user has run it.
+  const explicit = !isLive || useSession.getState().armed;
+  return runActivity(label, (job) => workbench[call]({ ...job, continueRun }), { explicit, isLive, exclusive: false });
 }
 
-export const buildNow = () => start('build', true);
+export const buildNow = () => start('build');
 
 /** Runs, and arms Live. */
 export function runNow({ continueRun = false } = {}) {
   useSession.setState({ armed: true });
-  return start('run', true, continueRun);
+  return start('run', { continueRun });
 }
 
 /** Builds or reruns after a change. `overtake` is false when the work in progress should be left to finish first. */
@@ -29,7 +31,7 @@ function catchUp(overtake = true): void {
   const { file, busy, armed, devices } = useSession.getState();
   if (file === undefined) return;
   if (!devices || (busy && (busy.exclusive || !overtake))) useSession.setState({ pending: true });
-  else void start(armed && useRunSettings.getState().live ? 'run' : 'build', armed);
+  else void start(armed && useRunSettings.getState().live ? 'run' : 'build', { isLive: true });
 }
 
 useSession.subscribe(({ busy, pending }, before) => {
@@ -45,7 +47,7 @@ function isPartOfProgram(path: string): boolean {
 
 export function onEdit(path: string, cause: ChangeCause): void {
   if (!isPartOfProgram(path)) return;
-  markChanged();
+  markChanged({ inText: true });
   if (cause === 'disk') useSession.setState({ armed: false });
   if (cause !== 'typing') return catchUp(cause !== 'drag');
   if (!useRunSettings.getState().live) return;
@@ -98,5 +100,3 @@ export async function refreshDevices({ refresh = true } = {}): Promise<void> {
   const device = alike.find(({ index }) => index === wanted?.index) ?? alike[0] ?? devices.devices.find(({ index }) => index === devices.defaultIndex);
   change({ devices, device, armed: false });
 }
-
-export const isBinaryProgram = ({ file }: Session) => file !== undefined && fileKind(file) === 'binary';

@@ -3,12 +3,14 @@ import type { Fix, PadEdit } from '../../core/outcome';
 import { newPadText } from '../../core/pad/edit';
 import { fileName, padFileOf } from '../../core/pad/names';
 import type { Pad } from '../../core/pad/schema';
+import { folderOf, relativePath } from '../../core/window/paths';
 import { editablePad, editSeededPad } from '../../core/window/pad-text';
 import { documentOf, editModel, isUntitled, loadDocument, loadModel, modelOf, replaceText, textOf } from '../editor/documents';
 import { toMonacoPosition } from '../editor/positions';
 import { revealPosition } from '../editor/reveal';
 import { writeDocument } from '../editor/save';
 import { toast } from '../ui/toasts';
+import { chooseOpenPath } from './dialogs';
 import { useSession } from './store';
 
 const autosaveDelayMs = 300;
@@ -30,6 +32,13 @@ export function refreshPad(): void {
 export async function revealPad(): Promise<void> {
   const pad = await loadPad();
   if (pad) await revealPosition({ file: pad.path });
+}
+
+/** Asks for a file or folder, and gives it as the pad should name it. */
+export async function choosePadPath(options: Parameters<typeof chooseOpenPath>[0]): Promise<string | undefined> {
+  const chosen = await chooseOpenPath(options);
+  const pad = usePad.getState().path;
+  return chosen && pad && !isUntitled(pad) ? relativePath(folderOf(pad), chosen) : chosen;
 }
 
 /** For each pad, its version after the last form edit that is to be saved. */

@@ -22,6 +22,10 @@ export interface Session {
   target: { kernel?: string; launch?: string };
   /** The last build, run or other activity, whatever its status. */
   report?: Report;
+  /** A command gave `report`, rather than an edit. */
+  wasAskedFor?: boolean;
+  /** The user stopped the last activity. */
+  wasStopped?: boolean;
   /** The job that gave `report`. */
   reportJob?: Job;
   /** The last build that succeeded, to keep on screen while the text does not build. */

@@ -1,0 +1,49 @@
+import { findNodeAtLocation, parseTree } from 'jsonc-parser';
+import type { Diagnostic } from '../build/report';
+import type { Failure, PadPath } from '../outcome';
+import type { Report } from '../run/report';
+
+export interface Problem extends Diagnostic {
+  /** `build`, `launch`, or a finding's or note's kind. */
+  origin: string;
+  padPath?: PadPath;
+}
+
+const fromFailure = ({ status, message, file, line, column, padPath, fixes }: Failure, origin: string = status): Problem => ({
+  severity: 'error',
+  origin,
+  message,
+  file,
+  line,
+  column,
+  padPath,
+  fixes,
+});
+
+/** Everything in a report that needs the user's eye, with each thing once. */
+export function problemsOf(report: Report | undefined): Problem[] {
+  if (!report) return [];
+  const { build, run, launchProblem } = report;
+  const diagnostics = build?.diagnostics.map((diagnostic): Problem => ({ ...diagnostic, origin: 'build' })) ?? [];
+  const findings = run?.findings.map(({ kind, ...finding }): Problem => ({ ...finding, severity: 'error', origin: kind })) ?? [];
+  const notes = run?.notes.map(({ kind, ...note }): Problem => ({ ...note, severity: 'note', origin: kind })) ?? [];
+  const isExplained =
+    report.status === 'ok' ||
+    (report.status === 'build-failed' && !report.fixes?.length && diagnostics.some(({ severity }) => severity === 'error')) ||
+    (report.status === 'findings' && findings.length > 0);
+  const failures = [
+    ...(isExplained ? [] : [fromFailure(report)]),
+    ...(launchProblem && report.status === 'ok' ? [fromFailure(launchProblem, 'launch')] : []),
+  ];
+  return [...failures, ...findings, ...diagnostics, ...notes];
+}
+
+/** Where a value is in a pad's text, or else the nearest thing around it that is there. */
+export function offsetInPad(text: string, path: PadPath): number {
+  const tree = parseTree(text);
+  for (let length = path.length; tree && length > 0; length--) {
+    const node = findNodeAtLocation(tree, path.slice(0, length));
+    if (node) return (node.parent?.type === 'property' ? node.parent : node).offset;
+  }
+  return 0;
+}

@@ -1,0 +1,65 @@
+import { formatDuration, formatRate, plural } from '../format';
+import type { Failure } from '../outcome';
+import type { Report, RunResult } from '../run/report';
+
+export interface StatusPart {
+  text: string;
+  /** Where the figure came from, or the whole of a message. */
+  title: string;
+  verdict?: 'good' | 'bad';
+  /** What to look at for more. */
+  subject: 'build' | 'timing' | 'result' | 'problem';
+}
+
+export const failureTitles: Record<Failure['status'], string> = {
+  'invalid-input': 'Cannot run',
+  'no-device': 'No device',
+  unavailable: 'Unavailable',
+  'build-failed': 'Build failed',
+  'launch-failed': 'Launch failed',
+  'wrong-result': 'Wrong result',
+  findings: 'Check failed',
+  crashed: 'Crashed',
+  timeout: 'Timed out',
+  cancelled: 'Stopped',
+};
+
+/** Only when every timed kernel declares its work: otherwise the rate would be of some work over all the time. */
+function rateOf({ events, kernelNs }: RunResult, work: 'flops' | 'bytes'): StatusPart[] {
+  const kernels = events.filter(({ kind, timed }) => kind === 'kernel' && timed !== false);
+  if (kernelNs <= 0 || kernels.some((event) => event[work] === undefined)) return [];
+  const total = kernels.reduce((sum, event) => sum + (event[work] ?? 0), 0);
+  const text = formatRate((total / kernelNs) * 1e9, work === 'flops' ? 'FLOP' : 'B');
+  return [{ text, title: `Calculated from the pad's ${work} and the measured time`, subject: 'timing' }];
+}
+
+function runParts(run: RunResult): StatusPart[] {
+  const compared = Object.values(run.buffers).flatMap(({ comparison }) => comparison ?? []);
+  const matches = compared.length > 0 && compared.every(({ passed }) => passed);
+  const values = compared.reduce((sum, comparison) => sum + comparison.compared, 0);
+  return [
+    { text: `ran in ${formatDuration(run.kernelNs)}`, title: 'Kernel time of one run, measured by the device', subject: 'timing' },
+    ...rateOf(run, 'flops'),
+    ...rateOf(run, 'bytes'),
+    ...(matches ? [{ text: 'result matches', title: `${plural(values, 'value')} as expected`, verdict: 'good', subject: 'result' } as const] : []),
+  ];
+}
+
+/** A report in one line. */
+export function statusParts(report: Report): StatusPart[] {
+  const { build, run } = report;
+  const parts: StatusPart[] = [];
+  if (build?.succeeded) {
+    const isReused = build.stages.length > 0 && build.stages.every(({ reused }) => reused);
+    const text = isReused ? 'build unchanged' : `built in ${formatDuration(build.durationNs)}`;
+    parts.push({ text, title: isReused ? 'Nothing needed compiling again' : 'Measured by the clock', subject: 'build' });
+  }
+  if (run) parts.push(...runParts(run));
+  const failure = report.status === 'ok' ? report.launchProblem : report;
+  if (failure) {
+    const firstError = failure.status === 'build-failed' ? build?.diagnostics.find(({ severity }) => severity === 'error') : undefined;
+    const text = `${failureTitles[failure.status]}: ${(firstError ?? failure).message.split('\n')[0]}`;
+    parts.push({ text, title: failure.message, verdict: 'bad', subject: failure.status === 'wrong-result' ? 'result' : 'problem' });
+  }
+  return parts;
+}

@@ -1,0 +1,115 @@
+import type { Json } from '../../core/outcome';
+import type { FormArg, LaunchForm } from '../../core/plan/form';
+import { addressingModes, filterModes } from '../../core/types/sampler';
+import type { StructType } from '../../core/types/cl-type';
+import { numberOfText, textOfValue, valueOfText } from '../../core/window/form-text';
+import { scalarSort } from '../../core/window/launch-form';
+import { isObject } from '../../core/window/pad-text';
+import { Checkbox, Select, TextField } from '../ui';
+import { type Field, useField } from './field';
+import { Row, TextRow } from './rows';
+
+interface ArgumentProps {
+  name: string;
+  title: string;
+  isCode: boolean;
+  field: Field;
+}
+
+const objectIn = ({ value }: Field) => (isObject(value) ? value : {});
+
+function StructArgument({ type, ...row }: ArgumentProps & { type: StructType }) {
+  const { value, set } = row.field;
+  // A pad may give a struct as an array, or as one number for all.
+  const partAt = (name: string, index: number) => (isObject(value) ? value[name] : Array.isArray(value) ? value[index] : value);
+  const setPart = (changed: string, part: Json) => {
+    const offsetBytes = type.fields.find(({ name }) => name === changed)?.offsetBytes;
+    const parts = type.fields.flatMap((member, index) => {
+      if (member.name === changed) return [[changed, part] as const];
+      const kept = partAt(member.name, index);
+      // One member of a union stands for the others.
+      return member.offsetBytes === offsetBytes || (kept === undefined && value !== undefined) ? [] : [[member.name, kept ?? 0] as const];
+    });
+    set(Object.fromEntries(parts));
+  };
+  return (
+    <>
+      <Row {...row}>
+        <span className="mono muted truncate">{type.name}</span>
+      </Row>
+      {type.fields.map((member, index) => (
+        <Row key={member.name} name={`.${member.name}`} title={`${member.type.name} ${member.name}`} isCode>
+          <TextField mono className={row.field.isGuess ? 'is-guess' : undefined} label={`${row.name}.${member.name}`} invalid={row.field.isInvalid} value={textOfValue(partAt(member.name, index))} onCommit={(text) => setPart(member.name, valueOfText(text))} />
+        </Row>
+      ))}
+    </>
+  );
+}
+
+function LocalArgument(row: ArgumentProps) {
+  const size = objectIn(row.field);
+  const unit = 'bytes' in size ? 'bytes' : 'count';
+  return (
+    <Row {...row}>
+      <TextField mono label={row.name} invalid={row.field.isInvalid} value={textOfValue(size[unit])} onCommit={(text) => row.field.set(text.trim() ? { [unit]: numberOfText(text) } : undefined)} />
+      <Select label={`${row.name} unit`} value={unit} options={[{ value: 'count', label: 'items' }, 'bytes']} onChange={(other) => row.field.set({ [other]: size[unit] ?? 1 })} />
+    </Row>
+  );
+}
+
+function SamplerArgument(row: ArgumentProps) {
+  const sampler = { normalized: false, addressing: 'clamp_to_edge', filter: 'nearest', ...objectIn(row.field) };
+  const change = (part: Record<string, Json>) => row.field.set({ ...sampler, ...part });
+  return (
+    <Row
+      {...row}
+      below={
+        <div className="row sampler-rest">
+          <Select label={`${row.name} filter`} value={sampler.filter} options={filterModes} onChange={(filter) => change({ filter })} />
+          <Checkbox label="0 to 1" title="Normalised coordinates" checked={sampler.normalized} onChange={(normalized) => change({ normalized })} />
+        </div>
+      }
+    >
+      <Select label={`${row.name} addressing`} value={sampler.addressing} options={addressingModes} onChange={(addressing) => change({ addressing })} />
+    </Row>
+  );
+}
+
+/** No buffer can have this name, so it stands for a null pointer. */
+const nullChoice = '';
+
+function BufferArgument({ buffers, ...row }: ArgumentProps & { buffers: string[] }) {
+  const { value = row.name, set } = row.field;
+  const chosen = value === null ? nullChoice : textOfValue(value);
+  const names = [...new Set([...buffers, chosen])].filter((name) => name !== nullChoice);
+  return (
+    <Row {...row}>
+      <Select label={row.name} value={chosen} options={[...names.map((name) => ({ value: name, label: `→ ${name}` })), { value: nullChoice, label: 'null' }]} onChange={(name) => set(name === nullChoice ? null : name)} />
+    </Row>
+  );
+}
+
+export function Argument({ item: { arg, field: formField }, form }: { item: FormArg; form: LaunchForm }) {
+  const field = useField(formField);
+  const row = { name: arg.name, title: `${arg.type} ${arg.name}`, isCode: true, field };
+  switch (arg.kind) {
+    case 'value': {
+      if (arg.valueType.kind === 'struct') return <StructArgument {...row} type={arg.valueType} />;
+      const takesVar = field.written === undefined && form.vars.some(({ name }) => name === arg.name);
+      return <TextRow {...row} field={takesVar ? { ...field, value: arg.name } : field} slider={scalarSort(arg.valueType)} />;
+    }
+    case 'local':
+      return <LocalArgument {...row} />;
+    case 'sampler':
+      return <SamplerArgument {...row} />;
+    case 'buffer':
+    case 'image':
+      return <BufferArgument {...row} buffers={form.buffers.map(({ name }) => name)} />;
+    case 'unsupported':
+      return (
+        <Row {...row}>
+          <span className="toned tone-warning">{arg.reason}</span>
+        </Row>
+      );
+  }
+}

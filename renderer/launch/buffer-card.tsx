@@ -1,0 +1,59 @@
+import { ChevronRight, ListChecks } from 'lucide-react';
+import { create } from 'zustand';
+import { imageChannelTypes, imageOrders } from '../../core/data/image';
+import type { FormBuffer, FormField } from '../../core/plan/form';
+import { listOfText, textOfValue } from '../../core/window/form-text';
+import { describeData } from '../../core/window/launch-form';
+import { isObject } from '../../core/window/pad-text';
+import { classes, Select } from '../ui';
+import { DataRows } from './data-rows';
+import { useField } from './field';
+import { GuessMark, Row, TextRow } from './rows';
+
+const useOpenCards = create<Record<string, boolean>>(() => ({}));
+
+function ImageRow({ buffer: { name, seed }, image }: { buffer: FormBuffer; image: FormField }) {
+  const field = useField(image, seed);
+  const format = { order: 'RGBA', channelType: 'FLOAT', ...(isObject(field.value) ? field.value : {}) };
+  return (
+    <>
+      <Row name="Channels" label={`${name} format`} field={{ ...field, reset: undefined }}>
+        <Select label={`${name} channel order`} value={format.order} options={imageOrders} onChange={(order) => field.set({ ...format, order })} />
+      </Row>
+      <Row name="Stored as">
+        <Select label={`${name} channel type`} value={format.channelType} options={imageChannelTypes} onChange={(channelType) => field.set({ ...format, channelType })} />
+      </Row>
+    </>
+  );
+}
+
+export function BufferCard({ buffer, otherBuffers }: { buffer: FormBuffer; otherBuffers: string[] }) {
+  const { name, seed, image } = buffer;
+  const type = useField(buffer.type, seed);
+  const shape = useField(buffer.shape, seed);
+  const init = useField(buffer.init, seed);
+  const expect = useField(buffer.expect, seed);
+  const isInvalid = [type, shape, init, expect].some((field) => field.isInvalid);
+  const isOpen = useOpenCards((cards) => cards[name]) ?? isInvalid;
+  const summary = `${textOfValue(type.value)}[${textOfValue(shape.resolved ?? shape.value)}] · ${describeData(init.value)}`;
+
+  return (
+    <div className={classes('buffer-card', isOpen && 'is-open')}>
+      <button type="button" className="buffer-head" aria-expanded={isOpen} title={summary} onClick={() => useOpenCards.setState({ [name]: !isOpen })}>
+        <ChevronRight />
+        <span className={classes('mono truncate', isInvalid && 'toned tone-danger')}>{name}</span>
+        <span className="muted truncate grow">{summary}</span>
+        {isObject(expect.value) && <ListChecks role="img" aria-label="checked" className="muted" />}
+        {(shape.isGuess || init.isGuess) && <GuessMark />}
+      </button>
+      {isOpen && (
+        <div className="buffer-body">
+          {image ? <ImageRow buffer={buffer} image={image} /> : <TextRow name="Type" label={`${name} type`} field={type} parse={String} />}
+          <TextRow name="Shape" label={`${name} shape`} title="Counts of elements, slowest first" field={shape} parse={listOfText} />
+          <DataRows buffer={name} purpose="init" field={init} otherBuffers={otherBuffers} />
+          <DataRows buffer={name} purpose="expect" field={expect} otherBuffers={otherBuffers} />
+        </div>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,48 @@
+import type { Json, PadEdit } from '../../core/outcome';
+import type { FormField } from '../../core/plan/form';
+import { concerns } from '../../core/window/launch-form';
+import { type JsonObject, valueAt } from '../../core/window/pad-text';
+import { applyPadEdits, type Session, usePad, useSession } from '../api';
+
+/** Why the launch cannot run, when that is the pad's doing. */
+export function launchFailure({ report }: Session) {
+  if (!report || report.status === 'ok') return report?.launchProblem;
+  return report.status === 'invalid-input' || report.status === 'launch-failed' ? report : undefined;
+}
+
+export function editLaunch(edits: PadEdit[], seed: readonly PadEdit[] = [], continuous = false): void {
+  void applyPadEdits(edits, { seed: [...(useSession.getState().form?.seed ?? []), ...seed], continuous });
+}
+
+export interface Field {
+  /** What the pad says now, which may be newer than the form. */
+  written?: Json;
+  resolved?: Json;
+  /** What is written, or else what a run would use. */
+  value?: Json;
+  isGuess: boolean;
+  isInvalid: boolean;
+  /** No value takes the setting out of the pad. */
+  set: (value: Json | undefined, continuous?: boolean) => void;
+  /** Missing when there is nothing to take out. */
+  reset?: () => void;
+}
+
+export function useField({ path, resolved, guessed }: FormField, seed?: readonly PadEdit[]): Field {
+  const written = usePad(({ pad }) => valueAt(pad as JsonObject | undefined, path));
+  const isInvalid = useSession((session) => concerns(launchFailure(session)?.padPath, path));
+  // Taking out an argument given by position would shift the rest.
+  const isRemovable = typeof path.at(-1) === 'string';
+  const set: Field['set'] = (value, continuous) => {
+    if (value !== undefined || (isRemovable && written !== undefined)) editLaunch([{ path, value }], seed, continuous);
+  };
+  return {
+    written,
+    resolved,
+    value: written === undefined ? resolved : written,
+    isGuess: guessed && written === undefined,
+    isInvalid,
+    set,
+    reset: isRemovable && written !== undefined ? () => set(undefined) : undefined,
+  };
+}

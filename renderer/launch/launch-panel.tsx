@@ -1,0 +1,95 @@
+import { FileSliders, Rocket, StepForward } from 'lucide-react';
+import type { LaunchForm } from '../../core/plan/form';
+import { numberOfText } from '../../core/window/form-text';
+import { feedsFloat } from '../../core/window/launch-form';
+import { FixButtons, NoResult, runCommand, showPanel, usePad, useSession } from '../api';
+import { Button, Notice, Section, Stale } from '../ui';
+import { AddField } from '../ui/add-field';
+import { BufferCard } from './buffer-card';
+import { editLaunch, launchFailure, useField } from './field';
+import './launch.css';
+import { TextRow } from './rows';
+import { AddStep, Step } from './steps';
+
+function Variable({ item: { name, field: formField }, form }: { item: LaunchForm['vars'][number]; form: LaunchForm }) {
+  const field = useField(formField);
+  const slider = Number.isInteger(field.value) && !feedsFloat(form, name) ? 'integer' : 'float';
+  return <TextRow name={name} label={`Variable ${name}`} isCode removes field={field} parse={numberOfText} slider={slider} />;
+}
+
+function Form({ form }: { form: LaunchForm }) {
+  const names = form.buffers.map(({ name }) => name);
+  const variables = (
+    <Section title="Variables">
+      {form.vars.map((item) => (
+        <Variable key={item.name} item={item} form={form} />
+      ))}
+      <AddField label="New variable" placeholder="name = value" onAdd={(name, value) => editLaunch([{ path: [...form.home, 'vars', name], value: numberOfText(value || '1') }])} />
+    </Section>
+  );
+  return (
+    <>
+      {form.vars.length > 0 && variables}
+      {form.steps.map((step, index) => (
+        <Step key={index} step={step} form={form} />
+      ))}
+      {form.buffers.length > 0 && (
+        <Section title="Buffers">
+          {form.buffers.map((buffer) => (
+            <BufferCard key={buffer.name} buffer={buffer} otherBuffers={names.filter((name) => name !== buffer.name)} />
+          ))}
+        </Section>
+      )}
+      {form.vars.length === 0 && variables}
+      <div className="section">
+        <AddStep form={form} />
+      </div>
+    </>
+  );
+}
+
+export function LaunchPanel() {
+  const file = useSession((session) => session.file);
+  const form = useSession((session) => session.form);
+  const failure = useSession(launchFailure);
+  const isOld = useSession(({ report }) => report !== undefined && !report.form && report.status === 'build-failed');
+  const isBuilt = useSession(({ report }) => report?.status === 'ok');
+  const canContinue = useSession(({ lastRun }) => lastRun !== undefined);
+  const padParses = usePad(({ pad }) => pad !== undefined);
+
+  const notice = failure && (
+    <div className="launch-problem">
+      <Notice tone="danger" actions={failure.fixes?.length ? <FixButtons fixes={failure.fixes} /> : undefined}>
+        {failure.message}
+      </Notice>
+    </div>
+  );
+  if (!form) {
+    return (
+      notice ?? (
+        <NoResult icon={Rocket} title={isBuilt ? 'No kernel to launch' : 'The program does not build yet'} action={!isBuilt && <Button onClick={() => showPanel('problems')}>Show problems</Button>}>
+          Once a kernel builds, its arguments and sizes are proposed here.
+        </NoResult>
+      )
+    );
+  }
+  return (
+    <>
+      <Stale stale={isOld || !padParses}>
+        <div key={file} className="scroll launch-form">
+          <Form form={form} />
+        </div>
+      </Stale>
+      {notice}
+      <div className="launch-foot row">
+        <Button variant="ghost" icon={StepForward} disabled={!canContinue} title="Run again, starting from the last result" onClick={() => runCommand('run.continue')}>
+          Continue
+        </Button>
+        <span className="grow" />
+        <Button variant="ghost" icon={FileSliders} title="Edit these settings as text" onClick={() => runCommand('file.openPad')}>
+          Edit pad
+        </Button>
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,64 @@
+import { Plus, Trash2 } from 'lucide-react';
+import type { Json } from '../../core/outcome';
+import type { FormLaunchStep, FormStep, LaunchForm } from '../../core/plan/form';
+import { listOfText, numberOfText } from '../../core/window/form-text';
+import { pathOfStep } from '../../core/window/launch-form';
+import { useSession } from '../api';
+import { IconButton, Section, Select } from '../ui';
+import { Argument } from './arguments';
+import { editLaunch, useField } from './field';
+import { TextRow } from './rows';
+
+function LaunchRows({ step, form }: { step: FormLaunchStep; form: LaunchForm }) {
+  const global = useField(step.global);
+  const local = useField(step.local);
+  return (
+    <>
+      <TextRow name="Global" label="Global size" title="Work-items in each dimension" field={global} parse={listOfText} />
+      <TextRow name="Local" label="Local size" title="The work-group size" field={{ ...local, isGuess: local.isGuess && local.value !== undefined }} parse={listOfText} placeholder="driver's choice" />
+      {step.args.map((item) => (
+        <Argument key={item.arg.name} item={item} form={form} />
+      ))}
+    </>
+  );
+}
+
+const otherSteps = {
+  copy: { title: 'Copy', name: 'From, to', parse: listOfText },
+  swap: { title: 'Swap', name: 'Buffers', parse: listOfText },
+  repeat: { title: 'Repeat', name: 'Times', parse: numberOfText },
+};
+
+function OtherRows({ step }: { step: Exclude<FormStep, FormLaunchStep> }) {
+  const field = useField(step.field);
+  const { title, name, parse } = otherSteps[step.kind];
+  // Without its one value it would be no step at all.
+  const set = (value: Json | undefined) => value !== undefined && field.set(value);
+  return <TextRow name={name} label={`${title}: ${name}`} field={{ ...field, set, reset: undefined }} parse={parse} />;
+}
+
+export function Step({ step, form }: { step: FormStep; form: LaunchForm }) {
+  const title = step.kind === 'launch' ? step.kernel : otherSteps[step.kind].title;
+  const canRemove = form.steps.filter(({ depth }) => depth === step.depth).length > 1;
+  return (
+    <div className="launch-step" role="group" aria-label={`Step ${title}`} data-nested={step.depth > 0} style={{ marginLeft: step.depth * 8 }}>
+      <Section
+        title={step.kind === 'launch' ? <span className="mono">{title}</span> : title}
+        actions={canRemove && <IconButton icon={Trash2} label={`Remove the step ${title}`} onClick={() => editLaunch([{ path: pathOfStep(step) }])} />}
+      >
+        {step.kind === 'launch' ? <LaunchRows step={step} form={form} /> : <OtherRows step={step} />}
+      </Section>
+    </div>
+  );
+}
+
+export function AddStep({ form }: { form: LaunchForm }) {
+  const kernels = useSession(({ lastBuild }) => lastBuild?.build.kernels) ?? [];
+  const pair = form.buffers.slice(0, 2).map(({ name }) => name);
+  const steps: [string, Json][] = [
+    ...kernels.map(({ name }): [string, Json] => [`Launch ${name}`, { kernel: name }]),
+    ...(pair.length === 2 ? (['copy', 'swap'] as const).map((kind): [string, Json] => [`${otherSteps[kind].title} two buffers`, { [kind]: pair }]) : []),
+  ];
+  const add = (chosen: string) => editLaunch([{ path: [...form.home, 'steps', -1], value: steps.find(([title]) => title === chosen)?.[1] }]);
+  return <Select className="add-step" icon={Plus} label="Add a step" value="" options={[{ value: '', label: 'Add a step', disabled: true }, ...steps.map(([title]) => title)]} onChange={add} />;
+}

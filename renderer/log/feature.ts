@@ -1,0 +1,22 @@
+import { lazy } from 'react';
+import { type Feature, whenMonacoLoads } from '../api';
+
+export default {
+  panels: [{ id: 'log', title: 'Build log', region: 'bottom', order: 40, shortcut: 'Mod+Shift+L', component: lazy(() => import('./log-panel')) }],
+  activate() {
+    whenMonacoLoads(({ languages }) => {
+      languages.register({ id: 'build-log' });
+      languages.setMonarchTokensProvider('build-log', {
+        tokenizer: {
+          root: [
+            [/(?:fatal )?error\b(?=\s*:)/, 'log.error'],
+            [/warning\b(?=\s*:)/, 'log.warning'],
+            [/(?:note|info)\b(?=\s*:)/, 'comment'],
+            [/^[\s|~]*\^[\s~]*$/, 'string'],
+            [/\w+/, ''],
+          ],
+        },
+      });
+    });
+  },
+} satisfies Feature;

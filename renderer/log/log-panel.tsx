@@ -1,0 +1,49 @@
+import { Copy, ScrollText } from 'lucide-react';
+import { formatDuration } from '../../core/format';
+import { fileName } from '../../core/pad/names';
+import { copyText, NoResult, useSession } from '../api';
+import { Badge, Empty, IconButton, Stale } from '../ui';
+import { TextViewer } from '../ui/text-viewer';
+import './log.css';
+
+const stageTitles = { build: 'Build', compile: 'Compile', link: 'Link' };
+
+export default function LogPanel() {
+  const build = useSession(({ report }) => report?.build);
+  const stale = useSession((session) => session.stale);
+  if (!build) {
+    return (
+      <NoResult icon={ScrollText} title="Nothing reached the compiler">
+        Problems says what stopped the build.
+      </NoResult>
+    );
+  }
+  return (
+    <Stale stale={stale}>
+      <div className="log-head">
+        <ul className="log-stages grow" aria-label="Stages" tabIndex={0}>
+          {build.stages.map(({ kind, file, options, durationNs, reused }, index) => (
+            <li key={index}>
+              <strong>
+                {stageTitles[kind]} {file && fileName(file)}
+              </strong>
+              <span className="muted" title="Measured by the clock">
+                {reused ? 'unchanged' : formatDuration(durationNs)}
+              </span>
+              <code className="muted" title="The exact options that the compiler received">
+                {options || '(no options)'}
+              </code>
+            </li>
+          ))}
+        </ul>
+        <Badge tone={build.succeeded ? 'success' : 'danger'}>{build.succeeded ? 'Built' : 'Failed'}</Badge>
+        <IconButton icon={Copy} label="Copy the log" disabled={!build.log} onClick={() => void copyText(build.log)} />
+      </div>
+      {build.log.trim() ? (
+        <TextViewer label="Build log text" language="build-log" text={build.log} />
+      ) : (
+        <Empty title="The compiler had nothing to say">Its warnings and errors appear here, whole.</Empty>
+      )}
+    </Stale>
+  );
+}

@@ -1,0 +1,52 @@
+import { Copy, Download, Terminal } from 'lucide-react';
+import { useState } from 'react';
+import { chooseSavePath, copyText, NoResult, runCommand, saveText, useSession } from '../api';
+import { Button, Empty, IconButton, PanelBar, Segmented, Stale } from '../ui';
+import { TextViewer } from '../ui/text-viewer';
+
+async function save(text: string): Promise<void> {
+  const path = await chooseSavePath({ suggestedName: 'output.txt' });
+  if (path) await saveText(path, text);
+}
+
+export default function OutputPanel() {
+  const run = useSession(({ lastRun }) => lastRun?.run);
+  const stale = useSession(({ runStale }) => runStale);
+  const [chosen, choose] = useState<'printf' | 'driverOutput'>('printf');
+  if (!run) {
+    return (
+      <NoResult icon={Terminal} title="Nothing has run yet" action={<Button onClick={() => runCommand('run.run')}>Run</Button>}>
+        What a kernel prints with <code>printf</code> appears here.
+      </NoResult>
+    );
+  }
+  const stream = run[chosen] ? chosen : run.printf ? 'printf' : 'driverOutput';
+  const text = run[stream];
+  return (
+    <Stale stale={stale}>
+      {text ? (
+        <>
+          <PanelBar>
+            <Segmented
+              label="Stream"
+              value={stream}
+              onChange={choose}
+              options={[
+                { value: 'printf', label: 'printf', disabled: !run.printf },
+                { value: 'driverOutput', label: 'Driver', title: 'What the driver wrote to stderr', disabled: !run.driverOutput },
+              ]}
+            />
+            <span className="grow" />
+            <IconButton icon={Copy} label="Copy the output" onClick={() => void copyText(text)} />
+            <IconButton icon={Download} label="Save the output" onClick={() => void save(text)} />
+          </PanelBar>
+          <TextViewer label="Output text" text={text} />
+        </>
+      ) : (
+        <Empty icon={Terminal} title="The run printed nothing">
+          Call <code>printf</code> in a kernel, and its text appears here.
+        </Empty>
+      )}
+    </Stale>
+  );
+}

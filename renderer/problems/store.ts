@@ -1,0 +1,13 @@
+import { create } from 'zustand';
+import { offsetInPad, type Problem } from '../../core/window/problems';
+import { fromMonacoPosition, modelOf, usePad } from '../api';
+
+export const useProblems = create<{ problems: Problem[] }>(() => ({ problems: [] }));
+
+/** Gives a problem about a value in the pad its place in the pad's text. */
+export function placed(problem: Problem): Problem {
+  const file = usePad.getState().path;
+  const model = file === undefined ? undefined : modelOf(file);
+  if (problem.line !== undefined || !problem.padPath || !model) return problem;
+  return { ...problem, file, ...fromMonacoPosition(model, model.getPositionAt(offsetInPad(model.getValue(), problem.padPath))) };
+}

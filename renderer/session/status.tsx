@@ -1,0 +1,61 @@
+import { LoaderCircle } from 'lucide-react';
+import { useShallow } from 'zustand/react/shallow';
+import { statusParts } from '../../core/window/status';
+import { runCommand, shortcutText } from '../frame/commands';
+import { showPanel } from '../frame/layout';
+import { Badge, classes, ToneIcon } from '../ui';
+import { useRunSettings, useSession } from './store';
+
+const panelsBySubject = { build: 'log', timing: 'timeline', result: 'buffers', problem: 'problems' };
+const tones = { good: 'success', bad: 'danger' } as const;
+
+export function ActivityStatus() {
+  const { busy, isListing, wasStopped } = useSession(useShallow(({ busy, devices, wasStopped }) => ({ busy, isListing: !devices, wasStopped })));
+  if (!busy && !isListing) return wasStopped && <Badge>Stopped</Badge>;
+  return (
+    <span className="status-item activity-status toned tone-accent">
+      <LoaderCircle className="spinner" />
+      {busy?.label ?? 'Finding devices'}…{busy?.progress?.text && <span className="muted">{busy.progress.text}</span>}
+      {busy?.progress?.fraction !== undefined && <progress aria-label="Progress" value={busy.progress.fraction} />}
+    </span>
+  );
+}
+
+export function ResultStatus() {
+  const { report, isOld, offersRun } = useSession(
+    useShallow(({ report, stale, busy, pending, lastRun, runStale }) => ({
+      report,
+      isOld: stale && !busy && !pending,
+      offersRun: !busy && !pending && !stale && report?.status === 'ok' && !report.launchProblem && (!lastRun || runStale),
+    })),
+  );
+  return (
+    <span className="status-result" role="status">
+      {report &&
+        statusParts(report).map(({ text, title, verdict, subject }, index) => (
+          <button
+            key={index}
+            type="button"
+            className={classes('status-item', verdict && `toned tone-${tones[verdict]}`, verdict === 'bad' && 'is-message', isOld && 'is-stale')}
+            title={title}
+            onClick={() => showPanel(panelsBySubject[subject])}
+          >
+            {verdict && <ToneIcon tone={tones[verdict]} />}
+            <span className="truncate">{text}</span>
+          </button>
+        ))}
+      {report && isOld && <Badge tone="warning">Out of date</Badge>}
+      {offersRun && (
+        <button type="button" className="status-item toned tone-accent" onClick={() => runCommand('run.run')}>
+          not run yet: {shortcutText('Mod+Enter')}
+        </button>
+      )}
+    </span>
+  );
+}
+
+export function LiveStatus() {
+  const live = useRunSettings((settings) => settings.live);
+  const { armed, hasProgram } = useSession(useShallow(({ armed, file }) => ({ armed, hasProgram: file !== undefined })));
+  return hasProgram && <span className="status-item">{!live ? 'Live is off' : armed ? 'Edits rerun' : 'Edits rebuild'}</span>;
+}

@@ -1,0 +1,9 @@
+import { openFiles } from '../editor/lifecycle';
+import { host } from '../host/bridge';
+import { announceFailure } from '../session/dialogs';
+
+export async function openExample(id: string): Promise<void> {
+  const copy = await host.copyExample(id);
+  if (copy.status === 'ok') await openFiles([copy.file]);
+  else announceFailure(copy);
+}
