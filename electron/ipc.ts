@@ -13,7 +13,7 @@ const isFromPage = ({ sender, senderFrame }: IpcMainEvent | IpcMainInvokeEvent) 
 
 /** The one door between the page and the rest of the machine. */
 export function servePage(
-  services: Partial<Record<Service, Handlers>>,
+  services: Record<Service, Handlers>,
   access: FileAccess,
   openFiles: (files: string[]) => void,
 ): void {

@@ -3,6 +3,7 @@ import { join, resolve } from 'node:path';
 import { app, type BrowserWindow, Menu } from 'electron';
 import { appCalls, type AppEvent } from '../core/contract/app';
 import { validated } from '../core/contract/call';
+import { createWorkbench } from '../native-bridge/workbench/workbench';
 import { FileAccess } from './access';
 import { createAppService } from './app-service';
 import { loadAppState } from './app-state';
@@ -43,6 +44,15 @@ async function start(): Promise<void> {
     return files;
   };
 
+  const { dispose, ...workbench } = createWorkbench({
+    distDir,
+    dataDir,
+    keepSpare: true,
+    onEvent: (event) => send({ kind: 'workbench', event }),
+  });
+  // Drivers take longer to load than the page does, so they start first.
+  void workbench.devices({});
+
   openFiles(filesOnCommandLine());
   app.on('open-file', (event, file) => {
     event.preventDefault();
@@ -56,7 +66,7 @@ async function start(): Promise<void> {
   app.on('window-all-closed', () => app.quit());
   app.once('will-quit', (event) => {
     event.preventDefault();
-    void Promise.allSettled(Object.values(state).map((kept) => kept.settled())).then(() => app.exit());
+    void Promise.allSettled([dispose(), ...Object.values(state).map((kept) => kept.settled())]).then(() => app.exit());
   });
 
   declarePageScheme();
@@ -66,7 +76,7 @@ async function start(): Promise<void> {
   servePageFiles(distDir);
   window = createWindow(distDir, state.window);
   const service = createAppService({ window, access, state, distDir, dataDir, untitledFolder, send, takeWaitingFiles });
-  servePage({ app: validated(appCalls, service) }, access, openFiles);
+  servePage({ app: validated(appCalls, service), workbench }, access, openFiles);
 }
 
 // Two apps would write over each other's unsaved work, so a second one hands its files to the first.

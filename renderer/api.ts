@@ -1,6 +1,13 @@
 // What a feature may use of the window. The visual parts are in ./ui.
-export { activeEditor, type Monaco, loadMonaco, useSourceEditor, viewerOptions, whenMonacoLoads } from './editor/monaco';
-export { loadModel, modelOf, pathOf, useDocuments } from './editor/documents';
+export {
+  activeEditor,
+  type Monaco,
+  loadMonaco,
+  useSourceEditor,
+  viewerOptions,
+  whenMonacoLoads,
+} from './editor/monaco';
+export { loadModel, modelOf, pathOf, replaceText, useDocuments } from './editor/documents';
 export { fromMonacoPosition, toMonacoPosition } from './editor/positions';
 export { revealPosition } from './editor/reveal';
 export { refreshCommands, runCommand } from './frame/commands';
@@ -10,8 +17,8 @@ export { onWorkbenchEvent, workbench } from './host/bridge';
 export { createSetting } from './host/settings';
 export { currentJob, runActivity, setProgress, stop } from './session/activity';
 export { announceFailure, announceSaved, chooseOpenPath, chooseSavePath, copyText, saveText } from './session/dialogs';
-export { buildNow, chooseDevice, refreshDevices, runNow } from './session/live';
-export { applyFix, applyPadEdits, usePad } from './session/pad';
+export { buildNow, chooseDevice, chooseTarget, refreshDevices, runNow } from './session/live';
+export { applyFix, applyPadEdits, loadPad, usePad } from './session/pad';
 export { type Session, useSession } from './session/store';
 export { FixButtons } from './session/fix-buttons';
 export { NoResult } from './session/no-result';

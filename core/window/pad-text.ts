@@ -5,11 +5,13 @@ import { padVersion } from '../pad/schema';
 
 export type JsonObject = { [key: string]: Json };
 
-export const isObject = (value: Json | undefined): value is JsonObject => typeof value === 'object' && value !== null && !Array.isArray(value);
+export const isObject = (value: Json | undefined): value is JsonObject =>
+  typeof value === 'object' && value !== null && !Array.isArray(value);
 
 export function valueAt(root: Json | undefined, path: PadPath): Json | undefined {
   return path.reduce<Json | undefined>(
-    (value, key) => (typeof value === 'object' && value !== null && Object.hasOwn(value, key) ? (value as JsonObject)[key] : undefined),
+    (value, key) =>
+      typeof value === 'object' && value !== null && Object.hasOwn(value, key) ? (value as JsonObject)[key] : undefined,
     root,
   );
 }
@@ -25,5 +27,10 @@ export function editablePad(text: string): JsonObject | undefined {
 /** A seed is skipped where the pad already has a value: it may come from a form that is one edit behind. */
 export function editSeededPad(text: string, seed: readonly PadEdit[], edits: readonly PadEdit[]): string {
   const pad = editablePad(text);
-  return editPad(text, [...seed.filter(({ path }) => valueAt(pad, path) === undefined), ...edits]);
+  const isNeeded = ({ path, value }: PadEdit) => {
+    const present = valueAt(pad, path);
+    // A list is replaced when it is empty, and when it holds arguments by position that the form edits by name.
+    return present === undefined || (Array.isArray(present) && (present.length === 0 || isObject(value)));
+  };
+  return editPad(text, [...seed.filter(isNeeded), ...edits]);
 }

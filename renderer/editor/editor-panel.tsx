@@ -32,6 +32,8 @@ function mountEditor(monaco: Monaco, element: HTMLElement): () => void {
     rememberView();
     editor.setModel(model);
     if (model) editor.restoreViewState(viewStates.get(model) ?? null);
+    if (model && performance.getEntriesByName('editable').length === 0)
+      requestAnimationFrame(() => performance.mark('editable'));
     if (document.activeElement === document.body) editor.focus();
   };
   showActive();
@@ -47,7 +49,9 @@ function mountEditor(monaco: Monaco, element: HTMLElement): () => void {
 
 export function EditorPanel() {
   const element = useRef<HTMLDivElement>(null);
-  const binary = useDocuments(({ active, documents }) => (active && documents[active] && !documents[active].model ? active : undefined));
+  const binary = useDocuments(({ active, documents }) =>
+    active && documents[active] && !documents[active].model ? active : undefined,
+  );
   const isEmpty = useDocuments(({ hasStarted, tabs }) => hasStarted && tabs.length === 0);
   useEffect(() => {
     const mounted = loadMonaco().then((monaco) => element.current && mountEditor(monaco, element.current));
@@ -58,9 +62,13 @@ export function EditorPanel() {
     <>
       <EditorTabs />
       <div ref={element} className="source-editor" hidden={binary !== undefined || isEmpty} />
-{isEmpty && <NoFile />}
+      {isEmpty && <NoFile />}
       {binary && (
-        <Empty icon={Binary} title={`${fileName(binary)} is a compiled program`} action={<Button onClick={() => runCommand('run.build')}>Load on this device</Button>}>
+        <Empty
+          icon={Binary}
+          title={`${fileName(binary)} is a compiled program`}
+          action={<Button onClick={() => runCommand('run.build')}>Load on this device</Button>}
+        >
           On a CPU it is native code with your rights, so it reaches the driver only when you load or run it.
         </Empty>
       )}

@@ -28,13 +28,16 @@ export interface Field {
   reset?: () => void;
 }
 
-export function useField({ path, resolved, guessed }: FormField, seed?: readonly PadEdit[]): Field {
-  const written = usePad(({ pad }) => valueAt(pad as JsonObject | undefined, path));
+export function useField({ path, resolved, guessed, written: described }: FormField, seed?: readonly PadEdit[]): Field {
+  // An argument that the pad gives by position is not at its path until the first edit.
+  const written = usePad(({ pad }) =>
+    Array.isArray(valueAt(pad as JsonObject | undefined, path.slice(0, -1)))
+      ? described
+      : valueAt(pad as JsonObject | undefined, path),
+  );
   const isInvalid = useSession((session) => concerns(launchFailure(session)?.padPath, path));
-  // Taking out an argument given by position would shift the rest.
-  const isRemovable = typeof path.at(-1) === 'string';
   const set: Field['set'] = (value, continuous) => {
-    if (value !== undefined || (isRemovable && written !== undefined)) editLaunch([{ path, value }], seed, continuous);
+    if (value !== undefined || written !== undefined) editLaunch([{ path, value }], seed, continuous);
   };
   return {
     written,
@@ -43,6 +46,6 @@ export function useField({ path, resolved, guessed }: FormField, seed?: readonly
     isGuess: guessed && written === undefined,
     isInvalid,
     set,
-    reset: isRemovable && written !== undefined ? () => set(undefined) : undefined,
+    reset: written !== undefined ? () => set(undefined) : undefined,
   };
 }

@@ -12,10 +12,25 @@ import { TextRow } from './rows';
 function LaunchRows({ step, form }: { step: FormLaunchStep; form: LaunchForm }) {
   const global = useField(step.global);
   const local = useField(step.local);
+  const offset = useField(step.offset);
   return (
     <>
-      <TextRow name="Global" label="Global size" title="Work-items in each dimension" field={global} parse={listOfText} />
-      <TextRow name="Local" label="Local size" title="The work-group size" field={{ ...local, isGuess: local.isGuess && local.value !== undefined }} parse={listOfText} placeholder="driver's choice" />
+      <TextRow
+        name="Global"
+        label="Global size"
+        title="Work-items in each dimension"
+        field={global}
+        parse={listOfText}
+      />
+      <TextRow
+        name="Local"
+        label="Local size"
+        title="The work-group size"
+        field={{ ...local, isGuess: local.isGuess && local.value !== undefined }}
+        parse={listOfText}
+        placeholder="driver's choice"
+      />
+      {offset.value !== undefined && <TextRow name="Offset" label="Global offset" field={offset} parse={listOfText} />}
       {step.args.map((item) => (
         <Argument key={item.arg.name} item={item} form={form} />
       ))}
@@ -41,10 +56,24 @@ export function Step({ step, form }: { step: FormStep; form: LaunchForm }) {
   const title = step.kind === 'launch' ? step.kernel : otherSteps[step.kind].title;
   const canRemove = form.steps.filter(({ depth }) => depth === step.depth).length > 1;
   return (
-    <div className="launch-step" role="group" aria-label={`Step ${title}`} data-nested={step.depth > 0} style={{ marginLeft: step.depth * 8 }}>
+    <div
+      className="launch-step"
+      role="group"
+      aria-label={`Step ${title}`}
+      data-nested={step.depth > 0}
+      style={{ marginLeft: step.depth * 8 }}
+    >
       <Section
         title={step.kind === 'launch' ? <span className="mono">{title}</span> : title}
-        actions={canRemove && <IconButton icon={Trash2} label={`Remove the step ${title}`} onClick={() => editLaunch([{ path: pathOfStep(step) }])} />}
+        actions={
+          canRemove && (
+            <IconButton
+              icon={Trash2}
+              label={`Remove the step ${title}`}
+              onClick={() => editLaunch([{ path: pathOfStep(step) }])}
+            />
+          )
+        }
       >
         {step.kind === 'launch' ? <LaunchRows step={step} form={form} /> : <OtherRows step={step} />}
       </Section>
@@ -57,8 +86,23 @@ export function AddStep({ form }: { form: LaunchForm }) {
   const pair = form.buffers.slice(0, 2).map(({ name }) => name);
   const steps: [string, Json][] = [
     ...kernels.map(({ name }): [string, Json] => [`Launch ${name}`, { kernel: name }]),
-    ...(pair.length === 2 ? (['copy', 'swap'] as const).map((kind): [string, Json] => [`${otherSteps[kind].title} two buffers`, { [kind]: pair }]) : []),
+    ...(pair.length === 2
+      ? (['copy', 'swap'] as const).map((kind): [string, Json] => [
+          `${otherSteps[kind].title} two buffers`,
+          { [kind]: pair },
+        ])
+      : []),
   ];
-  const add = (chosen: string) => editLaunch([{ path: [...form.home, 'steps', -1], value: steps.find(([title]) => title === chosen)?.[1] }]);
-  return <Select className="add-step" icon={Plus} label="Add a step" value="" options={[{ value: '', label: 'Add a step', disabled: true }, ...steps.map(([title]) => title)]} onChange={add} />;
+  const add = (chosen: string) =>
+    editLaunch([{ path: [...form.home, 'steps', -1], value: steps.find(([title]) => title === chosen)?.[1] }]);
+  return (
+    <Select
+      className="add-step"
+      icon={Plus}
+      label="Add a step"
+      value=""
+      options={[{ value: '', label: 'Add a step', disabled: true }, ...steps.map(([title]) => title)]}
+      onChange={add}
+    />
+  );
 }

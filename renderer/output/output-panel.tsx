@@ -10,12 +10,16 @@ async function save(text: string): Promise<void> {
 }
 
 export default function OutputPanel() {
-  const run = useSession(({ lastRun }) => lastRun?.run);
-  const stale = useSession(({ runStale }) => runStale);
+  const run = useSession(({ report, lastRun }) => report?.lastOutput ?? lastRun?.run);
+  const stale = useSession(({ report, stale, runStale }) => (report?.lastOutput ? stale : runStale));
   const [chosen, choose] = useState<'printf' | 'driverOutput'>('printf');
   if (!run) {
     return (
-      <NoResult icon={Terminal} title="Nothing has run yet" action={<Button onClick={() => runCommand('run.run')}>Run</Button>}>
+      <NoResult
+        icon={Terminal}
+        title="Nothing has run yet"
+        action={<Button onClick={() => runCommand('run.run')}>Run</Button>}
+      >
         What a kernel prints with <code>printf</code> appears here.
       </NoResult>
     );
@@ -33,7 +37,12 @@ export default function OutputPanel() {
               onChange={choose}
               options={[
                 { value: 'printf', label: 'printf', disabled: !run.printf },
-                { value: 'driverOutput', label: 'Driver', title: 'What the driver wrote to stderr', disabled: !run.driverOutput },
+                {
+                  value: 'driverOutput',
+                  label: 'Driver',
+                  title: 'What the driver wrote to stderr',
+                  disabled: !run.driverOutput,
+                },
               ]}
             />
             <span className="grow" />

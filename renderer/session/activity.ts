@@ -59,7 +59,8 @@ interface ActivityOptions<Result> {
   isLive?: boolean;
 }
 
-const asReport = (result: unknown) => (typeof result === 'object' && result !== null && 'status' in result ? (result as Report) : undefined);
+const asReport = (result: unknown) =>
+  typeof result === 'object' && result !== null && 'status' in result ? (result as Report) : undefined;
 
 /**
  * Makes a job the window's current activity: the status bar shows it, Stop ends it, and its report is shown.
@@ -75,7 +76,11 @@ export async function runActivity<Result>(
   const activity = { job: { ...base, explicit, tag: ++lastTag }, revision };
   current = activity;
   // An edit whose build this displaces is still owed one, unless this gives a report in its place.
-  useSession.setState(({ busy, pending, stale }) => ({ busy: { label, exclusive }, pending: exclusive && (pending || (stale && busy !== undefined)), wasStopped: false }));
+  useSession.setState(({ busy, pending, stale }) => ({
+    busy: { label, exclusive },
+    pending: exclusive && (pending || (stale && busy !== undefined)),
+    wasStopped: false,
+  }));
   let changes: Partial<Session> = {};
   try {
     const result = await work(activity.job);
@@ -83,7 +88,11 @@ export async function runActivity<Result>(
     const report = reportOf(result);
     if (report && report.status !== 'cancelled') {
       const stale = activity.revision !== revision;
-      changes = { ...reportChanges(report, activity.job, stale), wasAskedFor: !isLive, ...(!stale && { pending: false }) };
+      changes = {
+        ...reportChanges(report, activity.job, stale),
+        wasAskedFor: !isLive,
+        ...(!stale && { pending: false }),
+      };
     }
     return result;
   } finally {
@@ -93,6 +102,8 @@ export async function runActivity<Result>(
     }
   }
 }
+
+export const isCurrent = (job: Job) => current?.job === job;
 
 export function setProgress(progress: Busy['progress']): void {
   useSession.setState(({ busy }) => ({ busy: busy && { ...busy, progress } }));

@@ -1,21 +1,42 @@
+import type { Job } from '../../core/contract/job';
 import type { Device } from '../../core/device/device';
 import { padFileOf } from '../../core/pad/names';
+import type { Report } from '../../core/run/report';
+import { betterTarget, type Target } from '../../core/window/target';
 import type { ChangeCause } from '../editor/documents';
 import { workbench } from '../host/bridge';
-import { abandonActivity, markChanged, runActivity } from './activity';
+import { createSetting } from '../host/settings';
+import { abandonActivity, isCurrent, markChanged, runActivity } from './activity';
 import { type Session, useRunSettings, useSession } from './store';
 
 const typingPauseMs = 150;
 
 let pauseTimer: ReturnType<typeof setTimeout> | undefined;
 
+/** Changes the job's target, and tries again, for as long as the report shows a better one. */
+async function perform(call: 'build' | 'run', job: Job): Promise<Report> {
+  const report = await workbench[call](job);
+  const { target, form } = useSession.getState();
+  const better = isCurrent(job) && betterTarget(report, target, form);
+  if (!better) return report;
+  useSession.setState({ target: better });
+  return perform(call, Object.assign(job, { overrides: better }));
+}
+
 function start(call: 'build' | 'run', { isLive = false, continueRun = false } = {}) {
   clearTimeout(pauseTimer);
   pauseTimer = undefined;
+  // The benchmarks time a result from here.
+  performance.clearMarks('job-start');
+  performance.mark('job-start');
   const label = call === 'run' ? 'Running' : 'Building';
   // Edits to a binary reach the driver only after the user has run it.
   const explicit = !isLive || useSession.getState().armed;
-  return runActivity(label, (job) => workbench[call]({ ...job, continueRun }), { explicit, isLive, exclusive: false });
+  return runActivity(label, (job) => perform(call, Object.assign(job, { continueRun })), {
+    explicit,
+    isLive,
+    exclusive: false,
+  });
 }
 
 export const buildNow = () => start('build');
@@ -35,7 +56,8 @@ function catchUp(overtake = true): void {
 }
 
 useSession.subscribe(({ busy, pending }, before) => {
-  if (before.busy && !busy && pending && pauseTimer === undefined) queueMicrotask(catchUp);
+  if (before.busy && !busy && pending && pauseTimer === undefined)
+    queueMicrotask(() => useSession.getState().pending && catchUp());
 });
 
 function isPartOfProgram(path: string): boolean {
@@ -66,17 +88,22 @@ function change(changes: Partial<Session>): void {
 }
 
 const noResults = { report: undefined, reportJob: undefined, lastBuild: undefined, lastRun: undefined, armed: false };
-const targets = new Map<string | undefined, Session['target']>();
+const rememberedTargets = 50;
+const useTargets = createSetting<{ recent: { file?: string; target: Target }[] }>('targets', { recent: [] });
 
 /** Makes a file the one that is built. That builds it, and never runs it. */
 export function chooseProgram(file: string | undefined): void {
   if (file === useSession.getState().file) return;
   abandonActivity();
-  change({ ...noResults, file, target: targets.get(file) ?? {}, files: undefined, form: undefined, pending: false });
+  const target = useTargets.getState().recent.find((entry) => entry.file === file)?.target ?? {};
+  change({ ...noResults, file, target, files: undefined, form: undefined, pending: false });
 }
 
-export function chooseTarget(target: Session['target']): void {
-  targets.set(useSession.getState().file, target);
+export function chooseTarget(target: Target): void {
+  const { file } = useSession.getState();
+  useTargets.setState(({ recent }) => ({
+    recent: [{ file, target }, ...recent.filter((entry) => entry.file !== file)].slice(0, rememberedTargets),
+  }));
   change({ target });
 }
 
@@ -97,6 +124,9 @@ export async function refreshDevices({ refresh = true } = {}): Promise<void> {
   const devices = await workbench.devices({ refresh });
   const wanted = useRunSettings.getState().device;
   const alike = devices.devices.filter(({ name, platform }) => name === wanted?.name && platform === wanted.platform);
-  const device = alike.find(({ index }) => index === wanted?.index) ?? alike[0] ?? devices.devices.find(({ index }) => index === devices.defaultIndex);
+  const device =
+    alike.find(({ index }) => index === wanted?.index) ??
+    alike[0] ??
+    devices.devices.find(({ index }) => index === devices.defaultIndex);
   change({ devices, device, armed: false });
 }

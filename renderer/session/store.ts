@@ -2,6 +2,7 @@ import { create } from 'zustand';
 import { defaultTimeoutSeconds, type Job } from '../../core/contract/job';
 import type { Device, DeviceList } from '../../core/device/device';
 import type { Report, RunResult } from '../../core/run/report';
+import type { Target } from '../../core/window/target';
 import { createSetting } from '../host/settings';
 
 export interface Busy {
@@ -19,7 +20,7 @@ export interface Session {
   devices?: DeviceList;
   device?: Device;
   /** The toolbar's choice of what to launch. */
-  target: { kernel?: string; launch?: string };
+  target: Target;
   /** The last build, run or other activity, whatever its status. */
   report?: Report;
   /** A command gave `report`, rather than an edit. */
@@ -48,7 +49,14 @@ export interface Session {
   armed: boolean;
 }
 
-export const useSession = create<Session>(() => ({ target: {}, pending: false, stale: false, buildStale: false, runStale: false, armed: false }));
+export const useSession = create<Session>(() => ({
+  target: {},
+  pending: false,
+  stale: false,
+  buildStale: false,
+  runStale: false,
+  armed: false,
+}));
 
 interface RunSettings {
   live: boolean;
