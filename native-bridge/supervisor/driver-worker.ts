@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { Mutex } from '../../core/mutex';
 import { type Failure, Refusal } from '../../core/outcome';
 import type { Report } from '../../core/run/report';
+import { emulatorEnvironment } from '../check/environment';
 import type { DriverOptions } from '../worker/driver';
 import type { WorkerApi } from '../worker/protocol';
 import type { Reached, WorkerEvents } from '../worker/task';
@@ -41,7 +42,11 @@ export class DriverWorker {
     this.child = new Child({
       script: join(distDir, 'worker/driver.cjs'),
       args: [JSON.stringify(options)],
-      environment: (folder) => ({ ...isolate(driver, folder), ...environment }),
+      environment: (folder) => ({
+        ...isolate(driver, folder),
+        ...(driver.isEmulator && emulatorEnvironment()),
+        ...environment,
+      }),
       events,
       explainExit: (exit, { driverOutput }) => Refusal.of(crashFailure(this.stage, exit, driverOutput)),
     });

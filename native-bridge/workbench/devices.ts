@@ -13,7 +13,7 @@ interface Listing {
   problems: DeviceList['problems'];
 }
 
-const listingSeconds = 15;
+const listingSeconds = Number(process.env.CLPAD_LISTING_SECONDS) || 15;
 
 export const summaryOf = ({ index, name, platform, type }: Device): DeviceSummary => ({ index, name, platform, type });
 

@@ -5,6 +5,7 @@ import { bufferReads } from '../data/buffer-reads';
 import { liveHandles } from '../opencl/owned';
 import { loadProject } from '../program/project';
 import { checkAnswers } from './check/answers';
+import { withEmulatorFindings } from './check/ordinary-run';
 import type { Driver } from './driver';
 import { exportAnswers } from './export/answers';
 import { measureAnswers } from './measure/answers';
@@ -28,7 +29,8 @@ function readAnswers(driver: Driver) {
 }
 
 function run(driver: Driver, task: Task) {
-  return driver.perform<Pick<Report, 'run'>>(task, async (prepared, { workspace }) => {
+  return driver.perform<Pick<Report, 'run'>>(task, async (prepared, station) => {
+    const { workspace } = station;
     const plan = launchable(prepared);
     const continues = task.job.continueRun ?? false;
     if (continues && !(driver.hasRun && workspace.holdsAllOf(plan))) {
@@ -36,7 +38,8 @@ function run(driver: Driver, task: Task) {
     }
     return driver.changeBuffers(async (runId) => {
       const { kernels } = prepared.built;
-      const result = await execute({ plan, kernels, workspace, continues, willRerun: driver.options.isLongLived });
+      const executed = await execute({ plan, kernels, workspace, continues, willRerun: driver.options.isLongLived });
+      const result = await withEmulatorFindings(executed, prepared, station);
       return { ...verdictOf(result), run: { ...result, runId } };
     });
   });
