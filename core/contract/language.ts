@@ -14,6 +14,7 @@ const inFile = {
       extensions: z.array(z.string()),
       languageVersions: z.array(z.string()),
       languageFeatures: z.optional(z.array(z.string())),
+      defaultLanguageVersion: z.optional(z.string()),
       hasImages: z.boolean(),
       nvidiaArch: z.optional(z.string()),
     }),

@@ -1,7 +1,7 @@
 import type { Position } from '../outcome';
 import { partsOf } from '../source/history';
 import type { Token } from '../source/lex';
-import type { UnitModel } from '../source/model';
+import { linesOf, type UnitModel } from '../source/model';
 
 type Place = Pick<Position, 'line' | 'column'>;
 
@@ -18,10 +18,6 @@ export interface Cursor {
   inDirective: boolean;
   /** In a comment, a string or a number. */
   inLiteral: boolean;
-}
-
-export function linesOf(unit: UnitModel, file: string): string[] {
-  return unit.preprocessed.files.get(file)?.text.split(/\r\n?|\n/) ?? [];
 }
 
 /** Only white space and comments lie between tokens, so the gap shows whether one is open. */

@@ -1,6 +1,6 @@
 import type { Position } from '../outcome';
-import type { ProgramModel, UnitModel } from '../source/model';
-import { type Cursor, cursorAt, linesOf, openingIndex } from './cursor';
+import { linesOf, type ProgramModel, type UnitModel } from '../source/model';
+import { type Cursor, cursorAt, openingIndex } from './cursor';
 import { listMembers, memberOf, selectedType } from './members';
 import { describeMember, type Namespace, namespaceOf, tagNames, visibleNames } from './names';
 import { functionAt, localsAt } from './scope';

@@ -1,15 +1,15 @@
 import { spell } from './lex';
-import type { UnitModel } from './model';
+import { linesOf, type UnitModel } from './model';
 
 /** A compiler may define such a macro without the model knowing. */
 const reservedName = /^(__|cl_|CL_|FP_|POCL)/;
 
 /** Code that the model left out, but that the device's compiler may read. */
-function doubtfulCode({ preprocessed }: UnitModel): string[] {
-  const { undefinedTests, macros, inactive, files } = preprocessed;
+function doubtfulCode(unit: UnitModel): string[] {
+  const { undefinedTests, macros, inactive } = unit.preprocessed;
   const doubtful = undefinedTests.filter(({ name }) => reservedName.test(name) && !macros.has(name));
   return [...new Set(doubtful.map((test) => test.position.file))].flatMap((file) => {
-    const lines = files.get(file)?.text.split(/\r\n?|\n/) ?? [];
+    const lines = linesOf(unit, file);
     return inactive.flatMap((range) => (range.file === file ? lines.slice(range.firstLine - 1, range.lastLine) : []));
   });
 }

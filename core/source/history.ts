@@ -1,4 +1,5 @@
 import type { Position } from '../outcome';
+import { Recent } from '../recent';
 import type { SourceFile, SourceInput } from './input';
 import { lex, type Part, type Token } from './lex';
 import { isSameMacro, type Macro } from './macro';
@@ -10,6 +11,7 @@ type Effect =
   | { kind: 'macro'; name: string; macro?: Macro }
   | { kind: 'search'; name: string; from: string; found?: SourceFile }
   | { kind: 'include'; include: Include }
+  | { kind: 'nameless'; operand: Token[] }
   | { kind: 'test'; test: UndefinedTest }
   | { kind: 'branch'; opener: Part; range: LineRange; taken: boolean }
   | { kind: 'error'; position: Position }
@@ -23,16 +25,13 @@ interface Reading {
 
 const maxFiles = 512;
 const maxReadingsPerFile = 4;
-const knownFiles = new Map<string, { text: string; parts: Part[]; readings: Reading[] }>();
+const knownFiles = new Recent<string, { text: string; parts: Part[]; readings: Reading[] }>(maxFiles);
 
 function known(file: SourceFile) {
   const cached = knownFiles.get(file.path);
-  const entry = cached?.text === file.text ? cached : { text: file.text, parts: lex(file), readings: [] };
-  knownFiles.delete(file.path);
-  knownFiles.set(file.path, entry);
-  const [oldest = ''] = knownFiles.keys();
-  if (knownFiles.size > maxFiles) knownFiles.delete(oldest);
-  return entry;
+  return cached?.text === file.text
+    ? cached
+    : knownFiles.set(file.path, { text: file.text, parts: lex(file), readings: [] });
 }
 
 /** A file's tokens as written, lexed once for each version of its text. */
@@ -121,6 +120,7 @@ export class History {
       undefinedTests: [],
       inactive: [],
       includes: [],
+      namelessIncludes: [],
       pragmas: [],
       errors: [],
       truncated: this.truncated,
@@ -130,6 +130,7 @@ export class History {
       if (effect.kind === 'code') result.segments.push(effect.tokens);
       else if (effect.kind === 'file') result.files.set(effect.file.path, effect.file);
       else if (effect.kind === 'include') result.includes.push(effect.include);
+      else if (effect.kind === 'nameless') result.namelessIncludes.push(effect.operand);
       else if (effect.kind === 'test') result.undefinedTests.push(effect.test);
       else if (effect.kind === 'error') result.errors.push(effect.position);
       else if (effect.kind === 'pragma') result.pragmas.push(effect.pragma);

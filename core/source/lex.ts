@@ -1,4 +1,5 @@
 import type { Position } from '../outcome';
+import { splitLines } from '../text';
 import type { SourceFile } from './input';
 
 export interface Token extends Position {
@@ -45,7 +46,7 @@ function matchEnd(pattern: RegExp, text: string, offset: number): number {
 function joinLines(original: string): { text: string; lineStarts: number[] } {
   const lineStarts: number[] = [];
   let offset = 0;
-  const lines = original.split(/\r\n?|\n/).map((line) => {
+  const lines = splitLines(original).map((line) => {
     const trimmed = line.trimEnd();
     const joined = trimmed.endsWith('\\') ? trimmed.slice(0, -1) : `${line}\n`;
     lineStarts.push(offset);

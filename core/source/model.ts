@@ -1,5 +1,6 @@
 import type { Declaration, EnumSyntax, Expression, FunctionSyntax, RecordSyntax, TypeSyntax } from './ast';
 import type { Position } from '../outcome';
+import { splitLines } from '../text';
 import type { Token } from './lex';
 import type { Preprocessed } from './preprocessed';
 
@@ -39,6 +40,10 @@ export function findFunction(
 
 export function kernelUnit(model: ProgramModel, kernelName: string): number | undefined {
   return findFunction(model, kernelName)?.unit;
+}
+
+export function linesOf(unit: UnitModel, file: string): string[] {
+  return splitLines(unit.preprocessed.files.get(file)?.text ?? '');
 }
 
 const maxTypedefDepth = 64;

@@ -2,7 +2,7 @@ import type { DeviceTraits } from '../device/device';
 
 export type LanguageTraits = Pick<
   DeviceTraits,
-  'extensions' | 'languageVersions' | 'languageFeatures' | 'hasImages' | 'nvidiaArch'
+  'extensions' | 'languageVersions' | 'languageFeatures' | 'defaultLanguageVersion' | 'hasImages' | 'nvidiaArch'
 >;
 
 const specifiedVersions = ['CL1.0', 'CL1.1', 'CL1.2', 'CL2.0', 'CL3.0'];
@@ -16,7 +16,12 @@ export function versionNumber(version: string): number {
 /** The language version that options ask for. Without `-cl-std`, the specification says the newest 1.x. */
 function languageVersion(traits: LanguageTraits, options: readonly string[]): number {
   const asked = options.findLast((option) => option.startsWith('-cl-std='));
-  return versionNumber(asked ?? traits.languageVersions.findLast((version) => version.startsWith('CL1')) ?? 'CL1.2');
+  return versionNumber(
+    asked ??
+      traits.defaultLanguageVersion ??
+      traits.languageVersions.findLast((version) => version.startsWith('CL1')) ??
+      'CL1.2',
+  );
 }
 
 // Limits that conditionals compare against, as in `#if INT_MAX > 65535`.

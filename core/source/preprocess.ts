@@ -1,3 +1,4 @@
+import { Recent } from '../recent';
 import { conditionHolds } from './condition';
 import { expand, type ExpansionHost } from './expand';
 import { hiddenName, History } from './history';
@@ -22,16 +23,14 @@ interface Conditional {
   skipped: boolean;
 }
 
-const maxGivenMacros = 4096;
-const givenMacros = new Map<string, Macro | undefined>();
+const givenMacros = new Recent<string, Macro | undefined>(4096);
 
 function macrosFrom(defines: SourceInput['defines']): Map<string, Macro> {
   const macros = new Map<string, Macro>();
-  if (givenMacros.size > maxGivenMacros) givenMacros.clear();
+
   for (const [head, body] of Object.entries(defines)) {
     const text = `${head} ${body}`;
-    if (!givenMacros.has(text)) givenMacros.set(text, parseMacro(tokensOf(text)));
-    const macro = givenMacros.get(text);
+    const macro = givenMacros.get(text) ?? givenMacros.set(text, parseMacro(tokensOf(text)));
     if (macro) macros.set(macro.name, macro);
   }
   return macros;
@@ -90,8 +89,9 @@ export function preprocess(input: SourceInput): Preprocessed {
 
   function include(operands: Token[], { file: from, line }: Token, depth: number): void {
     const written = headerName(operands);
-    const name = written ?? headerName(expand(operands, host));
-    if (!name) return;
+    const operand = written ? operands : expand(operands, host);
+    const name = headerName(operand);
+    if (!name) return history.record({ kind: 'nameless', operand });
     const header = history.search(name, from);
     history.record({ kind: 'include', include: { from, line, name, path: header?.path, computed: !written } });
     if (depth >= maxIncludeDepth || history.effectCount > maxEffects) history.truncated = true;

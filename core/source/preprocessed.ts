@@ -42,6 +42,8 @@ export interface Preprocessed {
   inactive: LineRange[];
   /** In execution order. */
   includes: Include[];
+  /** The expanded operand of each `#include` that came to no file name. */
+  namelessIncludes: Token[][];
   pragmas: { text: string; position: Position }[];
   /** Each `#error` that was reached. */
   errors: Position[];

@@ -1,4 +1,5 @@
 import type { Fix, PadEdit } from '../../outcome';
+import type { Token } from '../../source/lex';
 import type { Additions, BuildFacts } from './facts';
 import type { Role } from './missing-names';
 
@@ -30,6 +31,17 @@ export function fixFor({ pad, nearby }: BuildFacts, additions: Additions): Fix |
     padEdits.push({ path: ['defines', name], value: /^(0|[1-9]\d{0,8})$/.test(value) ? Number(value) : value });
   const title = phrases.join('; ');
   return title ? { title: title.charAt(0).toUpperCase() + title.slice(1), padEdits } : undefined;
+}
+
+/** The macros that a host program would pass for `#include QUOTE(FOLDER/name.h)`. */
+export function quotingMacros([quote, open, first, slash]: readonly Token[]): Record<string, string> {
+  if (quote?.kind !== 'name' || open?.text !== '(') return {};
+  const isFolder = first && slash?.text === '/' && /^[A-Z_]+$/.test(first.text);
+  return {
+    [`${quote.text}(x)`]: `${quote.text}_TEXT(x)`,
+    [`${quote.text}_TEXT(x)`]: '#x',
+    ...(isFolder && { [first.text]: '.' }),
+  };
 }
 
 /** A first value for a macro, from its name and use, for the user to change. A missing function has none. */

@@ -1,9 +1,9 @@
 import type { FunctionSyntax } from '../../source/ast';
 import { partsOf } from '../../source/history';
 import { kernelWords } from '../../source/keywords';
-import type { UnitModel } from '../../source/model';
-import { linesOf } from '../cursor';
-import { firstValue } from './additions';
+import { linesOf, type UnitModel } from '../../source/model';
+
+import { firstValue, quotingMacros } from './additions';
 import { type Additions, type BuildFacts, isReserved, noAdditions } from './facts';
 import { missingNames, provides, type Role } from './missing-names';
 
@@ -54,7 +54,7 @@ export class UnitCompleter {
     if (!draft) return start;
     for (let step = 0; step < maxSteps; step++) {
       const next: Draft | undefined =
-        this.addFolder(draft) ??
+        this.addHeader(draft) ??
         this.addSwitch(draft) ??
         (withFiles ? this.addFile(draft) : undefined) ??
         this.addValues(draft);
@@ -74,7 +74,11 @@ export class UnitCompleter {
     return unit && { additions, unit, missing: missingNames(unit) };
   }
 
-  private addFolder({ unit, additions }: Draft): Draft | undefined {
+  /** Brings in the next header that cannot be found, or whose name cannot be computed. */
+  private addHeader({ unit, additions }: Draft): Draft | undefined {
+    const quoting = quotingMacros(unit.preprocessed.namelessIncludes[0] ?? []);
+    if (Object.keys(quoting).some((name) => !Object.hasOwn(additions.defines, name)))
+      return this.draft(this.source, withDefines(additions, quoting));
     for (const { name, from } of lostHeaders(unit).slice(0, 1)) {
       const folder = this.facts.nearby.headerFolder(name, from);
       if (folder && !additions.includePaths.includes(folder)) {
@@ -87,6 +91,9 @@ export class UnitCompleter {
   /** Defines a tested macro, if that brings in a missing name or gets past an `#error`. */
   private addSwitch({ unit, additions, missing }: Draft): Draft | undefined {
     const { inactive, errors } = unit.preprocessed;
+    // Trying a branch that includes headers is costly, so one mistyped name does not prompt it.
+    const mayLackHeader =
+      missing.size > 2 || this.facts.nearby.filesDefining([...missing.keys()], this.source).length > 0;
     const lines = new Map<string, string[]>();
     const trials = new Map<string, Record<string, string>>();
     for (const { name, position, asValue } of openTests(unit)) {
@@ -100,7 +107,7 @@ export class UnitCompleter {
             .join('\n')
             .match(/#\s*include|[\w$]+/g)) ??
         [];
-      const promising = words.some((word) => missing.has(word) || (missing.size > 0 && word.startsWith('#')));
+      const promising = words.some((word) => missing.has(word) || (mayLackHeader && word.startsWith('#')));
       const isStopped = errors.some(({ file }) => file === position.file);
       if (!promising && !isStopped) continue;
       const comparison = isStopped ? /^[\w$]+\s*[=<>!]=\s*(\d+)/ : /^[\w$]+\s*[=<>]=\s*(\d+)/;
@@ -111,8 +118,9 @@ export class UnitCompleter {
       trials.set(`${name}=${value}`, { [name]: value });
     }
     for (const defines of [...trials.values()].slice(0, maxTrials)) {
-      const trial = this.draft(this.source, withDefines(additions, defines));
-      if (!trial) continue;
+      const switched = this.draft(this.source, withDefines(additions, defines));
+      if (!switched) continue;
+      const trial = this.addHeader(switched) ?? switched;
       const errorsGone = errors.length - trial.unit.preprocessed.errors.length;
       const isSupplied = [...missing.keys()].some((name) => provides(trial.unit, name) && !(name in defines));
       if (errorsGone > 0 || (errorsGone === 0 && isSupplied)) return trial;

@@ -36,14 +36,15 @@ export function explainUndeclared(
   source: string,
   diagnostics: Diagnostic[],
 ): Diagnostic[] {
-  const { files, includes, errors } = unit.preprocessed;
+  const { files, includes, errors, namelessIncludes } = unit.preprocessed;
   const isOurs = (diagnostic: Diagnostic) => diagnostic.severity === 'error' && files.has(diagnostic.file ?? '');
   const first = diagnostics.find(isOurs);
   if (!first) return diagnostics;
   const missing = missingNames(unit);
   const isLostHeader = (diagnostic: Diagnostic) =>
     includes.some(({ from, line, path }) => !path && isOnLine(diagnostic, { file: from, line, column: 1 }));
-  const isStop = (diagnostic: Diagnostic) => errors.some((position) => isOnLine(diagnostic, position));
+  const isStop = (diagnostic: Diagnostic) =>
+    [...errors, ...namelessIncludes.flat()].some((position) => isOnLine(diagnostic, position));
   const nameIn = (diagnostic: Diagnostic) => {
     const name = undeclaredName(diagnostic);
     return name && !builtIns().has(name) ? name : undefined;

@@ -3,6 +3,7 @@ import type { Fix, Position } from '../../outcome';
 import { extensionOf, sourceExtensions } from '../../pad/names';
 import { positionOf } from '../../source/lex';
 import { findFunction, type UnitModel } from '../../source/model';
+import { builtIns } from '../built-ins/table';
 import { type BuildFacts, noAdditions, replaceAt, withFixes } from './facts';
 
 const wordings = [
@@ -89,7 +90,15 @@ function addSource({ model, sources, pad, nearby }: BuildFacts, name: string): F
 
 function explainSymbol(facts: BuildFacts, name: string, use: Position | undefined): Diagnostic {
   const problem = (message: string, fixes: Fix[]) => withFixes({ ...use, severity: 'error', message }, fixes);
+  if (name.startsWith('llvm.')) {
+    const options = `${facts.pad.options ?? ''} -cl-opt-disable`.trim();
+    const fix = { title: 'Build with -cl-opt-disable', padEdits: [{ path: ['options'], value: options }] };
+    const message = `This device cannot run '${name}', which its compiler made from your code.`;
+    return problem(message, facts.flags.includes('-cl-opt-disable') ? [] : [fix]);
+  }
   const definition = findFunction(facts.model, name)?.definition;
+  if (!definition && builtIns().has(name))
+    return problem(`This device declares '${name}' but does not implement it. Use another device.`, []);
   if (definition?.inlineAt && !definition.isStatic) {
     const message = `'${name}' is undefined at link time: a bare inline gives no definition for calls that are not inlined. Write static inline.`;
     return problem(message, [makeStatic(facts.model.units)]);

@@ -70,6 +70,10 @@ describe.each([testDevice, 'Oclgrind'])('on %s', (device) => {
         'p/lib/x/b.h': '#define B 1',
       },
     ],
+    [
+      'Define STATIC=1, Q(x)=Q_TEXT(x), Q_TEXT(x)=#x and FOLDER=. in the pad',
+      { 'k.cl': `#ifdef STATIC\n#include Q(FOLDER/a.h)\n#endif\n${kernel('out[0] = A;')}`, 'a.h': '#define A 1' },
+    ],
     ['Comment out the #include', { 'k.cl': `#include "only_for_an_editor.h"\n${kernel('')}` }],
     [
       'Put ../common.opencl, part1.opencl and part2.opencl in front',
@@ -114,6 +118,12 @@ describe.each([testDevice, 'Oclgrind'])('on %s', (device) => {
     skip(opened.succeeded, 'This compiler has work-group functions by default.');
     if (opened.fixable) await expectFixed(opened);
     else expect(opened.diagnostics[0].message).toContain('No -cl-std value gives it on this device');
+  });
+
+  test('an operation that only the optimiser makes is avoided', async ({ skip }) => {
+    const opened = await open({ 'k.cl': kernel('uint x = out[0]; out[0] = x << 5 | x >> 27;') });
+    skip(opened.succeeded, 'This device has it.');
+    await expectFixed(opened);
   });
 
   test('a bare inline that does not link is made static', async ({ skip }) => {
