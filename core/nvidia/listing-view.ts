@@ -134,3 +134,17 @@ export function findDefinition(view: ListingView, word: string, row: number): nu
   const declaration = rows.findIndex(declares);
   return declaration < 0 ? undefined : declaration;
 }
+
+/** The most live registers in each of up to `parts` equal stretches of the code, and whether it spills there. */
+export function pressureProfile(rows: readonly ListingLine[], parts: number) {
+  const counted = [...rows.keys()].filter((row) => rows[row]?.operation && rows[row].liveRegisters !== undefined);
+  const scale = Math.min(1, parts / counted.length);
+  const profile: { row: number; live: number; spills: boolean }[] = [];
+  counted.forEach((row, index) => {
+    const { liveRegisters: live = 0, operation } = rows[row] ?? {};
+    const part = (profile[Math.floor(index * scale)] ??= { row, live, spills: false });
+    if (live > part.live) Object.assign(part, { row, live });
+    part.spills ||= operation?.marks.includes('spill') ?? false;
+  });
+  return profile;
+}

@@ -1,0 +1,63 @@
+import type { editor, IPosition } from 'monaco-editor/editor/editor.api.js';
+import { assemblyWord, explain } from '../../core/nvidia/help';
+import { findDefinition, foldsOf, type ListingView } from '../../core/nvidia/listing-view';
+import type { Monaco } from '../api';
+import { assemblyTokens } from './syntax';
+
+/** What each viewer's model shows. */
+export const viewOfModel = new WeakMap<editor.ITextModel, ListingView>();
+
+function wordAt(model: editor.ITextModel, { lineNumber, column }: IPosition) {
+  const words = [...model.getLineContent(lineNumber).matchAll(assemblyWord)];
+  const match = words.find(({ index, 0: text }) => index < column && column <= index + text.length + 1);
+  if (!match) return undefined;
+  const [text] = match;
+  const startColumn = match.index + 1;
+  return {
+    text,
+    range: {
+      startLineNumber: lineNumber,
+      endLineNumber: lineNumber,
+      startColumn,
+      endColumn: startColumn + text.length,
+    },
+  };
+}
+
+export function registerAssemblyLanguages(monaco: Monaco): void {
+  for (const id of ['ptx', 'sass'] as const) {
+    if (monaco.languages.getLanguages().some((language) => language.id === id)) continue;
+    monaco.languages.register({ id });
+    monaco.languages.setLanguageConfiguration(id, { wordPattern: /[\w$%]+|\.L_\w+/ });
+    monaco.languages.setMonarchTokensProvider(id, assemblyTokens[id]);
+
+    monaco.languages.registerHoverProvider(id, {
+      provideHover(model, position) {
+        const word = wordAt(model, position);
+        const line = viewOfModel.get(model)?.rows[position.lineNumber - 1];
+        if (!word || !line) return undefined;
+        const parts = explain(id, word.text, line).map(({ term, text }) => `\`${term}\` ${text}`);
+        return parts.length > 0 ? { range: word.range, contents: [{ value: parts.join('\n\n') }] } : undefined;
+      },
+    });
+
+    monaco.languages.registerDefinitionProvider(id, {
+      provideDefinition(model, position) {
+        const view = viewOfModel.get(model);
+        // `R2.64` and `R2.reuse` are uses of R2.
+        const name = wordAt(model, position)?.text.replace(/(?<=.)\..*/, '');
+        const row = view && name ? findDefinition(view, name, position.lineNumber - 1) : undefined;
+        if (row === undefined || !name) return undefined;
+        const column = Math.max(0, model.getLineContent(row + 1).indexOf(name)) + 1;
+        return { uri: model.uri, range: new monaco.Range(row + 1, column, row + 1, column + name.length) };
+      },
+    });
+
+    monaco.languages.registerFoldingRangeProvider(id, {
+      provideFoldingRanges(model) {
+        const view = viewOfModel.get(model);
+        return view ? foldsOf(view).map(({ start, end }) => ({ start: start + 1, end: end + 1 })) : [];
+      },
+    });
+  }
+}

@@ -1,0 +1,59 @@
+import { Fragment, useMemo } from 'react';
+import { formatCount, plural } from '../../core/format';
+import { categoryNames, type ListingLine } from '../../core/nvidia/listing';
+import { instructionMix } from '../../core/nvidia/listing-view';
+import { fileName } from '../../core/pad/names';
+import { currentFocus, revealOrigin, useFocus } from './link';
+
+/** The focused instruction's line, and the calls that it was inlined into. */
+function InlineTrail() {
+  const origins = useFocus((state) => currentFocus(state)?.origins) ?? [];
+  return (
+    <span className="inline-trail truncate">
+      {origins.map((origin, index) => (
+        <Fragment key={index}>
+          {index > 0 && ' in '}
+          <button type="button" title={origin.file} onClick={() => revealOrigin(origin)}>
+            {fileName(origin.file)}:{origin.line}
+          </button>
+        </Fragment>
+      ))}
+    </span>
+  );
+}
+
+export function ListingFooter({ rows }: { rows: ListingLine[] }) {
+  const mix = useMemo(() => instructionMix(rows), [rows]);
+  const total = mix.reduce((sum, { count }) => sum + count, 0);
+  const share = (count: number) => `${Math.round((100 * count) / total) || '<1'}%`;
+  return (
+    <div className="listing-footer">
+      <details>
+        <summary title="The instruction mix, as the code stands: a loop's body counts once">
+          {plural(total, 'instruction')}
+          <span className="mix-bar">
+            {mix.map(({ category, count }) => (
+              <i
+                key={category}
+                className={`mix-${category}`}
+                style={{ flexGrow: count }}
+                title={`${categoryNames[category]}: ${share(count)}`}
+              />
+            ))}
+          </span>
+        </summary>
+        <ul aria-label="Instruction mix">
+          {mix.map(({ category, count }) => (
+            <li key={category} className="row">
+              <i className={`mix-${category}`} />
+              <span className="grow truncate">{categoryNames[category]}</span>
+              <span>{formatCount(count)}</span>
+              <span className="muted">{share(count)}</span>
+            </li>
+          ))}
+        </ul>
+      </details>
+      <InlineTrail />
+    </div>
+  );
+}

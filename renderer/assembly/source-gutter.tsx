@@ -1,0 +1,153 @@
+import { useEffect, useId, useState } from 'react';
+import { createPortal } from 'react-dom';
+import { create } from 'zustand';
+import { plural } from '../../core/format';
+import { type Mark, markNames, type SourceLine } from '../../core/nvidia/listing';
+import type { LineCost, SourceCosts } from '../../core/nvidia/listing-view';
+import { pathOf, useDocuments, useSourceEditor, viewerOptions } from '../api';
+import { showFocus, trackFocus } from './link';
+import { type Editor, wholeLine } from './viewer';
+
+const markLetters: Record<Mark, string> = {
+  global: 'G',
+  local: 'L',
+  private: 'P',
+  spill: 'S',
+  barrier: 'B',
+  double: 'D',
+  division: '÷',
+};
+/** Room beside the line numbers for a count and three marks. */
+const gutterCharacters = 7;
+
+interface GutterProps {
+  language: string;
+  /** Of the whole program, so that every kernel has its counts. */
+  costs: SourceCosts;
+  colourOf: (origin: SourceLine) => string | undefined;
+}
+
+interface Row {
+  line: number;
+  top: number;
+  cost: LineCost;
+}
+
+/** Colours the source and reports its visible rows. Decorations carry each line's cost through later edits. */
+function attach(editor: Editor, { costs, colourOf }: GutterProps, onRows: (rows: Row[]) => void): () => void {
+  const model = editor.getModel();
+  const file = model && pathOf(model);
+  if (!model || !file) return () => {};
+  const lines = [...(costs.get(file) ?? [])].filter(([line]) => line <= model.getLineCount());
+  const ids = model.deltaDecorations(
+    [],
+    lines.map(([line]) => wholeLine(line, { className: `link-line ${colourOf({ file, line })}` })),
+  );
+  const entryOf = new Map(ids.map((id, index) => [id, lines[index]]));
+  const idOf = new Map(lines.map(([line], index) => [line, ids[index]]));
+  const entriesIn = (first: number, last: number) =>
+    model.getLinesDecorations(first, last).flatMap(({ id, range }) => {
+      const entry = entryOf.get(id);
+      return entry ? [{ line: range.startLineNumber, builtLine: entry[0], cost: entry[1] }] : [];
+    });
+
+  const report = () => {
+    const entries = editor.getVisibleRanges().flatMap((range) => entriesIn(range.startLineNumber, range.endLineNumber));
+    const byLine = new Map(entries.map(({ line, cost }) => [line, cost]));
+    onRows(
+      [...byLine].map(([line, cost]) => ({
+        line,
+        cost,
+        top: editor.getTopForLineNumber(line) - editor.getScrollTop(),
+      })),
+    );
+  };
+  const subscriptions = [
+    editor.onDidScrollChange,
+    editor.onDidLayoutChange,
+    editor.onDidChangeHiddenAreas,
+    editor.onDidChangeModelContent,
+  ].map((listen) => listen(report));
+  report();
+  const stops = [
+    trackFocus(editor, (line) => {
+      const [entry] = editor.getModel() === model ? entriesIn(line, line) : [];
+      return entry && [{ file, line: entry.builtLine }];
+    }),
+    showFocus(editor, ({ origins }) =>
+      origins.flatMap((origin) => {
+        const id = origin.file === file && !model.isDisposed() ? idOf.get(origin.line) : undefined;
+        return (id ? model.getDecorationRange(id)?.startLineNumber : undefined) ?? [];
+      }),
+    ),
+  ];
+  return () => {
+    subscriptions.forEach((subscription) => subscription.dispose());
+    stops.forEach((stop) => stop());
+    if (!model.isDisposed()) model.deltaDecorations(ids, []);
+    onRows([]);
+  };
+}
+
+function Gutter({ editor, language, costs, colourOf }: GutterProps & { editor: Editor }) {
+  const activeFile = useDocuments(({ active }) => active);
+  const [host] = useState(() => Object.assign(document.createElement('div'), { className: 'cost-gutter' }));
+  const [rows, setRows] = useState<Row[]>([]);
+
+  useEffect(() => {
+    const widget = { getId: () => 'clpad.costs', getDomNode: () => host, getPosition: () => null };
+    const { lineNumbersMinChars = 0 } = viewerOptions();
+    editor.addOverlayWidget(widget);
+    editor.updateOptions({ lineNumbersMinChars: lineNumbersMinChars + gutterCharacters });
+    return () => {
+      editor.removeOverlayWidget(widget);
+      editor.updateOptions({ lineNumbersMinChars });
+    };
+  }, [editor, host]);
+
+  useEffect(
+    () => attach(editor, { language, costs, colourOf }, setRows),
+    [editor, activeFile, language, costs, colourOf],
+  );
+
+  const content = rows.map(({ line, top, cost }) => {
+    const marks = (Object.keys(markNames) as Mark[]).filter((mark) => cost.marks[mark]);
+    const title = [
+      plural(cost.instructions, `${language} instruction`),
+      ...marks.map((mark) => `${markNames[mark]}: ${cost.marks[mark]}`),
+    ].join('\n');
+    return (
+      <div
+        key={line}
+        className="cost-row"
+        data-line={line}
+        style={{ top }}
+        title={title}
+        role="img"
+        aria-label={`Line ${line}: ${title}`}
+      >
+        {marks.map((mark) => (
+          <b key={mark} className={`mark-${mark}`}>
+            {markLetters[mark]}
+          </b>
+        ))}
+        <span>{cost.instructions < 10_000 ? cost.instructions : `${Math.round(cost.instructions / 1000)}k`}</span>
+      </div>
+    );
+  });
+  return createPortal(content, host);
+}
+
+const useClaims = create<string[]>(() => []);
+
+/** Colours, counts and marks in the source editor. Of two visible listings, the one shown last has the gutter. */
+export function SourceGutter(props: GutterProps) {
+  const editor = useSourceEditor((state) => state.editor);
+  const id = useId();
+  const isOwner = useClaims((claims) => claims.at(-1) === id);
+  useEffect(() => {
+    useClaims.setState((claims) => [...claims, id], true);
+    return () => useClaims.setState((claims) => claims.filter((other) => other !== id), true);
+  }, [id]);
+  return editor && isOwner ? <Gutter editor={editor} {...props} /> : null;
+}

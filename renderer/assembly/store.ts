@@ -1,0 +1,86 @@
+import { create } from 'zustand';
+import type { BuildReport } from '../../core/build/report';
+import type { Job } from '../../core/contract/job';
+import type { OfflineTargets } from '../../core/contract/nvidia';
+import type { Device } from '../../core/device/device';
+import { traitsOf } from '../../core/device/traits';
+import type { AssemblyLanguage, Listing } from '../../core/nvidia/listing';
+import type { Failure, Outcome } from '../../core/outcome';
+import type { LaunchForm } from '../../core/plan/form';
+import { createSetting, type Session, useSession } from '../api';
+
+export const languageNames: Record<AssemblyLanguage, string> = { ptx: 'PTX', sass: 'SASS' };
+
+/** One build by NVIDIA's driver or by the offline toolchain. Its slower parts arrive later. */
+export interface Compilation extends NonNullable<BuildReport['nvidia']> {
+  build: BuildReport;
+  job: Job;
+  /** The offline target's own plan, for when no device has made one. */
+  form?: LaunchForm;
+  listing: Listing;
+  /** The PTX with line information, or why there is none. `listing` then comes from it. */
+  linked?: Outcome<{ ptx: string }>;
+  sass?: Outcome<{ listing: Listing }>;
+}
+
+interface Assembly {
+  /** The last that succeeded. */
+  current?: Compilation;
+  pinned?: Compilation & { form?: LaunchForm };
+  /** Why the newest offline build gave nothing. */
+  failure?: Failure;
+  /** The offline build is older than the session's. */
+  behind: boolean;
+  tools?: OfflineTargets;
+  /** The kernel that the panels show, when the user chose one. */
+  kernel?: string;
+}
+
+export const useAssembly = create<Assembly>(() => ({ behind: false }));
+
+export const useAssemblySettings = createSetting('nvidia', {
+  offlineArch: 'sm_90',
+  /** Even where the device is NVIDIA's. */
+  preferOffline: false,
+  raw: false,
+  allKernels: false,
+  diffLanguage: 'ptx' as AssemblyLanguage,
+});
+
+export const driverArchOf = (device?: Device) => device && traitsOf(device.info).nvidiaArch;
+
+export const isOffline = ({ device }: Session, { preferOffline }: { preferOffline: boolean }) =>
+  preferOffline || driverArchOf(device) === undefined;
+
+export function useIsOffline(): boolean {
+  const preferOffline = useAssemblySettings((settings) => settings.preferOffline);
+  return useSession((session) => isOffline(session, { preferOffline }));
+}
+
+export function offlineArchOf(wanted: string, tools?: OfflineTargets): string {
+  return !tools || tools.targets.includes(wanted) ? wanted : (tools.targets.at(-1) ?? wanted);
+}
+
+/** The launch that the user sees and edits, where there is one. */
+export function useForm(compilation?: Compilation): LaunchForm | undefined {
+  return useSession((session) => session.form) ?? compilation?.form;
+}
+
+export const launchedKernels = (form?: LaunchForm) =>
+  form?.steps.flatMap((step) => (step.kind === 'launch' ? [step.kernel] : [])) ?? [];
+
+/** The user's choice, or else the kernel that Run launches, or else the first. */
+export function useKernel(compilation: Compilation) {
+  const chosen = useAssembly((state) => state.kernel);
+  const form = useForm(compilation);
+  const { kernels } = compilation.build;
+  const named = (name?: string) => kernels.find((kernel) => kernel.name === name);
+  return named(chosen) ?? named(launchedKernels(form)[0]) ?? kernels[0];
+}
+
+export const chooseKernel = (kernel: string | undefined) => useAssembly.setState({ kernel });
+
+export function pinCurrent(): void {
+  const { current } = useAssembly.getState();
+  useAssembly.setState({ pinned: current && { ...current, form: useSession.getState().form ?? current.form } });
+}

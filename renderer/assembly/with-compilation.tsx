@@ -1,0 +1,138 @@
+import { Binary, Cpu, Download, LoaderCircle } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { findArchitecture } from '../../core/nvidia/architectures';
+import { offlineCaveat, offlineName } from '../../core/nvidia/assembler';
+import type { Failure } from '../../core/outcome';
+import { announceFailure, copyText, revealPosition, useSession, workbench } from '../api';
+import { Button, Empty, Notice, Select, Stale } from '../ui';
+import './assembly.css';
+import { tryAgain, useNeed } from './follow';
+import { type Compilation, driverArchOf, offlineArchOf, useAssembly, useAssemblySettings, useIsOffline } from './store';
+
+/** Chooses between the device's driver and each offline architecture. */
+export function CompilerPicker() {
+  const driverArch = useSession(({ device }) => driverArchOf(device));
+  const tools = useAssembly((state) => state.tools);
+  const offline = useIsOffline();
+  const arch = offlineArchOf(
+    useAssemblySettings((settings) => settings.offlineArch),
+    tools,
+  );
+  const options = [
+    ...(driverArch ? [{ value: 'driver', label: `NVIDIA ${driverArch} (driver)` }] : []),
+    ...(tools?.targets.length ? tools.targets : [arch]).map((value) => {
+      const examples = offline && value === arch ? undefined : findArchitecture(value)?.examples;
+      return { value, label: examples ? `${offlineName(value)} · ${examples}` : offlineName(value) };
+    }),
+  ];
+  return (
+    <Select
+      label="NVIDIA target"
+      className="grow"
+      title={offline ? offlineCaveat : "Built by this device's own driver"}
+      value={offline ? arch : 'driver'}
+      options={options}
+      onChange={(value) =>
+        useAssemblySettings.setState(
+          value === 'driver' ? { preferOffline: false } : { offlineArch: value, preferOffline: !!driverArch },
+        )
+      }
+    />
+  );
+}
+
+export const Working = ({ title }: { title: string }) => <Empty icon={LoaderCircle} title={title} />;
+
+export function MissingTools({ title, failures }: { title: string; failures: Failure[] }) {
+  const [fetching, setFetching] = useState(false);
+  const commands = failures.flatMap(({ message }) => /`(.*)`/.exec(message)?.[1] ?? []);
+  async function fetchTools() {
+    setFetching(true);
+    const outcome = await workbench.fetchCudaTools().finally(() => setFetching(false));
+    if (outcome.status === 'ok') tryAgain();
+    else announceFailure(outcome);
+  }
+  const action = (
+    <>
+      {commands.some((command) => command.startsWith('conda')) && (
+        <Button
+          variant="primary"
+          icon={Download}
+          disabled={fetching}
+          title="Downloads ptxas and nvdisasm from conda-forge, under NVIDIA's licence"
+          onClick={() => void fetchTools()}
+        >
+          {fetching ? 'Fetching…' : "Get NVIDIA's tools"}
+        </Button>
+      )}
+      {commands.length > 0 && <Button onClick={() => void copyText(commands.join('\n'))}>Copy command</Button>}
+      <Button onClick={tryAgain}>Try again</Button>
+    </>
+  );
+  return (
+    <Empty icon={Cpu} title={title} action={action}>
+      {failures.map(({ message }) => (
+        <p key={message}>
+          {message.split('`').map((part, index) => (index % 2 ? <code key={index}>{part}</code> : part))}
+        </p>
+      ))}
+    </Empty>
+  );
+}
+
+function OfflineFailure({ failure: { message, file, line, column } }: { failure: Failure }) {
+  const action = file ? (
+    <Button onClick={() => void revealPosition({ file, line, column })}>Go to line {line}</Button>
+  ) : (
+    <Button onClick={tryAgain}>Try again</Button>
+  );
+  return (
+    <div className="padded">
+      <Notice tone="warning" actions={action}>
+        {message}
+      </Notice>
+    </div>
+  );
+}
+
+/** Shows the newest compilation, dimmed when it is out of date, or else says why there is none. */
+export function WithCompilation({ children }: { children: (compilation: Compilation) => ReactNode }) {
+  useNeed('build');
+  const { current, failure, behind, tools } = useAssembly();
+  const offline = useIsOffline();
+  const hasFile = useSession(({ file }) => file !== undefined);
+  const isBroken = useSession(({ report }) => report?.status === 'build-failed');
+  const isEdited = useSession(({ stale, buildStale }) => (offline ? stale : buildStale));
+  const isIdle = useSession(({ busy, pending, devices }) => !busy && !pending && devices !== undefined);
+
+  if (current)
+    return (
+      <>
+        {failure && !isBroken && <OfflineFailure failure={failure} />}
+        <Stale stale={isEdited || behind || failure !== undefined}>{children(current)}</Stale>
+      </>
+    );
+  if (!hasFile)
+    return (
+      <Empty icon={Binary} title="No kernel is open">
+        Open one to see what NVIDIA's compiler makes of it.
+      </Empty>
+    );
+  if (offline && tools?.missing.length)
+    return (
+      <>
+        <div className="panel-bar">
+          <CompilerPicker />
+        </div>
+        <MissingTools title="NVIDIA code needs a few tools, and no GPU" failures={tools.missing} />
+      </>
+    );
+  if (failure && !isBroken) return <OfflineFailure failure={failure} />;
+  if (failure || (isIdle && (!offline || isEdited)))
+    return (
+      <Empty icon={Binary} title={isBroken ? 'The program does not build' : 'Nothing is built yet'}>
+        {isBroken ? 'Mend the errors in Problems, and this panel follows.' : 'Choose Run > Build.'}
+      </Empty>
+    );
+  return <Working title="Building…" />;
+}

@@ -1,0 +1,97 @@
+import { useEffect, useMemo } from 'react';
+import { type Advice, adviceFor } from '../../core/nvidia/advice';
+import type { SourceLine } from '../../core/nvidia/listing';
+import { spillBytes } from '../../core/nvidia/sweep';
+import { fileName } from '../../core/pad/names';
+import { applyFix, loadMonaco, modelOf, revealPosition, useDocuments } from '../api';
+import { useNeed } from '../assembly/follow';
+import type { Compilation } from '../assembly/store';
+import { Button, Section, ToneIcon } from '../ui';
+
+const markerOwner = 'nvidia-advice';
+
+function lineText({ file, line }: SourceLine): string | undefined {
+  const model = modelOf(file);
+  return model && line <= model.getLineCount() ? model.getLineContent(line) : undefined;
+}
+
+/** Underlines each line that has advice. */
+function useMarkers(advice: Advice[]): void {
+  const activeFile = useDocuments(({ active }) => active);
+  useEffect(() => {
+    void loadMonaco().then((monaco) => {
+      const model = modelOf(activeFile ?? '');
+      const markers = advice.flatMap(({ file, line, message }) => {
+        if (!model || file !== activeFile || line === undefined || line > model.getLineCount()) return [];
+        const columns = {
+          startColumn: model.getLineFirstNonWhitespaceColumn(line),
+          endColumn: model.getLineMaxColumn(line),
+        };
+        return [
+          {
+            severity: monaco.MarkerSeverity.Info,
+            source: 'NVIDIA',
+            message,
+            startLineNumber: line,
+            endLineNumber: line,
+            ...columns,
+          },
+        ];
+      });
+      if (model) monaco.editor.setModelMarkers(model, markerOwner, markers);
+    });
+    return () => void loadMonaco().then((monaco) => monaco.editor.removeAllMarkers(markerOwner));
+  }, [advice, activeFile]);
+}
+
+export function AdviceSection({ compilation, kernel }: { compilation: Compilation; kernel: string }) {
+  const { build, listing, sass } = compilation;
+  useNeed(
+    'sass',
+    build.kernels.some(({ resources }) => resources && spillBytes(resources) > 0),
+  );
+  const advice = useMemo(
+    () =>
+      adviceFor({
+        kernels: build.kernels,
+        ptx: listing,
+        sass: sass?.status === 'ok' ? sass.listing : undefined,
+        lineText,
+      }),
+    [build, listing, sass],
+  );
+  useMarkers(advice);
+  const shown = advice.filter((item) => item.kernel === kernel);
+  if (shown.length === 0) return null;
+  return (
+    <Section title="Advice">
+      <ul className="advice stack" aria-label="Advice">
+        {shown.map(({ file, line, message, fixes = [] }, index) => (
+          <li key={index}>
+            <ToneIcon tone="warning" />
+            <div className="stack grow">
+              <p>
+                {file && (
+                  <button
+                    type="button"
+                    className="advice-place"
+                    title={file}
+                    onClick={() => void revealPosition({ file, line })}
+                  >
+                    {fileName(file)}:{line}
+                  </button>
+                )}
+                {message}
+              </p>
+              {fixes.map((fix) => (
+                <div key={fix.title} className="actions">
+                  <Button onClick={() => void applyFix(fix)}>{fix.title}</Button>
+                </div>
+              ))}
+            </div>
+          </li>
+        ))}
+      </ul>
+    </Section>
+  );
+}

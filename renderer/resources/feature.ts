@@ -1,0 +1,31 @@
+import { lazy } from 'react';
+import { type Feature, showPanel } from '../api';
+
+async function sweep(): Promise<void> {
+  showPanel('resources');
+  (await import('./sweep-store')).requestSweep();
+}
+
+export default {
+  panels: [
+    {
+      id: 'resources',
+      title: 'Resources',
+      region: 'side',
+      order: 10,
+      shortcut: 'Mod+8',
+      component: lazy(async () => ({ default: (await import('./resources-panel')).ResourcesPanel })),
+    },
+  ],
+  commands: [
+    {
+      id: 'nvidia.sweep',
+      title: 'Sweep Register Caps',
+      menu: 'Run',
+      group: '6',
+      shortcut: 'Mod+Alt+R',
+      enabled: ({ lastBuild, busy }) => !!lastBuild && !busy,
+      run: sweep,
+    },
+  ],
+} satisfies Feature;

@@ -1,0 +1,152 @@
+import { SquareFunction } from 'lucide-react';
+import { useMemo } from 'react';
+import { formatBytes } from '../../core/format';
+import { offlineCaveat } from '../../core/nvidia/assembler';
+import { occupancyOfKernel } from '../../core/nvidia/kernel-launch';
+import { formatOccupancy } from '../../core/nvidia/occupancy';
+import { spillBytes } from '../../core/nvidia/sweep';
+import type { KernelInfo, KernelResources } from '../../core/types/signature';
+import { chooseKernel, type Compilation, useForm, useKernel } from '../assembly/store';
+import { CompilerPicker, WithCompilation } from '../assembly/with-compilation';
+import { type Column, Empty, Figure, PanelBar, Section, Table } from '../ui';
+import { AdviceSection } from './advice-section';
+import { CompilerSettings } from './compiler-settings';
+import { OccupancySection } from './occupancy-section';
+import './resources.css';
+import { SweepSection } from './sweep-section';
+
+function Figures({ resources }: { resources: KernelResources }) {
+  const { registers, spillStoreBytes, spillLoadBytes, stackBytes, localBytes, constantBytes, barriers } = resources;
+  const spills = spillBytes(resources);
+  return (
+    <div className="resource-figures">
+      <Figure source="compiler" label="Registers" value={registers} title="32-bit registers for each work-item" />
+      <Figure
+        source="compiler"
+        label="Spills"
+        value={spills > 0 ? formatBytes(spills) : 'none'}
+        tone={spills > 0 ? 'danger' : undefined}
+        title={`${formatBytes(spillStoreBytes)} of spill stores and ${formatBytes(spillLoadBytes)} of spill loads in the code`}
+      />
+      <Figure
+        source="compiler"
+        label="Stack"
+        value={formatBytes(stackBytes)}
+        title="Private arrays and spills, for each work-item"
+      />
+      <Figure
+        source="compiler"
+        label="Local"
+        value={formatBytes(localBytes)}
+        title="Local memory that the kernel declares, for each work-group"
+      />
+      <Figure
+        source="compiler"
+        label="Constant"
+        value={formatBytes(constantBytes)}
+        title="Constant memory, with the arguments where ptxas counts them"
+      />
+      <Figure
+        source="compiler"
+        label="Barriers"
+        value={barriers}
+        title="Hardware barriers in use, however many times each is reached"
+      />
+    </div>
+  );
+}
+
+function KernelTable({ compilation, shown }: { compilation: Compilation; shown: KernelInfo }) {
+  const form = useForm(compilation);
+  const columns: Column<KernelInfo>[] = [
+    { title: 'Kernel', cell: ({ name }) => <span title={name}>{name}</span>, mono: true },
+    {
+      title: 'Registers',
+      align: 'right',
+      cell: ({ resources }) =>
+        resources && spillBytes(resources) > 0 ? (
+          <span className="toned tone-danger">spills, {resources.registers}</span>
+        ) : (
+          resources?.registers
+        ),
+    },
+    {
+      title: 'Occupancy',
+      align: 'right',
+      cell(kernel) {
+        const found = occupancyOfKernel(compilation.arch, kernel, form);
+        return found ? formatOccupancy(found.result) : 'unknown';
+      },
+    },
+  ];
+  return (
+    <div className="kernel-table">
+      <Table
+        label="Kernels"
+        columns={columns}
+        rows={compilation.build.kernels}
+        isSelected={(kernel) => kernel === shown}
+        onSelect={({ name }) => chooseKernel(name)}
+      />
+    </div>
+  );
+}
+
+function Resources({ compilation }: { compilation: Compilation }) {
+  const { build, arch, compiler } = compilation;
+  const kernel = useKernel(compilation);
+  const form = useForm(compilation);
+  const occupancy = useMemo(() => kernel && occupancyOfKernel(arch, kernel, form), [arch, kernel, form]);
+  if (!kernel)
+    return (
+      <Empty icon={SquareFunction} title="The program has no kernel">
+        Declare one with <code>kernel void</code>.
+      </Empty>
+    );
+  const log = build.log.split('\n').filter((line) => /^ptxas|bytes stack frame/.test(line));
+  return (
+    <div className="resources scroll">
+      {build.kernels.length > 1 && <KernelTable compilation={compilation} shown={kernel} />}
+      <Section title={kernel.name} actions={<span className="source-note">from ptxas</span>}>
+        {kernel.resources ? (
+          <Figures resources={kernel.resources} />
+        ) : (
+          <p className="muted">The compiler's log has no report on this kernel.</p>
+        )}
+        <CompilerSettings />
+      </Section>
+      <AdviceSection compilation={compilation} kernel={kernel.name} />
+      {occupancy ? (
+        <>
+          <OccupancySection occupancy={occupancy} compiler={compiler} />
+          <SweepSection compilation={compilation} kernel={kernel.name} occupancy={occupancy} />
+        </>
+      ) : (
+        kernel.resources && (
+          <Section title="Occupancy">
+            <p className="muted">Unknown: CLPad does not have the limits of {arch}.</p>
+          </Section>
+        )
+      )}
+      <Section title="Verbose log">
+        {compiler === 'offline' && <p className="muted">{offlineCaveat}</p>}
+        <pre className="verbose-log" tabIndex={0} role="log" aria-label="Verbose log" aria-live="off">
+          {log.join('\n')}
+        </pre>
+      </Section>
+    </div>
+  );
+}
+
+export const ResourcesPanel = () => (
+  <WithCompilation>
+    {(compilation) => (
+      <>
+        <PanelBar>
+          <CompilerPicker />
+        </PanelBar>
+        <Resources compilation={compilation} />
+      </>
+    )}
+  </WithCompilation>
+);

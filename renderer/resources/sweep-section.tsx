@@ -1,0 +1,165 @@
+import { ChartSpline } from 'lucide-react';
+import { useEffect, useMemo } from 'react';
+import type UPlot from 'uplot';
+import { formatBytes, formatDuration } from '../../core/format';
+import type { KernelOccupancy } from '../../core/nvidia/kernel-launch';
+import { occupancyOn, occupancyPercent } from '../../core/nvidia/occupancy';
+import { fastestPoint, spillBytes, type SweepPoint } from '../../core/nvidia/sweep';
+import { usePad, useSession } from '../api';
+import type { Compilation } from '../assembly/store';
+import { Button, type Column, Section, Table } from '../ui';
+import { Chart, type ChartOptions } from '../ui/chart';
+import { setNvidiaSetting } from './compiler-settings';
+import { percentAxis } from './occupancy-chart';
+import { subjectOf, sweep, useSweep } from './sweep-store';
+
+const fromZero: UPlot.Scale = { range: (_, __, most) => [0, (most || 1) * 1.05] };
+
+const chartOptions = (timed: boolean): ChartOptions => ({
+  padding: [8, timed ? 0 : 8, 0, 0],
+  cursor: { show: false },
+  scales: { x: { distr: 2 }, time: fromZero, spills: fromZero, y: { range: [0, 105] } },
+  axes: [
+    { size: 20, space: 20 },
+    {
+      scale: timed ? 'time' : 'spills',
+      size: 54,
+      values: (_, splits) => splits.map(timed ? formatDuration : formatBytes),
+    },
+    { ...percentAxis, scale: 'y', side: 1, grid: { show: false } },
+  ],
+  series: [
+    {},
+    { scale: 'time', stroke: '--series-1', width: 2, points: { show: true } },
+    { scale: 'spills', stroke: '--danger', dash: [2, 3], points: { show: true } },
+    { scale: 'y', stroke: '--series-2', dash: [6, 3], points: { show: true } },
+  ],
+});
+
+const adopt = ({ cap }: SweepPoint) => cap !== undefined && setNvidiaSetting('maxRegisters', String(cap));
+
+function SweepResults({
+  points,
+  occupancy,
+  timed,
+}: {
+  points: SweepPoint[];
+  occupancy: KernelOccupancy;
+  timed: boolean;
+}) {
+  const padCap = usePad(({ pad }) => pad?.nvidia?.maxRegisters);
+  const { architecture, demand } = occupancy;
+  const rows = useMemo(
+    () =>
+      points.map((point) => ({
+        ...point,
+        spills: point.resources && spillBytes(point.resources),
+        percent:
+          point.resources &&
+          occupancyPercent(occupancyOn(architecture, { ...demand, registers: point.resources.registers })),
+      })),
+    [points, architecture, demand],
+  );
+  const options = useMemo(() => chartOptions(timed), [timed]);
+  const data = useMemo((): UPlot.AlignedData => {
+    const capped = rows.filter(({ cap }) => cap !== undefined);
+    return [
+      capped.map(({ cap = 0 }) => cap),
+      ...(['durationNs', 'spills', 'percent'] as const).map((key) => capped.map((row) => row[key] ?? null)),
+    ];
+  }, [rows]);
+  const best = fastestPoint(points);
+
+  const columns: Column<(typeof rows)[number]>[] = [
+    { title: 'Cap', cell: ({ cap }) => cap ?? 'start' },
+    { title: 'Got', align: 'right', cell: ({ resources }) => resources?.registers },
+    { title: 'Spills', align: 'right', cell: ({ spills }) => (spills ? formatBytes(spills) : '–') },
+    { title: 'Occ.', align: 'right', cell: ({ percent }) => percent !== undefined && `${Math.round(percent)}%` },
+    {
+      title: 'Time',
+      align: 'right',
+      cell: ({ durationNs = 0, failure }, index) =>
+        failure ? (
+          <span className="toned tone-danger" title={failure.message}>
+            failed
+          </span>
+        ) : (
+          <span className={points[index] === best ? 'toned tone-success' : undefined}>
+            {formatDuration(durationNs)}
+          </span>
+        ),
+    },
+  ];
+  return (
+    <div className="stack sweep">
+      <Chart label="Time, spills and occupancy by register cap" options={options} data={data} height={120} />
+      <p className="row source-note sweep-legend">
+        {timed && <span className="is-time">measured time</span>}
+        <span className="is-spills">spills</span>
+        <span className="is-occupancy">occupancy</span>
+      </p>
+      <Table
+        label="Register sweep"
+        columns={timed ? columns : columns.slice(0, -1)}
+        rows={rows}
+        onSelect={adopt}
+        isSelected={({ cap }) => cap !== undefined && cap === padCap}
+      />
+      {best?.cap !== undefined && best.cap !== padCap ? (
+        <Button variant="primary" onClick={() => adopt(best)}>
+          Adopt a cap of {best.cap}
+        </Button>
+      ) : (
+        <p className="muted">
+          {!timed
+            ? 'Click a row to use its cap. Times need an NVIDIA GPU.'
+            : best?.cap
+              ? 'The pad has the fastest cap.'
+              : 'No cap is clearly faster than the starting one.'}
+        </p>
+      )}
+    </div>
+  );
+}
+
+export function SweepSection({
+  compilation,
+  kernel,
+  occupancy,
+}: {
+  compilation: Compilation;
+  kernel: string;
+  occupancy: KernelOccupancy;
+}) {
+  const { subject, points, requested } = useSweep();
+  const isBusy = useSession(({ busy }) => busy !== undefined);
+  const isCurrent = useMemo(
+    () => subject === subjectOf(compilation, kernel, occupancy),
+    [subject, compilation, kernel, occupancy],
+  );
+  const timed = compilation.compiler === 'driver';
+  useEffect(() => {
+    if (!requested) return;
+    void sweep(compilation, kernel, occupancy);
+    document.getElementById('register-sweep')?.scrollIntoView();
+  }, [requested, compilation, kernel, occupancy]);
+  const start = (
+    <Button
+      id="register-sweep"
+      icon={ChartSpline}
+      disabled={isBusy}
+      onClick={() => void sweep(compilation, kernel, occupancy)}
+    >
+      Sweep
+    </Button>
+  );
+  return (
+    <Section title="Register sweep" actions={start}>
+      {isCurrent && points.length > 1 ? (
+        <SweepResults points={points} occupancy={occupancy} timed={timed} />
+      ) : (
+        <p className="muted">{timed ? 'Builds and runs' : 'Builds'} the kernel at every cap that changes occupancy.</p>
+      )}
+    </Section>
+  );
+}
