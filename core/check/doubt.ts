@@ -1,5 +1,5 @@
 // The emulator reports more than is certain. This decides what may fail a run.
-import type { LoggedSite } from './oclgrind-log';
+import type { LoggedReport, LoggedSite } from './oclgrind-log';
 import type { InstructionCounts } from './result';
 import { placeKey, type Tallied } from './tally';
 
@@ -16,10 +16,13 @@ export interface Evidence {
 export type Judged = Tallied & { doubt?: string };
 
 /** The emulator loses track of which values are set in these. */
-const mistracked = /^call (fract|modf|sincos|frexp|lgamma_r|remquo|async_work_group_strided_copy|atom_\w+)$/;
+const mistracked = /^call (fract|modf|sincos|frexp|lgamma_r|remquo|async_work_group_strided_copy)$/;
 
-/** Whole structs and vectors of three are moved with their padding. */
-const movesPadding = ({ instruction }: LoggedSite) => /llvm\.mem(cpy|move)|%extractVec|<3 x /.test(instruction);
+/** Whole structs are moved with their padding. */
+const movesPadding = ({ instruction }: LoggedSite) => /llvm\.mem(cpy|move)/.test(instruction);
+
+/** Passing on a struct that is partly set does no harm. */
+const isPrivateCopy = (report: LoggedReport) => report.kind === 'uninitialized' && report.address?.space === 'private';
 
 const calls = ({ instructions }: Evidence, { report }: Tallied, name: RegExp) =>
   instructions.some(({ kernel, counts }) => kernel === report.kernel && counts.some((each) => name.test(each.name)));
@@ -54,19 +57,20 @@ function followsFromStandIns({ report, parties }: Tallied, { tallied, tracksValu
 }
 
 /** Leaves out what only repeats another report or follows from one, and marks what is doubtful. */
-export function judge(evidence: Evidence): Judged[] {
+export function judge(evidence: Evidence, alsoFound: readonly Judged[] = []): Judged[] {
   const { tallied, hasStandIns } = evidence;
   const placeOf = ({ report }: Tallied) => String(report.sites.map(placeKey));
   const invalidPlaces = new Set(tallied.filter(({ report }) => report.kind === 'invalid').map(placeOf));
   const judged = tallied
     .filter((each) => !(each.report.kind === 'array-index' && invalidPlaces.has(placeOf(each))))
     .filter(({ report }) => !(hasStandIns && report.kind === 'uninitialized'))
+    .filter(({ report }) => !isPrivateCopy(report))
     .map((each): Judged => {
       const isSecondHand = hasStandIns && followsFromStandIns(each, evidence);
       const doubt = 'This may follow from data that the partial check did not compute; a full check would tell.';
       return { ...each, doubt: isSecondHand ? doubt : ownDoubt(each, evidence) };
     });
-  const spoilsValues = judged.some(
+  const spoilsValues = [...judged, ...alsoFound].some(
     ({ report, doubt }) =>
       !doubt && ((report.kind === 'invalid' && report.verb === 'read') || (report.kind === 'race' && report.hasRead)),
   );

@@ -7,6 +7,7 @@ import type { Finding, FindingKind, Note, RemarkSite, RunResult } from '../run/r
 import { elementCount } from '../types/cl-type';
 import type { Judged } from './doubt';
 import type { Address, LoggedReport, LoggedSite } from './oclgrind-log';
+import { actorOf, capitalised } from './words';
 
 /** What turns the emulator's terms into the user's. */
 export interface Naming {
@@ -28,16 +29,6 @@ const kinds: Partial<Record<LoggedReport['kind'], FindingKind>> = {
   uninitialized: 'uninitialized',
   divergence: 'barrier-divergence',
 };
-
-const formatId = (id: readonly number[]) => (id.length === 1 ? String(id[0]) : `(${id.join(', ')})`);
-
-/** Such as `work-item (3, 4)`. */
-export function actorOf({ workItem, group }: RemarkSite): string {
-  if (workItem) return `work-item ${formatId(workItem)}`;
-  return group ? `group ${formatId(group)}` : 'a work-item';
-}
-
-const capitalised = (text: string) => text.charAt(0).toUpperCase() + text.slice(1);
 
 function actionOf(report: LoggedReport, { instruction }: LoggedSite): string {
   if ('verb' in report) return `${report.verb}s`;
@@ -95,7 +86,7 @@ function messageOf(each: Judged, sites: RemarkSite[], naming: Naming, buffer?: P
           : report.hasRead
             ? `Nothing orders the two: put barrier(${fence}) between them, or use an atomic.`
             : 'Nothing orders the two: give each its own element, or use an atomic.';
-      return `${who} ${first.action} ${elementAt(report.address, buffer)}${at(first)}, and ${actorOf(other)} ${other.action} it${at(other)}. ${remedy}`;
+      return `${who} ${first.action} ${elementAt(report.address, buffer)}${at(first)}, and ${actorOf(other)} ${other.action} it${at(other)}.${each.doubt ? '' : ` ${remedy}`}`;
     }
     case 'uninitialized': {
       const use = report.address
@@ -104,8 +95,8 @@ function messageOf(each: Judged, sites: RemarkSite[], naming: Naming, buffer?: P
           ? 'uses an uninitialised value as an index or an address'
           : 'uses an uninitialised value in a condition or a call';
       const blanks = naming.blankInputsOf(report.kernel ?? '');
-      const advice = ` The kernel reads ${blanks.join(' and ')}, with no "init": to start from zeros, set "init": { "fill": 0 }.`;
-      return `${who} ${use}.${blanks.length > 0 ? advice : ''}`;
+      const advice = ` With no "init", ${blanks.join(' and ')} began uninitialised: for zeros, set "init": { "fill": 0 }.`;
+      return `${who} ${use}.${blanks.length > 0 && !each.doubt ? advice : ''}`;
     }
     case 'divergence': {
       const problem = second
@@ -150,7 +141,7 @@ export function describeReports(judged: readonly Judged[], naming: Naming): Rema
 }
 
 /** One remark for each fault, however many launches met it, in the order of the source. */
-export function mergeRemarks(all: readonly Remarks[]): Remarks {
+export function mergeRemarks(all: readonly Remarks[], combine = (a: number, b: number) => a + b): Remarks {
   const keyOf = ({ kind, buffer, sites = [] }: Note) =>
     JSON.stringify([
       kind.replace('possible-', ''),
@@ -161,7 +152,7 @@ export function mergeRemarks(all: readonly Remarks[]): Remarks {
     const byKey = new Map<string, T>();
     for (const remark of remarks) {
       const known = byKey.get(keyOf(remark));
-      byKey.set(keyOf(remark), known ? { ...known, count: (known.count ?? 1) + (remark.count ?? 1) } : remark);
+      byKey.set(keyOf(remark), known ? { ...known, count: combine(known.count ?? 1, remark.count ?? 1) } : remark);
     }
     const order = ({ file = '' }: T) => remarks.findIndex((other) => (other.file ?? '') === file);
     return [...byKey.values()].sort((a, b) => order(a) - order(b) || (a.line ?? 0) - (b.line ?? 0));

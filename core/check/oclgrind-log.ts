@@ -81,6 +81,13 @@ function sitesOf(body: string[]): LoggedSite[] {
   return sites;
 }
 
+/** Where a log that is still being written can be cut without parting a report. */
+export function lastReportStart(text: string): number {
+  let start = 0;
+  for (const { index } of text.matchAll(/\n\r?\n(?=\S)/g)) start = index;
+  return start;
+}
+
 /** Reads what Oclgrind writes to stderr. Text that is no report is kept in `rest`. */
 export function parseOclgrindLog(text: string): { reports: LoggedReport[]; rest: string } {
   const blocks: string[][] = [];
@@ -95,7 +102,11 @@ export function parseOclgrindLog(text: string): { reports: LoggedReport[]; rest:
   let rest = '';
   for (const [headline = '', ...body] of blocks) {
     const kernel = body.map((line) => /^\tKernel: +(\S+)/.exec(line)?.[1]).find(Boolean);
-    if (kernel || isFatal(headline)) reports.push({ ...problemOf(headline, body), kernel, sites: sitesOf(body) });
+    const problem = problemOf(headline, body);
+    const sites = sitesOf(body);
+    // Output that was cut short ends in part of a report.
+    const isWhole = kernel && sites.length >= (problem.kind === 'race' ? 2 : 1);
+    if (isWhole || problem.kind === 'fatal') reports.push({ ...problem, kernel, sites });
     else rest += `${[headline, ...body].join('\n')}\n`;
   }
   return { reports, rest };

@@ -1,6 +1,6 @@
 // How much of a run the emulator can get through in seconds.
 import { formatCount, plural } from '../format';
-import { type Command, type LaunchStep, type Plan, touchesOf, writtenBuffers } from '../plan/plan';
+import { type Command, type LaunchStep, type Plan, type PlannedBuffer, touchesOf, writtenBuffers } from '../plan/plan';
 import { elementCount } from '../types/cl-type';
 
 export type Launch = Command & LaunchStep;
@@ -8,7 +8,13 @@ export type Launch = Command & LaunchStep;
 /** The race detector keeps 48 bytes for each byte of a buffer. */
 export const raceShadowFactor = 48;
 
-/** About three seconds on two cores, in executed instructions. */
+/** Past this, setting up the race detector takes longer than a sample does. */
+export const sampledRaceBytes = 2 ** 24;
+
+export const bytesOf = (buffers: readonly PlannedBuffer[]) =>
+  buffers.reduce((sum, { sizeBytes }) => sum + sizeBytes, 0);
+
+/** About two seconds on two cores, in executed instructions. */
 const affordableCost = 4e6;
 const costPerWorkItem = 30;
 const costPerLaunch = 3000;
@@ -60,15 +66,21 @@ export function blankBuffers(plan: Plan): Set<string> {
 
 /** Goes by instructions and not by time, so that a pad gets the same check on any machine. */
 export function isAffordable(plan: Plan, sampledInstructions: ReadonlyMap<Launch, number>): boolean {
+  const launches = launchesOf(plan);
+  if (
+    launches.every((launch) => sampledInstructions.has(launch) && groupCountOf(launch) <= 2) &&
+    bytesOf(plan.buffers) <= sampledRaceBytes
+  )
+    return true;
   const perItem = new Map<string, number>();
   for (const [launch, count] of sampledInstructions) {
     const items = sampledGroupsOf(launch) * elementCount(groupSizeOf(launch));
     perItem.set(String(launch.path), Math.max(count / items, perItem.get(String(launch.path)) ?? 0));
   }
-  const overhead = costPerLaunch + costPerBufferByte * plan.buffers.reduce((sum, { sizeBytes }) => sum + sizeBytes, 0);
+  const overhead = costPerLaunch + costPerBufferByte * bytesOf(plan.buffers);
   const costOf = ({ global, path }: Launch) =>
     overhead + elementCount(global) * (costPerWorkItem + (perItem.get(String(path)) ?? 0));
-  return launchesOf(plan).reduce((sum, launch) => sum + costOf(launch), 0) <= affordableCost;
+  return launches.reduce((sum, launch) => sum + costOf(launch), 0) <= affordableCost;
 }
 
 export interface Coverage {
@@ -76,12 +88,14 @@ export interface Coverage {
   checkedLaunches: number;
   /** The kernel that was still running when time ran out. */
   unfinished?: string;
+  /** It had already ended once, with only bounds and barriers watched. */
+  sawBounds?: boolean;
 }
 
-export function describeCoverage(plan: Plan, { checkedGroups, checkedLaunches, unfinished }: Coverage) {
+export function describeCoverage(plan: Plan, { checkedGroups, checkedLaunches, unfinished, sawBounds }: Coverage) {
   const launches = launchesOf(plan);
   const totalGroups = launches.reduce((sum, launch) => sum + groupCountOf(launch), 0);
-  const partial = checkedGroups < totalGroups;
+  const partial = checkedGroups < totalGroups || unfinished !== undefined;
   const groups = plural(totalGroups, 'work-group');
   const turns =
     launches.length > 1
@@ -89,7 +103,10 @@ export function describeCoverage(plan: Plan, { checkedGroups, checkedLaunches, u
       : '';
   const sentences = [
     `Partial check: ${formatCount(checkedGroups)} of ${groups}${turns}.`,
-    unfinished && `${unfinished} was still running when time ran out: it does much work in one group, or never ends.`,
+    unfinished &&
+      (sawBounds
+        ? `Time ran out in ${unfinished} during the search for races and uninitialised values.`
+        : `${unfinished} was still running when time ran out: it does much work in one group, or never ends.`),
     plan.buffers.some(({ expect }) => expect) && '"expect" was skipped.',
   ];
   const coverage = partial ? sentences.filter(Boolean).join(' ') : `Full check: ${groups}, none skipped.`;

@@ -25,7 +25,7 @@ function check(driver: Driver, { full, tracksValues, ...task }: CheckTask): Prom
   const waitsForLimit = full || limitSeconds <= patienceSeconds;
   const deadlineMs = performance.now() + 1000 * (waitsForLimit ? usableShareOfLimit * limitSeconds : patienceSeconds);
   // An optimiser would remove the very reads that are wrong, and merge lines.
-  const overrides = { ...task.job.overrides, options: `${task.job.overrides?.options ?? ''} -cl-opt-disable` };
+  const overrides = { ...task.job.overrides, options: `${task.job.overrides?.options ?? ''} -cl-opt-disable -O0` };
 
   return driver.perform({ ...task, job: { ...task.job, overrides } }, async (prepared, station) => {
     const plan = launchable(prepared);
@@ -54,7 +54,7 @@ function check(driver: Driver, { full, tracksValues, ...task }: CheckTask): Prom
         driverOutput: pass.trials.map(({ driverOutput }) => driverOutput).join(''),
       };
       const instructions = mergeCounts(pass.trials.flatMap((trial) => trial.instructions));
-      const isTimedOut = isSpent && waitsForLimit && run.findings.length === 0;
+      const isTimedOut = isSpent && waitsForLimit && !pass.sawBounds && run.findings.length === 0;
       const verdict = isTimedOut ? timeoutFailure('run', limitSeconds) : verdictOf(run);
       return { ...verdict, run, check: { ...coverage, instructions }, isSpent };
     });

@@ -1,19 +1,20 @@
 import { freemem } from 'node:os';
-import { judge } from '../../../core/check/doubt';
-import { describeReports, type Naming } from '../../../core/check/findings';
+import { judge, type Judged } from '../../../core/check/doubt';
+import { describeReports, mergeRemarks, type Naming } from '../../../core/check/findings';
 import {
   blankBuffers,
+  bytesOf,
   type Coverage,
   groupCountOf,
   isAffordable,
   type Launch,
-  launchesOf,
   raceShadowFactor,
   sampledGroupsOf,
   sampledLaunches,
+  sampledRaceBytes,
 } from '../../../core/check/sampling';
 import { formatBytes } from '../../../core/format';
-import { type Plan, type PlannedBuffer, touchesOf } from '../../../core/plan/plan';
+import { type Plan, touchesOf } from '../../../core/plan/plan';
 import type { RunResult } from '../../../core/run/report';
 import { dispose } from '../../opencl/owned';
 import type { Workspace } from '../run/workspace';
@@ -25,11 +26,6 @@ export interface Pass extends Coverage {
   trials: Trial[];
   remarks: Pick<RunResult, 'findings' | 'notes'>[];
 }
-
-/** Past this, setting up the race detector takes longer than a sample does. */
-const sampledRaceBytes = 2 ** 24;
-
-const bytesOf = (buffers: readonly PlannedBuffer[]) => buffers.reduce((sum, { sizeBytes }) => sum + sizeBytes, 0);
 
 function coverageOf(trials: Trial[], groupsOf: (launch: Launch) => number): Coverage {
   const launches = trials.flatMap(({ finished }) => finished).filter((command) => command.kind === 'launch');
@@ -50,21 +46,20 @@ export class Checker {
     private readonly settings: Pick<TrialOrder, 'binary' | 'tracksValues' | 'deadlineMs'>,
   ) {}
 
-  /** Samples tell what the whole would cost. If that is little it follows, and stands in for them once it is done. */
+  /**
+   * Bounds and barriers alone are five times quicker to watch, so samples of those come first and tell what the rest
+   * would cost. The deeper pass takes their place, if it ends in time.
+   */
   async withinBudget(): Promise<Pass> {
-    const { plan } = this;
-    const sampled = sampledLaunches(plan);
-    const isAllSampled = launchesOf(plan).every((each) => sampled.has(each) && groupCountOf(each) <= 2);
-    if (isAllSampled && bytesOf(plan.buffers) <= sampledRaceBytes) return this.whole();
-    const samples = await this.samples();
-    const costs = samples.trials.flatMap(({ finished: [launch], instructions }) =>
+    const quick = await this.samples('bounds');
+    if (quick.unfinished) return quick;
+    const costs = quick.trials.flatMap(({ finished: [launch], instructions }) =>
       launch?.kind === 'launch' ? [[launch, instructions[0]?.total ?? 0] as const] : [],
     );
-    if (samples.unfinished || !(isAllSampled || isAffordable(plan, new Map(costs)))) return samples;
-    const whole = await this.whole();
-    return whole.unfinished
-      ? { ...samples, remarks: [...samples.remarks, ...whole.remarks], unfinished: whole.unfinished }
-      : whole;
+    const deep = await (isAffordable(this.plan, new Map(costs)) ? this.whole() : this.samples('everything'));
+    if (!deep.unfinished) return deep;
+    const remarks = mergeRemarks([mergeRemarks(quick.remarks), mergeRemarks(deep.remarks)], Math.max);
+    return { ...quick, remarks: [remarks], unfinished: deep.unfinished, sawBounds: true };
   }
 
   async whole(): Promise<Pass> {
@@ -73,7 +68,7 @@ export class Checker {
     const shadowBytes = raceShadowFactor * bytesOf(plan.buffers);
     const findsRaces = shadowBytes <= Math.max(raceShadowFactor * sampledRaceBytes, freemem() / 2);
     const blanks = blankBuffers(plan);
-    const trial = await this.trial({ plan, blanks, findsRaces, samples: false, keepsResults: true });
+    const trial = await this.trial({ ...this.settings, plan, blanks, findsRaces, samples: false, keepsResults: true });
     const remarks = this.describe(trial, blanks, false);
     if (!findsRaces) {
       const message = `Races were not looked for: that would take ${formatBytes(shadowBytes)} of memory. Use smaller buffers.`;
@@ -83,8 +78,10 @@ export class Checker {
   }
 
   /** Each sample runs alone. What skipped work would have written is left uninitialised, so that its uses show. */
-  private async samples(): Promise<Pass> {
+  private async samples(depth: 'bounds' | 'everything'): Promise<Pass> {
     const { plan } = this;
+    const isDeep = depth === 'everything';
+    const tracksValues = isDeep && this.settings.tracksValues;
     await this.restart();
     const sampled = sampledLaunches(plan);
     const unwritten = blankBuffers(plan);
@@ -98,14 +95,14 @@ export class Checker {
       if (isSampled) {
         const buffers = plan.buffers.filter(({ name }) => touches.some(({ buffer }) => buffer === name));
         const blanks = new Set([...unwritten, ...unknown]);
-        const order = { plan: { ...plan, buffers, commands: [command] }, blanks, samples: true };
-        const findsRaces = bytesOf(buffers) <= sampledRaceBytes;
-        const races = findsRaces ? undefined : await this.racesInHeads(order);
+        const order = { plan: { ...plan, buffers, commands: [command] }, blanks, samples: true, tracksValues };
+        const findsRaces = isDeep && bytesOf(buffers) <= sampledRaceBytes;
+        const races = findsRaces || !isDeep ? undefined : await this.racesInHeads(order);
         const trial = races?.trial.unfinished
           ? races.trial
           : await this.trial({ ...order, findsRaces, keepsResults: true });
         trials.push(trial);
-        remarks.push(this.describe(trial, unwritten, hasStandIns), ...(races ? [races.remarks] : []));
+        remarks.push(this.describe(trial, unwritten, hasStandIns, races?.judged));
         if (trial.unfinished) break;
       }
       const isComputed = isSampled && !hasStandIns && sampledGroupsOf(command) === groupCountOf(command);
@@ -118,14 +115,14 @@ export class Checker {
   }
 
   /** Looks for races with only the start of each large buffer there. A read past it gives an uninitialised value. */
-  private async racesInHeads(order: Pick<TrialOrder, 'plan' | 'blanks' | 'samples'>) {
+  private async racesInHeads(order: Pick<TrialOrder, 'plan' | 'blanks' | 'samples' | 'tracksValues'>) {
     const shareBytes = Math.floor(sampledRaceBytes / 4 / order.plan.buffers.length);
     const buffers = order.plan.buffers.map((buffer) =>
       buffer.image ? buffer : { ...buffer, sizeBytes: Math.min(buffer.sizeBytes, shareBytes) },
     );
     const all = await this.trial({ ...order, plan: { ...order.plan, buffers }, findsRaces: true, keepsResults: false });
     const tallied = all.tallied.filter(({ report }) => report.kind === 'race' || report.kind === 'uninitialized');
-    return { trial: { ...all, tallied: [] }, remarks: this.describe({ ...all, tallied }, new Set(), true) };
+    return { trial: { ...all, tallied: [] }, judged: judge({ ...all, tallied, hasStandIns: true }) };
   }
 
   private async restart(): Promise<void> {
@@ -137,12 +134,12 @@ export class Checker {
     workspace.markWritten(plan);
   }
 
-  private trial(order: Omit<TrialOrder, 'source' | keyof Checker['settings']>): Promise<Trial> {
-    return runTrial({ ...order, ...this.settings, source: this.workspace });
+  private trial(order: Omit<TrialOrder, 'source' | 'binary' | 'deadlineMs'>): Promise<Trial> {
+    return runTrial({ ...this.settings, ...order, source: this.workspace });
   }
 
-  private describe(trial: Trial, blanks: ReadonlySet<string>, hasStandIns: boolean) {
-    const judged = judge({ ...trial, hasStandIns, tracksValues: this.settings.tracksValues });
+  private describe(trial: Trial, blanks: ReadonlySet<string>, hasStandIns: boolean, races: Judged[] = []) {
+    const judged = [...races, ...judge({ ...trial, hasStandIns }, races)];
     return describeReports(judged, namingOf(this.plan, this.locate, trial.slots, blanks));
   }
 }

@@ -1,45 +1,77 @@
-import { fstatSync } from 'node:fs';
+import { closeSync, ftruncateSync, openSync, readSync } from 'node:fs';
 import { mergeCounts, splitInstructionCounts } from '../../../core/check/instructions';
-import { parseOclgrindLog } from '../../../core/check/oclgrind-log';
+import { lastReportStart, parseOclgrindLog } from '../../../core/check/oclgrind-log';
 import type { InstructionCounts } from '../../../core/check/result';
 import { Tally } from '../../../core/check/tally';
 import { formatBytes } from '../../../core/format';
 import { limits } from '../../../core/limits';
 import { capOutput, takeOutput } from '../output';
 
-const STDERR = 2;
-const pollMs = 10;
+/** In the worker's own folder. Unlike stderr it is not capped, so a flood of one report hides no other. */
+export const logFile = 'emulator.log';
+
+const pollMs = 50;
+const pieceBytes = 2 ** 20;
+const largestLogBytes = 2 ** 28;
 
 const capped = (text: string) =>
   text.length > limits.outputBytes
     ? `${text.slice(0, limits.outputBytes)}\n[Output was cut at ${formatBytes(limits.outputBytes)}.]\n`
     : text;
 
-/** Takes in what the emulator prints. A flood of one report is read as it comes, so that it hides no other. */
+/** Takes in what the emulator prints, as it comes. Make it after the context, which begins the log. */
 export class Listener implements Disposable {
   readonly tally = new Tally();
   instructions: InstructionCounts[] = [];
   printf = '';
   driverOutput = '';
+  private readonly log = openSync(logFile, 'r+');
+  private readonly piece = Buffer.allocUnsafe(pieceBytes);
+  private readBytes = 0;
+  private droppedBytes = 0;
+  /** The last report, which may not be whole yet. */
+  private pending = '';
   private readonly cap = capOutput();
-  private readonly timer = setInterval(() => fstatSync(STDERR).size > limits.outputBytes / 2 && this.take(), pollMs);
+  private readonly timer = setInterval(() => this.follow(), pollMs);
 
   constructor() {
     takeOutput();
   }
 
-  take(): void {
+  /** Call it after each command. */
+  catchUp(): void {
+    this.follow();
+    this.digest(this.pending.length);
     const output = takeOutput();
-    const { reports, rest } = parseOclgrindLog(output.driverOutput);
     const { instructions, printf } = splitInstructionCounts(output.printf);
-    this.tally.add(reports);
     this.instructions = mergeCounts([...this.instructions, ...instructions]);
     this.printf = capped(this.printf + printf);
-    this.driverOutput = capped(this.driverOutput + rest);
+    this.driverOutput = capped(this.driverOutput + output.driverOutput);
   }
 
   [Symbol.dispose](): void {
     clearInterval(this.timer);
     this.cap[Symbol.dispose]();
+    ftruncateSync(this.log, 0);
+    closeSync(this.log);
+  }
+
+  private follow(): void {
+    for (let length = pieceBytes; length === pieceBytes; this.readBytes += length) {
+      length = readSync(this.log, this.piece, 0, pieceBytes, this.readBytes);
+      this.pending += this.piece.toString('utf8', 0, length).replaceAll('\0', '');
+      this.digest(lastReportStart(this.pending));
+    }
+    if (this.readBytes - this.droppedBytes < largestLogBytes) return;
+    // The writer keeps its place, so what has been read becomes a hole that takes no room.
+    ftruncateSync(this.log, 0);
+    this.droppedBytes = this.readBytes;
+  }
+
+  private digest(length: number): void {
+    const { reports, rest } = parseOclgrindLog(this.pending.slice(0, length));
+    this.pending = this.pending.slice(length);
+    this.tally.add(reports);
+    this.driverOutput = capped(this.driverOutput + rest);
   }
 }

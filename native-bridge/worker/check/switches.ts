@@ -1,23 +1,20 @@
 import { handleArray, tryCallAside } from '../../opencl/api';
 import type { ClDevice } from '../../opencl/device';
 import { nativeLibrary } from '../../opencl/native';
-import { dispose } from '../../opencl/owned';
 
-export type Switch = 'DATA_RACES' | 'UNINITIALIZED' | 'INST_COUNTS' | 'QUICK';
-
-function setVariable(name: string, value: string): void {
-  process.env[name] = value;
+function setVariable(name: string, value?: string): void {
+  if (value === undefined) delete process.env[name];
+  else process.env[name] = value;
   // Windows' C runtime keeps a copy of the environment.
-  if (process.platform === 'win32') nativeLibrary('ucrtbase.dll', { _putenv: 'i:s' })('_putenv')(`${name}=${value}`);
+  if (process.platform === 'win32')
+    nativeLibrary('ucrtbase.dll', { _putenv: 'i:s' })('_putenv')(`${name}=${value ?? ''}`);
 }
 
-/** Turns on what Oclgrind reads when it makes a context or starts a launch, until disposed of. */
-export function switchOn(switches: Record<Switch, boolean>): Disposable {
-  const restorers = Object.entries(switches).map(([name, isOn]) => {
-    setVariable(`OCLGRIND_${name}`, isOn ? '1' : '0');
-    return { [Symbol.dispose]: () => setVariable(`OCLGRIND_${name}`, '0') };
-  });
-  return { [Symbol.dispose]: () => dispose(...restorers) };
+/** Sets what Oclgrind reads when it makes a context or starts a launch, until disposed of. */
+export function switchOn(switches: Record<string, boolean | string>): Disposable {
+  const chosen = Object.entries(switches).filter(([, value]) => value);
+  for (const [name, value] of chosen) setVariable(`OCLGRIND_${name}`, value === true ? '1' : String(value));
+  return { [Symbol.dispose]: () => chosen.forEach(([name]) => setVariable(`OCLGRIND_${name}`)) };
 }
 
 /**

@@ -9,7 +9,7 @@ import { DeviceSession } from '../../opencl/session';
 import { runCommands } from '../run/launch';
 import { entryOf, Timeline } from '../run/timeline';
 import { Workspace } from '../run/workspace';
-import { Listener } from './listener';
+import { Listener, logFile } from './listener';
 import { refuseIfFatal } from './naming';
 import { prepareCallingThread, switchOn } from './switches';
 
@@ -29,7 +29,7 @@ export interface TrialOrder {
   deadlineMs: number;
 }
 
-export interface Trial extends Pick<Evidence, 'tallied' | 'instructions'> {
+export interface Trial extends Pick<Evidence, 'tallied' | 'instructions' | 'tracksValues'> {
   slots: Map<number, PlannedBuffer>;
   finished: Command[];
   /** Still running at the deadline, and for as long as the process lives. */
@@ -70,6 +70,7 @@ export async function runTrial(order: TrialOrder): Promise<Trial> {
     UNINITIALIZED: order.tracksValues,
     INST_COUNTS: true,
     QUICK: order.samples,
+    LOG: logFile,
   });
   const release = await prepareCallingThread(order.source.session.device);
   let trial: Trial | undefined;
@@ -103,13 +104,13 @@ async function runInNewContext(order: TrialOrder): Promise<Trial> {
       const alone = { ...plan, outOfOrder: false, commands: [{ ...sized, waitsFor: [] }] };
       const [event] = await runCommands(alone, kernels, workspace, owner);
       if (event) timeline.add(event, entryOf(command, workspace));
-      listener.take();
+      listener.catchUp();
       refuseIfFatal(listener.tally.all);
       finished.push(command);
     }
   };
   const isDone = await endsBy(order.deadlineMs, runAll());
-  listener.take();
+  listener.catchUp();
   // Nothing that a running kernel uses may be released.
   if (!isDone) owner.move();
   else if (order.keepsResults) {
@@ -124,6 +125,7 @@ async function runInNewContext(order: TrialOrder): Promise<Trial> {
   return {
     tallied: tally.all,
     instructions,
+    tracksValues: order.tracksValues,
     printf,
     driverOutput,
     slots: slotsOf(plan),

@@ -1,0 +1,98 @@
+import { CircleCheck, ShieldCheck, ShieldX } from 'lucide-react';
+import type { CheckReport } from '../../core/check/result';
+import { plural } from '../../core/format';
+import { useSession } from '../api';
+import { Badge, Button, Empty, Notice, PanelBar, Stale } from '../ui';
+import './check.css';
+import { InstructionTable } from './instruction-counts';
+import { RemarkRow } from './remark-row';
+import { runCheck, useCheck } from './store';
+
+function CheckButton({ full = false, children }: { full?: boolean; children: string }) {
+  const disabled = useSession(({ file, busy }) => file === undefined || busy?.exclusive === true);
+  return (
+    <Button disabled={disabled} onClick={() => void runCheck(full)}>
+      {children}
+    </Button>
+  );
+}
+
+function Remarks({ report }: { report: CheckReport }) {
+  const { findings = [], notes = [] } = report.run ?? {};
+  if (report.status === 'ok' && notes.length === 0) {
+    return (
+      <Empty icon={CircleCheck} title="No findings">
+        No race, stray access, uninitialised value or divergent barrier in the groups that ran.
+      </Empty>
+    );
+  }
+  return (
+    <>
+      {report.status !== 'ok' && report.status !== 'findings' && <Notice tone="danger">{report.message}</Notice>}
+      <ul aria-label="Findings">
+        {findings.map((remark, index) => (
+          <RemarkRow key={index} remark={remark} tone="danger" />
+        ))}
+        {notes.map((remark, index) => (
+          <RemarkRow key={`note ${index}`} remark={remark} tone="accent" />
+        ))}
+      </ul>
+    </>
+  );
+}
+
+export default function CheckPanel() {
+  const { report, stale, isRunning } = useCheck();
+  if (isRunning) {
+    return (
+      <Empty icon={ShieldCheck} title="Checking on the emulator…">
+        It is thousands of times slower than a device. Stop ends it.
+      </Empty>
+    );
+  }
+  if (!report) {
+    return (
+      <Empty icon={ShieldCheck} title="Not checked yet" action={<CheckButton>Check now</CheckButton>}>
+        Check runs the kernel on an emulator, and finds races, stray accesses, uninitialised values and divergent
+        barriers.
+      </Empty>
+    );
+  }
+  const { check, run } = report;
+  if (!check || !run) {
+    return (
+      <Empty icon={ShieldX} title="The check did not run" action={<CheckButton>Check again</CheckButton>}>
+        {report.status !== 'ok' && report.message}
+      </Empty>
+    );
+  }
+  return (
+    <>
+      <PanelBar>
+        <Badge tone={run.findings.length > 0 ? 'danger' : report.status === 'ok' ? 'success' : 'neutral'}>
+          {plural(run.findings.length, 'finding')}
+        </Badge>
+        <span className={`grow truncate ${check.partial ? 'toned tone-warning' : 'muted'}`} title={check.coverage}>
+          {check.coverage}
+        </span>
+        {check.partial && <CheckButton full>Check every group</CheckButton>}
+        <CheckButton>Check again</CheckButton>
+      </PanelBar>
+      <Stale stale={stale}>
+        <div className="check-body">
+          <div className="check-remarks">
+            <Remarks report={report} />
+          </div>
+          {check.instructions.length > 0 && (
+            <div className="check-counts" role="group" aria-label="Executed instructions" tabIndex={0}>
+              {check.instructions.map((counts) => (
+                <InstructionTable key={counts.kernel} counts={counts} />
+              ))}
+              <p className="muted">Counted by the emulator in unoptimised code, in the groups that ran.</p>
+            </div>
+          )}
+        </div>
+      </Stale>
+    </>
+  );
+}

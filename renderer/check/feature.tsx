@@ -1,0 +1,48 @@
+import { ShieldCheck } from 'lucide-react';
+import { lazy } from 'react';
+import type { Feature, Session } from '../api';
+import { Badge } from '../ui';
+import { followSession, runCheck, useCheck } from './store';
+
+function FindingCount() {
+  const count = useCheck(({ report, stale }) => (stale ? 0 : (report?.run?.findings.length ?? 0)));
+  return count > 0 && <Badge tone="danger">{count}</Badge>;
+}
+
+const enabled = ({ file }: Session) => file !== undefined;
+
+export default {
+  panels: [
+    {
+      id: 'check',
+      title: 'Check',
+      region: 'bottom',
+      order: 55,
+      badge: FindingCount,
+      component: lazy(() => import('./check-panel')),
+    },
+  ],
+  commands: [
+    {
+      id: 'run.check',
+      title: 'Check',
+      menu: 'Run',
+      group: '2',
+      shortcut: 'F6',
+      icon: ShieldCheck,
+      toolbar: true,
+      enabled,
+      run: () => runCheck(false),
+    },
+    {
+      id: 'run.checkFull',
+      title: 'Check Every Work-Group',
+      menu: 'Run',
+      group: '2',
+      shortcut: 'Shift+F6',
+      enabled,
+      run: () => runCheck(true),
+    },
+  ],
+  activate: followSession,
+} satisfies Feature;

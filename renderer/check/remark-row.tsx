@@ -1,0 +1,49 @@
+import { actorOf, titleOf } from '../../core/check/words';
+import { formatCount } from '../../core/format';
+import { fileName } from '../../core/pad/names';
+import type { Remark, RemarkSite } from '../../core/run/report';
+import { revealPosition } from '../api';
+import { Badge, type Tone, ToneIcon } from '../ui';
+
+function Site({ site }: { site: RemarkSite }) {
+  const { file, line, column, action } = site;
+  return (
+    <button
+      type="button"
+      className="check-site"
+      title={file}
+      disabled={!file}
+      onClick={() => file && void revealPosition({ file, line, column })}
+    >
+      <span className="check-place mono">{file ? [fileName(file), line, column].join(':') : 'no line known'}</span>
+      <span className="muted">
+        {actorOf(site)} {action}
+      </span>
+    </button>
+  );
+}
+
+export function RemarkRow({
+  remark: { kind, message, kernel, count = 1, sites = [] },
+  tone,
+}: {
+  remark: Remark;
+  tone: Tone;
+}) {
+  return (
+    <li className="check-remark">
+      <ToneIcon tone={tone} />
+      <div className="grow">
+        <div className="check-heading">
+          <strong>{titleOf(kind)}</strong>
+          {kernel && <span className="muted">in {kernel}</span>}
+          {count > 1 && <Badge>{formatCount(count)} times</Badge>}
+          {sites.map((site, index) => (
+            <Site key={index} site={site} />
+          ))}
+        </div>
+        <p className="check-message">{message}</p>
+      </div>
+    </li>
+  );
+}
