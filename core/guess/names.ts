@@ -1,5 +1,5 @@
 /** What an integer argument is for. */
-export type Role = 'extent' | 'pitch' | 'offset' | 'increment' | 'flag' | 'small' | 'other';
+export type Role = 'extent' | 'pitch' | 'offset' | 'increment' | 'flag' | 'small' | 'repeats' | 'other';
 
 /** `srcRowPitch2` and `src_row_pitch` both give src, row, pitch. */
 function wordsOf(name: string): string[] {
@@ -14,7 +14,7 @@ const roleWords: [Role, RegExp][] = [
   ['small', /^(radius|rad|iter(ation)?s?|n?steps|passes|rounds|n?channels|cn|order|ksize|taps|halo|border|shift)$/],
   [
     'extent',
-    /^([nmkwh]|n[a-z]|num.*|.*(size|count|len|length|width|height|depth|rows|cols)|columns|dims?|elements|total|end)$/,
+    /^([nmwh]|n[a-z]|num.*|.*(size|count|len|length|width|height|depth|rows|cols)|columns|dims?|elements|total|end)$/,
   ],
 ];
 
@@ -42,3 +42,6 @@ export function realByName(name: string): number {
   const words = wordsOf(name);
   return realsByWord.find(([pattern]) => words.some((word) => pattern.test(word)))?.[1] ?? 2;
 }
+
+export const soundsVertical = (name: string): boolean =>
+  wordsOf(name).some((word) => /^(h|ny|height|n?rows)$/.test(word));

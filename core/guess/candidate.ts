@@ -1,0 +1,78 @@
+import { preferredGroup } from './groups';
+import { dataFor, fitted, fittedData, valueForRole, type Data, type DataInput, type ScalarInput } from './inputs';
+import { realByName } from './names';
+import type { Candidate, Choice, Problem, Settings } from './problem';
+import { snapped } from './shapes';
+import { isReal } from './trace/form';
+import { overlaps } from './trace/sources';
+import { roundUp } from './trace/types';
+
+/** A guard that lets more work-items through than this is no limit of the work. */
+const maxReach = 2 ** 32;
+
+function numberFor({ known, roles }: Problem, choice: Choice, input: ScalarInput): number {
+  const role = roles.get(input);
+  const guess = choice.numbers.get(input) ?? (role ? valueForRole(role, choice.extent) : realByName(input.name));
+  return known.scalars[input.name] ?? fitted(guess, input.scalar);
+}
+
+/** The extents that say how long an axis is. */
+export function extentsOfAxis({ numbers, roles, survey, known }: Problem, axis: number): ScalarInput[] {
+  const among = (sources = 0n) =>
+    numbers.filter(
+      (input) =>
+        overlaps(input.source, sources) &&
+        (roles.get(input) === 'extent' || (roles.get(input) === 'pitch' && input.name in known.scalars)),
+    );
+  const limits = among(survey.uses.axisLimit[axis]);
+  return limits.length > 0 ? limits : among(survey.uses.axisPitch[axis]);
+}
+
+/** Bytes that the kernel reads as wider numbers: small enough for a tame float, and zero for anything that steers. */
+function reinterpretedData({ survey }: Problem, { arg, source }: DataInput): Data | undefined {
+  const isBytes = arg.element?.kind === 'numeric' && arg.element.scalar.endsWith('char');
+  const types = (survey.accesses.get(arg.name) ?? []).map(({ type }) => (type.kind === 'array' ? type.element : type));
+  if (!isBytes || types.every((type) => type.kind === 'numeric' && type.scalar.endsWith('char'))) return undefined;
+  const hasReals = types.some((type) => type.kind === 'numeric' && isReal(type.scalar));
+  if (hasReals) return { low: 60, high: 64 };
+  return overlaps(source, survey.uses.address | survey.uses.repeat) ? { low: 0, high: 1 } : undefined;
+}
+
+/** Works out everything that follows from a choice, and what the kernel would then do. */
+export function candidateFor(problem: Problem, choice: Choice): Candidate {
+  const { known, survey, observer, roles } = problem;
+  const numbers = new Map(problem.numbers.map((input) => [input, numberFor(problem, choice, input)]));
+  const valueOf = (input: ScalarInput) => Math.max(1, numbers.get(input) ?? 1);
+  const extents = problem.numbers.filter((input) => roles.get(input) === 'extent');
+  const knownExtent = extents.filter((input) => input.name in known.scalars).map(valueOf)[0];
+  const sides = Array.from({ length: problem.dimensions }, (_, axis) => {
+    const inputs = extentsOfAxis(problem, axis);
+    const given = inputs.filter((input) => input.name in known.scalars || choice.numbers.has(input));
+    if (inputs.length > 0) return Math.min(...(given.length > 0 ? given : inputs).map(valueOf));
+    return choice.sides[axis] ?? knownExtent ?? choice.extent;
+  });
+  const smallest = Math.min(...(extents.length > 0 ? extents.map(valueOf) : sides));
+  const data = new Map(
+    problem.buffers.map((input) => {
+      const guess =
+        choice.data.get(input) ?? reinterpretedData(problem, input) ?? dataFor(input, survey.uses, smallest);
+      return [input, fittedData(input, guess)];
+    }),
+  );
+  const local = choice.local ?? preferredGroup(problem);
+  const offset = known.offset ?? choice.offset;
+  const settingsFor = (items: number[]): Settings => {
+    const global = known.global ?? items.map((count, axis) => roundUp(count, local?.[axis] ?? 1));
+    return { geometry: { global, local, offset }, sides, numbers, data };
+  };
+  const unguarded = sides.map((side, axis) => Math.max(1, Math.floor(side / (choice.elementsPerItem[axis] ?? 1))));
+  const reach = survey.hasGuards ? observer.observe(settingsFor(unguarded), 'reach', known).reach : [];
+  const isGuarded = sides.map((_, axis) => (reach[axis] ?? 0) > 0 && (reach[axis] ?? 0) <= maxReach);
+  const wanted = unguarded.map((items, axis) => (isGuarded[axis] ? snapped(reach[axis] ?? items, [items]) : items));
+  const settings = settingsFor(wanted);
+  return { ...settings, choice, wanted, isGuarded, trace: observer.observe(settings, 'run', known) };
+}
+
+export function withNumbers(choice: Choice, changes: Iterable<readonly [ScalarInput, number]>): Choice {
+  return { ...choice, numbers: new Map([...choice.numbers, ...changes]) };
+}

@@ -1,0 +1,107 @@
+import type { KnownLaunch } from '../plan/guess';
+import type { ProgramModel } from '../source/model';
+import { elementCount } from '../types/cl-type';
+import type { KernelInfo } from '../types/signature';
+import { laneScalars, type DataInput, type ScalarInput } from './inputs';
+import { roleByName, soundsLikeOutput, soundsVertical } from './names';
+import type { Observer, Settings } from './problem';
+import { elementBytes, imageShape } from './shapes';
+import { constant, isReal, scale, within } from './trace/form';
+import { traceKernel, type Trial } from './trace/interpreter';
+import { build, startOf } from './trace/memory';
+import { fromAxis } from './trace/sources';
+import { emptyTrace, type Access } from './trace/trace';
+import { otherType } from './trace/types';
+import { opaque, type Region } from './trace/values';
+
+/** Expressions evaluated for one pass over a body, and for all the passes of one guess. */
+const stepsPerPass = 40_000;
+const stepsPerGuess = 120_000;
+
+function initialContents(input: DataInput, settings: Settings): Region['initial'] {
+  const data = settings.data.get(input) ?? { low: 0, high: 1 };
+  const facts = { source: input.source, element: input.arg.element };
+  if ('step' in data) return { ...facts, range: [0, Infinity], step: data.step };
+  return { ...facts, range: [data.low, data.high - (laneScalars(input).every(isReal) ? 1e-7 : 1)] };
+}
+
+function trialOf(kernel: KernelInfo, settings: Settings, known: KnownLaunch): Trial {
+  return {
+    geometry: settings.geometry,
+    imageShape(name) {
+      const arg = kernel.args.find((entry) => entry.name === name);
+      return known.shapes[name] ?? (arg?.kind === 'image' ? imageShape(arg.imageKind, settings.sides) : []);
+    },
+    argument(index, type) {
+      const arg = kernel.args[index];
+      if (!arg || arg.kind === 'sampler' || arg.kind === 'unsupported') return opaque;
+      if (arg.kind === 'value') {
+        const lanes = [...settings.numbers].filter(([input]) => input.arg === arg);
+        return build(type, (scalar, offsetBytes) => {
+          const [input, value = 0] = lanes.find(([lane]) => lane.offsetBytes === offsetBytes) ?? [];
+          return { ...constant(value, scalar, input?.source), added: input?.source ?? 0n };
+        });
+      }
+      const input = [...settings.data.keys()].find((entry) => entry.arg === arg);
+      const shape = known.shapes[arg.name];
+      const region: Region = {
+        arg: arg.name,
+        isLocal: arg.kind === 'local',
+        sizeBytes: shape && input ? elementCount(shape) * elementBytes(input.arg) : Infinity,
+        initial: input && initialContents(input, settings),
+        loaded: new Map(),
+      };
+      return { kind: 'pointer', to: startOf(region, type.kind === 'pointer' ? type.to : otherType) };
+    },
+  };
+}
+
+export function bodyObserver(model: ProgramModel, kernel: KernelInfo): Observer {
+  let stepsLeft = stepsPerGuess;
+  return {
+    observe(settings, mode, known) {
+      const trace = traceKernel(model, kernel.name, trialOf(kernel, settings, known), mode, stepsPerPass);
+      // Setting a pass up has a cost too.
+      stepsLeft -= trace.steps + 100;
+      return trace;
+    },
+    isSpent: () => stepsLeft <= 0,
+  };
+}
+
+/** With no body to read, takes each work-item to handle one element of every buffer. */
+export function signatureObserver(kernel: KernelInfo, numbers: ScalarInput[]): Observer {
+  const extents = numbers.filter(({ name, scalar }) => !isReal(scalar) && roleByName(name) === 'extent');
+  const isFlat = extents.length < 2 && !kernel.args.some((arg) => arg.kind === 'image');
+  return {
+    isSpent: () => false,
+    observe({ geometry }) {
+      const trace = { ...emptyTrace(), writes: true, dimensions: isFlat ? 1 : 2, asksGroupSize: true };
+      trace.usesGroups = kernel.staticLocalBytes > 0;
+      for (const { name, source } of extents) {
+        const axis = !isFlat && soundsVertical(name) ? 1 : 0;
+        trace.uses.axisPitch[axis] = (trace.uses.axisPitch[axis] ?? 0n) | source;
+      }
+      for (const arg of kernel.args) {
+        if (arg.kind !== 'buffer') continue;
+        let endBytes = elementBytes(arg);
+        const terms = geometry.global.flatMap((items, axis): Access['terms'] => {
+          const last = items + (geometry.offset?.[axis] ?? 0) - 1;
+          const position = scale(
+            within([0, last], 'long', fromAxis(axis), { meaning: 'global', axis }),
+            endBytes,
+            axis ? fromAxis(0) : 0n,
+          );
+          endBytes *= last + 1;
+          return position.terms.map((term) => ({ ...term, range: term.unknown.range }));
+        });
+        const kind = !arg.isConst && soundsLikeOutput(arg.name) ? 'write' : 'read';
+        const sources = geometry.global.reduce((all, _, axis) => all | fromAxis(axis), 0n);
+        trace.accesses.set(arg.name, [
+          { kind, type: arg.element ?? otherType, endBytes, constantBytes: 0, terms, sources },
+        ]);
+      }
+      return trace;
+    },
+  };
+}

@@ -1,0 +1,57 @@
+import type { DeviceTraits } from '../device/device';
+import type { KnownLaunch } from '../plan/guess';
+import type { KernelInfo } from '../types/signature';
+import type { Data, DataInput, ScalarInput } from './inputs';
+import type { Role } from './names';
+import type { Geometry, Mode, Trace } from './trace/trace';
+
+/** The values that one launch gives to everything. */
+export interface Settings {
+  geometry: Geometry;
+  /** The size of the work along each axis, which images take too. */
+  sides: number[];
+  numbers: Map<ScalarInput, number>;
+  data: Map<DataInput, Data>;
+}
+
+/** Says what launches of one kernel would do. */
+export interface Observer {
+  observe(settings: Settings, mode: Mode, known: KnownLaunch): Trace;
+  /** Whether the steps allowed for one guess are spent. */
+  isSpent(): boolean;
+}
+
+/** What stays the same while the values for one launch are sought. */
+export interface Problem {
+  kernel: KernelInfo;
+  known: KnownLaunch;
+  device: DeviceTraits;
+  numbers: ScalarInput[];
+  buffers: DataInput[];
+  /** For integers only. */
+  roles: Map<ScalarInput, Role>;
+  survey: Trace;
+  dimensions: number;
+  observer: Observer;
+}
+
+/** What the search has decided. Everything else follows from it by rule. */
+export interface Choice {
+  /** The default for every extent. */
+  extent: number;
+  numbers: ReadonlyMap<ScalarInput, number>;
+  data: ReadonlyMap<DataInput, Data>;
+  /** By axis: its size where no argument gives it, and how many elements one work-item covers. */
+  sides: (number | undefined)[];
+  elementsPerItem: number[];
+  local?: number[];
+  offset?: number[];
+}
+
+export interface Candidate extends Settings {
+  choice: Choice;
+  /** The work-items that the values call for, before any rounding and whatever the user set. */
+  wanted: number[];
+  isGuarded: boolean[];
+  trace: Trace;
+}

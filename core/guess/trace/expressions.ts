@@ -1,0 +1,230 @@
+import type { BinaryOperator, Declaration, Expression } from '../../source/ast';
+import { numericType, type ScalarName } from '../../types/cl-type';
+import { operate } from './arithmetic';
+import { callBuiltin } from './builtins';
+import { both, not, oneOf, truthOf } from './compare';
+import { withLimits, type Facts } from './facts';
+import { anyValue, constant, plus, scale, subtract, type Form } from './form';
+import type { Machine } from './machine';
+import { advance, build, cast, load, store } from './memory';
+import { noteGroupHints } from './patterns';
+import { membersOf, otherType, swizzle, type Type } from './types';
+import { asForm, byLane, either, lanesIn, opaque, typeOfValue, vectorOf, type Place, type Value } from './values';
+
+type Of<Kind> = Extract<Expression, { kind: Kind }>;
+
+function hiddenVariable(): Declaration {
+  return { name: '', type: { kind: 'named', name: 'void' }, position: { file: '', line: 0, column: 0 } };
+}
+
+const scratch = hiddenVariable();
+
+/** Holds a value that is no variable, so that its members can be picked like a variable's. */
+function temporary(machine: Machine, value: Value): Place {
+  machine.values.set(scratch, value);
+  return { kind: 'variable', variable: scratch, path: [], type: typeOfValue(value) };
+}
+
+/** Where a pointer leads that the analysis has lost. Whatever is read from it is unknown. */
+const nowhere: Place = { kind: 'variable', variable: hiddenVariable(), path: [[]], type: otherType };
+
+const target = (value: Value): Place => (value.kind === 'pointer' ? value.to : nowhere);
+
+function partOf(place: Place, indices: number[], type: Type, offsetBytes: number): Place {
+  if (place.kind === 'memory') return { ...place, type, offset: plus(place.offset, offsetBytes) };
+  return { ...place, type, path: [...place.path, indices] };
+}
+
+function memberPlace(machine: Machine, { base, name, throughPointer }: Of<'member'>): Place {
+  const place = throughPointer ? target(machine.evaluate(base)) : placeOf(machine, base);
+  const { type } = place;
+  if (type.kind === 'numeric') {
+    const lanes = swizzle(name, type.width);
+    const picked = numericType(type.scalar, lanes.length);
+    const alignedLane = Math.floor(Math.min(...lanes) / lanes.length) * picked.sizeBytes;
+    return partOf(place, lanes, picked, Math.max(0, Math.min(alignedLane, type.sizeBytes - picked.sizeBytes)));
+  }
+  const index = membersOf(type).findIndex((member) => member.name === name);
+  const field = membersOf(type)[index];
+  return field ? partOf(place, [index], field.type, field.offsetBytes) : nowhere;
+}
+
+function elementPlace(machine: Machine, expression: Of<'index'>): Place {
+  const index = asForm(machine.evaluate(expression.index));
+  const base = placeOf(machine, expression.base);
+  const { type } = base;
+  if (type.kind !== 'array' && type.kind !== 'numeric') return advance(target(load(machine, base)), index);
+  const [element, length] =
+    type.kind === 'array' ? [type.element, type.length] : [numericType(type.scalar), type.width];
+  const [low, high] = machine.range(index);
+  // One past the end is a valid address, which `touch` reports if it is ever read or written.
+  if (high > length) machine.fault('overrun', index.sources, length);
+  if (base.kind === 'variable') return partOf(base, low === high ? [low] : [], element, 0);
+  if (machine.mode === 'survey' && !machine.isQuiet && base.regions[0]?.isLocal) noteGroupHints(machine, index, length);
+  return advance({ ...base, type: element }, index);
+}
+
+function placeOf(machine: Machine, expression: Expression): Place {
+  if (expression.kind === 'member') return memberPlace(machine, expression);
+  if (expression.kind === 'index') return elementPlace(machine, expression);
+  if (expression.kind === 'unary' && expression.operator === '*') return target(machine.evaluate(expression.operand));
+  if (expression.kind !== 'name') return temporary(machine, machine.evaluate(expression));
+  const variable = machine.frame.names.get(expression.name);
+  const value = machine.lookUp(expression.name);
+  if (value.kind === 'stored') return value.place;
+  if (!variable) return temporary(machine, value);
+  const type = machine.typeOf(variable.type);
+  // A parameter declared as an array is a pointer.
+  return {
+    kind: 'variable',
+    variable,
+    path: [],
+    type: type.kind === 'array' ? { kind: 'pointer', sizeBytes: 8, to: type.element } : type,
+  };
+}
+
+function binary(machine: Machine, operator: BinaryOperator, left: Value, right: Value): Value {
+  if (left.kind !== 'pointer' && right.kind !== 'pointer')
+    return byLane([left, right], (a, b) => operate(machine, operator, a, b));
+  if (left.kind === 'pointer' && right.kind === 'pointer') {
+    if (left.to.kind !== 'memory' || right.to.kind !== 'memory') return opaque;
+    if (left.to.regions[0] !== right.to.regions[0]) return opaque;
+    if (operator === '-') return scale(subtract(left.to.offset, right.to.offset), 1 / left.to.type.sizeBytes);
+    return operate(machine, operator, left.to.offset, right.to.offset);
+  }
+  const [pointer, count] = left.kind === 'pointer' ? [left, right] : [right, left];
+  if (operator === '==' || operator === '!=') return constant(Number(operator === '!='));
+  if (operator !== '+' && operator !== '-') return opaque;
+  return { kind: 'pointer', to: advance(target(pointer), scale(asForm(count), operator === '+' ? 1 : -1)) };
+}
+
+/** Evaluates an operand that only some work-items reach. */
+function evaluateIf(machine: Machine, test: Form, holds: boolean, operand: () => Value): [Value, Facts] | undefined {
+  const before = machine.facts;
+  const facts = machine.factsIf(test, holds);
+  if (!facts) return undefined;
+  machine.facts = facts;
+  const result: [Value, Facts] = [operand(), machine.facts];
+  machine.facts = before;
+  return result;
+}
+
+function logical(machine: Machine, { operator, left, right }: Of<'binary'>): Value {
+  const value = machine.evaluate(left);
+  if (value.kind === 'parts') return binary(machine, operator, value, machine.evaluate(right));
+  const first = truthOf(machine, value);
+  const second = evaluateIf(machine, first, operator === '&&', () => truthOf(machine, machine.evaluate(right)));
+  if (!second) return constant(Number(operator === '||'), 'int', first.sources);
+  return (operator === '&&' ? both : oneOf)(first, asForm(second[0]));
+}
+
+function conditional(machine: Machine, { condition, whenTrue, whenFalse }: Of<'conditional'>): Value {
+  const test = truthOf(machine, machine.evaluate(condition));
+  const first = evaluateIf(machine, test, true, () => machine.evaluate(whenTrue));
+  const second = evaluateIf(machine, test, false, () => machine.evaluate(whenFalse));
+  if (!first || !second) return (first ?? second)?.[0] ?? opaque;
+  const limits: Form[] = [];
+  const isSecondWider = second[0].kind === 'form' && second[0].scalar !== 'int';
+  const value = isSecondWider ? either(...second, ...first, limits) : either(...first, ...second, limits);
+  machine.facts = withLimits(machine.facts, limits);
+  return value;
+}
+
+function unary(machine: Machine, { operator, operand }: Of<'unary'>): Value {
+  if (operator === '&') return { kind: 'pointer', to: placeOf(machine, operand) };
+  const value = machine.evaluate(operand);
+  if (operator === '*') return load(machine, target(value));
+  if (operator === '!') return vectorOf(lanesIn(value).map((lane) => not(truthOf(machine, lane))));
+  return operator === '+' ? value : byLane([value], (lane) => plus(scale(lane, -1), operator === '~' ? -1 : 0));
+}
+
+/** The value of an initialiser, which may be a list in braces. */
+export function initialValue(machine: Machine, init: Expression, type: Type): Value {
+  if (init.kind !== 'list') return cast(machine, machine.evaluate(init), type);
+  const value = build(type, (scalar) => constant(0, scalar));
+  const members = membersOf(type);
+  if (value.kind !== 'parts') return init.items[0] ? initialValue(machine, init.items[0].value, type) : value;
+  let index = 0;
+  for (const item of init.items) {
+    if (item.field) index = members.findIndex((member) => member.name === item.field);
+    const member = members[index];
+    if (member) value.parts[index++] = initialValue(machine, item.value, member.type);
+  }
+  return value;
+}
+
+function literal({ value, isFloat, isUnsigned }: Of<'number'>): Form {
+  const whole: ScalarName = value >= 2 ** 32 ? 'long' : isUnsigned || value >= 2 ** 31 ? 'uint' : 'int';
+  return constant(value, isFloat ? 'float' : whole);
+}
+
+function sizeOf(machine: Machine, { type, operand }: Of<'sizeof'>): Form {
+  const { isQuiet } = machine;
+  machine.isQuiet = true;
+  const { sizeBytes } = type ? machine.typeOf(type) : operand ? placeOf(machine, operand).type : otherType;
+  machine.isQuiet = isQuiet;
+  return Number.isFinite(sizeBytes) ? constant(sizeBytes, 'long') : anyValue('ulong');
+}
+
+export function evaluate(machine: Machine, expression: Expression): Value {
+  machine.step();
+  switch (expression.kind) {
+    case 'number':
+      return literal(expression);
+    case 'name': {
+      const value = machine.lookUp(expression.name);
+      return value.kind === 'stored' || value.kind === 'opaque' ? load(machine, placeOf(machine, expression)) : value;
+    }
+    case 'index':
+    case 'member':
+      return load(machine, placeOf(machine, expression));
+    case 'unary':
+      return unary(machine, expression);
+    case 'binary':
+      if (expression.operator === '&&' || expression.operator === '||') return logical(machine, expression);
+      return binary(
+        machine,
+        expression.operator,
+        machine.evaluate(expression.left),
+        machine.evaluate(expression.right),
+      );
+    case 'update': {
+      const place = placeOf(machine, expression.target);
+      const before = load(machine, place);
+      const after = store(
+        machine,
+        place,
+        binary(machine, expression.operator === '++' ? '+' : '-', before, constant(1)),
+      );
+      return expression.isPrefix ? after : before;
+    }
+    case 'assign': {
+      const value = machine.evaluate(expression.value);
+      const place = placeOf(machine, expression.target);
+      const { operator } = expression;
+      return store(machine, place, operator ? binary(machine, operator, load(machine, place), value) : value);
+    }
+    case 'conditional':
+      return conditional(machine, expression);
+    case 'comma':
+      machine.evaluate(expression.left);
+      return machine.evaluate(expression.right);
+    case 'call': {
+      const args = expression.args.map((arg) => machine.evaluate(arg));
+      return machine.call(expression.callee, args) ?? callBuiltin(machine, expression.callee, args);
+    }
+    case 'cast':
+      return cast(machine, machine.evaluate(expression.operand), machine.typeOf(expression.type));
+    case 'vector': {
+      const lanes = expression.parts.flatMap((part) => lanesIn(machine.evaluate(part)));
+      return cast(machine, vectorOf(lanes), machine.typeOf(expression.type));
+    }
+    case 'sizeof':
+      return sizeOf(machine, expression);
+    case 'list':
+      return expression.type ? initialValue(machine, expression, machine.typeOf(expression.type)) : opaque;
+    case 'string':
+    case 'unknown':
+      return opaque;
+  }
+}

@@ -1,0 +1,164 @@
+import { numericType, type ScalarName } from '../../types/cl-type';
+import { convert } from './arithmetic';
+import { rangeOfUnknown } from './facts';
+import { add, anyValue, constant, hull, isConstant, isReal, keyOf, plus, scale, within, type Form } from './form';
+import type { Machine } from './machine';
+import { noteAddress } from './patterns';
+import { fromAxis, overlaps } from './sources';
+import type { Access } from './trace';
+import { membersOf, type Type } from './types';
+import { either, formsIn, lanesIn, opaque, vectorOf, type Place, type Region, type Value } from './values';
+
+export type MemoryPlace = Extract<Place, { kind: 'memory' }>;
+
+export function startOf(region: Region, type: Type): MemoryPlace {
+  return { kind: 'memory', regions: [region], offset: constant(0, 'long'), type };
+}
+
+/** The place `count` elements further on. */
+export function advance(place: Place, count: Form): Place {
+  if (place.kind === 'memory') return { ...place, offset: add(place.offset, count, place.type.sizeBytes) };
+  return isConstant(count) && count.constant === 0 ? place : { ...place, path: [[]] };
+}
+
+/** A value of a type, with each number made by `make` from its type and offset. */
+export function build(type: Type, make: (scalar: ScalarName, offsetBytes: number) => Form, offsetBytes = 0): Value {
+  if (type.kind === 'numeric' && type.width === 1) return make(type.scalar, offsetBytes);
+  const parts = membersOf(type).map((member) => build(member.type, make, offsetBytes + member.offsetBytes));
+  return parts.length > 0 ? { kind: 'parts', type, parts } : opaque;
+}
+
+export function cast(machine: Machine, value: Value, type: Type): Value {
+  if (type.kind === 'pointer') {
+    if (value.kind !== 'pointer') return opaque;
+    const isReinterpreted = value.to.kind === 'variable' && value.to.type.sizeBytes !== type.to.sizeBytes;
+    return { kind: 'pointer', to: { ...value.to, type: type.to, ...(isReinterpreted && { path: [[]] }) } };
+  }
+  if (type.kind !== 'numeric' || value.kind === 'pointer') return value;
+  const lane = (part?: Value) => (part?.kind === 'form' ? convert(machine, part, type.scalar) : anyValue(type.scalar));
+  if (type.width === 1) return lane(value);
+  const parts = membersOf(type).map((_, index) => lane(value.kind === 'parts' ? value.parts[index] : value));
+  return { kind: 'parts', type, parts };
+}
+
+/** Notes how far along each axis the work-items that get here lie. */
+export function noteReach(machine: Machine, sources: bigint): void {
+  if (machine.mode !== 'reach') return;
+  machine.positions.forEach(({ global, group }, axis) => {
+    if (!overlaps(sources, fromAxis(axis))) return;
+    const size = machine.geometry.local?.[axis];
+    const items = size ? (machine.range(group)[1] + 1) * size : machine.range(global)[1] + 1;
+    machine.trace.reach[axis] = Math.max(machine.trace.reach[axis] ?? 0, items);
+  });
+}
+
+export function touch(machine: Machine, place: MemoryPlace, kind: Access['kind'], isClearing?: boolean): void {
+  if (machine.isQuiet || !machine.isReached) return;
+  const { offset, type } = place;
+  const { sources } = offset;
+  const [low, high] = machine.range(offset);
+  const endBytes = high + type.sizeBytes;
+  if (low < 0) machine.fault('negative', sources);
+  const strides = [offset.constant, ...offset.terms.map((term) => term.factor)];
+  if (type.kind === 'numeric' && strides.some((bytes) => bytes % type.sizeBytes !== 0))
+    machine.fault('misaligned', sources);
+  for (const region of place.regions) {
+    if (machine.mode === 'survey') noteAddress(machine, region, place, kind);
+    if (endBytes > region.sizeBytes) machine.fault('overrun', sources, Math.floor(region.sizeBytes / type.sizeBytes));
+    if (region.arg === undefined) continue;
+    if (!region.isLocal) noteReach(machine, sources);
+    if (!region.isLocal && kind !== 'read') machine.trace.writes = true;
+    const terms = offset.terms.map((term) => ({ ...term, range: rangeOfUnknown(machine.facts, term.unknown) }));
+    const accesses = machine.trace.accesses.get(region.arg) ?? [];
+    accesses.push({ kind, type, endBytes, constantBytes: offset.constant, terms, sources, isClearing });
+    machine.trace.accesses.set(region.arg, accesses);
+  }
+}
+
+function laneIn({ initial, stored }: Region, scalar: ScalarName, offset: Form): Form {
+  if (!initial) return stored ? within(stored.range, scalar, stored.sources) : anyValue(scalar);
+  const { element, step, source } = initial;
+  const lane = numericType(scalar);
+  const isReinterpreted =
+    element?.kind === 'numeric' &&
+    (isReal(element.scalar) !== isReal(scalar) || numericType(element.scalar).sizeBytes !== lane.sizeBytes);
+  if (isReinterpreted && initial.range[1] !== 0) return anyValue(scalar, source);
+  const range = stored ? hull(initial.range, stored.range) : initial.range;
+  const form =
+    step && !stored ? scale(offset, step / lane.sizeBytes) : within(range, scalar, source | (stored?.sources ?? 0n));
+  return { ...form, scalar, sources: form.sources | source, added: source, subtracted: 0n };
+}
+
+/** What a place in memory may hold. */
+export function contentsOf(machine: Machine, { regions, offset, type }: MemoryPlace): Value {
+  const key = `${type.kind === 'numeric' ? type.name : type.sizeBytes} ${keyOf(offset)}`;
+  return regions
+    .map((region) => {
+      const value =
+        region.loaded.get(key) ?? build(type, (scalar, bytes) => laneIn(region, scalar, plus(offset, bytes)));
+      region.loaded.set(key, value);
+      return value;
+    })
+    .reduce((a, b) => either(a, machine.facts, b, machine.facts));
+}
+
+/** Adds a value to what a place's regions may hold. */
+export function remember(machine: Machine, { regions, offset, type }: MemoryPlace, value: Value): void {
+  if (machine.isQuiet) return;
+  if (value.kind === 'pointer') machine.trace.isComplete = false;
+  for (const region of regions) {
+    for (const form of formsIn(value)) {
+      const range = machine.range(form);
+      const { stored = { range, sources: 0n } } = region;
+      region.stored = { range: hull(stored.range, range), sources: stored.sources | form.sources };
+    }
+    region.loaded.clear();
+    if (type.kind === 'numeric' && !isConstant(offset)) region.loaded.set(`${type.name} ${keyOf(offset)}`, value);
+  }
+}
+
+function pick(machine: Machine, value: Value, indices: number[]): Value {
+  const parts = lanesIn(value);
+  if (indices.length > 0) return vectorOf(indices.map((index) => parts[index] ?? opaque));
+  return parts.reduce((a, b) => either(a, machine.facts, b, machine.facts));
+}
+
+export function load(machine: Machine, place: Place): Value {
+  if (place.kind === 'variable') {
+    const whole = machine.values.get(place.variable) ?? opaque;
+    const value = place.path.reduce((part, indices) => pick(machine, part, indices), whole);
+    return value.kind === 'opaque' ? build(place.type, (scalar) => anyValue(scalar)) : value;
+  }
+  if (place.type.kind === 'array') return { kind: 'pointer', to: { ...place, type: place.type.element } };
+  touch(machine, place, 'read');
+  return contentsOf(machine, place);
+}
+
+function replace(machine: Machine, whole: Value, [indices, ...rest]: number[][], value: Value): Value {
+  if (!indices) return value;
+  if (whole.kind !== 'parts') return opaque;
+  const parts = whole.parts.map((part, index) => {
+    if (indices.length === 0) return either(part, machine.facts, replace(machine, part, rest, value), machine.facts);
+    if (!indices.includes(index)) return part;
+    return replace(
+      machine,
+      part,
+      rest,
+      indices.length > 1 ? (lanesIn(value)[indices.indexOf(index)] ?? opaque) : value,
+    );
+  });
+  return { ...whole, parts };
+}
+
+export function store(machine: Machine, place: Place, uncast: Value): Value {
+  const value = cast(machine, uncast, place.type);
+  if (place.kind === 'variable') {
+    const whole = machine.values.get(place.variable) ?? opaque;
+    machine.values.set(place.variable, replace(machine, whole, place.path, value));
+  } else {
+    const isZero = (form: Form) => isConstant(form) && form.constant === 0;
+    touch(machine, place, 'write', value.kind !== 'opaque' && formsIn(value).every(isZero));
+    remember(machine, place, value);
+  }
+  return value;
+}

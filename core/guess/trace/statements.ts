@@ -1,0 +1,142 @@
+import type { Declaration, Expression, Statement } from '../../source/ast';
+import { compare, truthOf } from './compare';
+import { initialValue } from './expressions';
+import { anyValue, constant, type Form } from './form';
+import { runLoop } from './loops';
+import { mergeStates, type Machine, type State } from './machine';
+import { build, remember, startOf } from './memory';
+import { noteGuard } from './patterns';
+import { arrayOf, type Type } from './types';
+import { asForm, opaque, type Region, type Value } from './values';
+
+type Of<Kind> = Extract<Statement, { kind: Kind }>;
+
+function storedVariable(machine: Machine, declared: Type, isLocal: boolean, init?: Expression): Value {
+  const isOpen = declared.kind === 'array' && declared.length === Infinity && init?.kind === 'list';
+  const type = isOpen ? arrayOf(declared.element, init.items.length) : declared;
+  const region: Region = { isLocal, sizeBytes: type.sizeBytes, loaded: new Map() };
+  const place = startOf(region, type);
+  const fill = (item: Expression): void => {
+    if (item.kind === 'list') item.items.forEach(({ value }) => fill(value));
+    else remember(machine, place, machine.evaluate(item));
+  };
+  const { isQuiet } = machine;
+  machine.isQuiet = false;
+  if (init) fill(init);
+  machine.isQuiet = isQuiet;
+  return { kind: 'stored', place };
+}
+
+export function valueOfDeclaration(machine: Machine, { type: syntax, init }: Declaration): Value {
+  const type = machine.typeOf(syntax);
+  let element = syntax;
+  while (element.kind === 'array') element = element.element;
+  const isLocal = type.kind !== 'pointer' && (element.space === 'local' || syntax.space === 'local');
+  if (type.kind === 'array' || isLocal) return storedVariable(machine, type, isLocal, init);
+  const value = init ? initialValue(machine, init, type) : build(type, (scalar) => constant(0, scalar));
+  return value.kind === 'opaque' ? build(type, (scalar) => anyValue(scalar)) : value;
+}
+
+/** Runs `work`, then forgets the variables that `statements` declare. */
+function scoped(machine: Machine, statements: Statement[], work: () => void): void {
+  const { names } = machine.frame;
+  const declared = statements.flatMap((statement) => (statement.kind === 'declare' ? statement.declarations : []));
+  const hidden = declared.map(({ name }) => names.get(name));
+  work();
+  declared.forEach((variable, index) => {
+    const outer = hidden[index];
+    if (outer) names.set(variable.name, outer);
+    else names.delete(variable.name);
+    machine.values.delete(variable);
+  });
+}
+
+function branch(machine: Machine, { condition, whenTrue, whenFalse }: Of<'if'>): void {
+  const test = truthOf(machine, machine.evaluate(condition));
+  if (machine.mode === 'survey') noteGuard(machine, test, whenTrue, whenFalse);
+  const [thenFacts, elseFacts] = [machine.factsIf(test, true), machine.factsIf(test, false)];
+  const otherwise = thenFacts ? machine.fork(elseFacts) : elseFacts && { values: machine.values, facts: elseFacts };
+  machine.resume(thenFacts && { values: machine.values, facts: thenFacts });
+  machine.execute(whenTrue);
+  const first = machine.leave();
+  machine.resume(otherwise);
+  if (whenFalse) machine.execute(whenFalse);
+  machine.resume(mergeStates([first, machine.leave()]));
+}
+
+function select(machine: Machine, { value, cases }: Of<'switch'>): void {
+  const { frame } = machine;
+  const { breaks } = frame;
+  const subject = asForm(machine.evaluate(value));
+  const tests = cases.map(
+    (entry) => entry.value && compare(machine, '==', subject, asForm(machine.evaluate(entry.value))),
+  );
+  const isUnmatched = tests.every((test) => !test || machine.factsIf(test, false));
+  const enter = (test?: Form) =>
+    machine.fork(test ? machine.factsIf(test, true) : isUnmatched ? machine.facts : undefined);
+  const entries = tests.map(enter);
+  const skipped: State | undefined = tests.includes(undefined) ? undefined : enter();
+  machine.leave();
+  frame.breaks = [];
+  cases.forEach(({ statements }, index) => {
+    machine.resume(mergeStates([machine.leave(), entries[index]]));
+    statements.forEach((statement) => machine.execute(statement));
+  });
+  machine.resume(mergeStates([machine.leave(), skipped, ...frame.breaks]));
+  frame.breaks = breaks;
+}
+
+export function execute(machine: Machine, statement: Statement): void {
+  const { frame } = machine;
+  if (statement.kind === 'label') {
+    machine.resume(mergeStates([machine.leave(), ...(frame.gotos.get(statement.label) ?? [])]));
+    frame.gotos.delete(statement.label);
+    return execute(machine, statement.statement);
+  }
+  if (!machine.isReached) return;
+  const jump = (to: State[]) => void to.push(...[machine.leave() ?? []].flat());
+  switch (statement.kind) {
+    case 'block':
+      return scoped(machine, statement.statements, () =>
+        statement.statements.forEach((inner) => execute(machine, inner)),
+      );
+    case 'declare':
+      for (const variable of statement.declarations.filter(({ isTypedef }) => !isTypedef)) {
+        const value = valueOfDeclaration(machine, variable);
+        machine.values.set(variable, value);
+        frame.names.set(variable.name, variable);
+      }
+      return;
+    case 'expression':
+      return void machine.evaluate(statement.expression);
+    case 'if':
+      return branch(machine, statement);
+    case 'for':
+      return scoped(machine, statement.init ? [statement.init] : [], () => {
+        if (statement.init) execute(machine, statement.init);
+        runLoop(machine, statement);
+      });
+    case 'while':
+    case 'do':
+      return runLoop(machine, statement);
+    case 'switch':
+      return select(machine, statement);
+    case 'return': {
+      const value = statement.value ? machine.evaluate(statement.value) : opaque;
+      const state = machine.leave();
+      if (state) frame.returns.push({ state, value });
+      return;
+    }
+    case 'break':
+      return jump(frame.breaks);
+    case 'continue':
+      return jump(frame.continues);
+    case 'goto': {
+      const waiting = frame.gotos.get(statement.label) ?? [];
+      frame.gotos.set(statement.label, waiting);
+      return jump(waiting);
+    }
+    case 'empty':
+      return;
+  }
+}

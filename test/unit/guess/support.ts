@@ -1,0 +1,71 @@
+import { createGuesser } from '../../../core/guess/guesser';
+import { constantValue } from '../../../core/source/constant';
+import { resolveType } from '../../../core/source/model';
+import { parseNumericType } from '../../../core/types/cl-type';
+import { imageKinds } from '../../../core/types/signature';
+import { loadModel } from '../../../native-bridge/source/load-model';
+import { unitOf } from '../source/support';
+
+export const device = {
+  maxGroupSize: 1024,
+  maxItemSizes: [1024, 1024, 64],
+  localBytes: 49152,
+  constantBufferBytes: 65536,
+  maxAllocationBytes: 2 ** 31,
+} as any;
+
+function typeOf(unit, syntax) {
+  const type = resolveType(unit, syntax);
+  if (type.kind !== 'record') return parseNumericType(type.name);
+  const fields = type.fields.map((field, index) => ({
+    name: field.name,
+    offsetBytes: 4 * index,
+    type: typeOf(unit, field.type),
+  }));
+  return { kind: 'struct', name: 'struct', fields, sizeBytes: 4 * fields.length };
+}
+
+function argOf(unit, { name, type }) {
+  if (imageKinds.includes(type.name))
+    return { name, kind: 'image', imageKind: type.name, access: type.access ?? 'read' };
+  if (type.name === 'sampler_t') return { name, kind: 'sampler' };
+  if (type.kind !== 'pointer') return { name, kind: 'value', valueType: typeOf(unit, type) };
+  const { space, isConst } = type.to;
+  return { name, kind: space === 'local' ? 'local' : 'buffer', space, isConst, element: typeOf(unit, type.to) };
+}
+
+/** The last kernel of a source as a driver would describe it, for structs of four-byte fields. */
+export async function kernelOf(source: string) {
+  const model = await loadModel([unitOf(source)]);
+  const [unit] = model.units;
+  const { name, parameters, attributes } = unit.functions.findLast((entry) => entry.isKernel);
+  const required = attributes.find((attribute) => attribute.name === 'reqd_work_group_size');
+  const kernel: any = {
+    name,
+    args: parameters.map((parameter) => argOf(unit, parameter)),
+    requiredGroupSize: required?.args.map((size) => constantValue(size, unit.enumerators)),
+    maxGroupSize: 1024,
+    staticLocalBytes: 0,
+  };
+  return { model, kernel };
+}
+
+/** A guess, flattened: a scalar gives its value, a buffer its shape, and `init` holds the data. */
+export async function guessFor(source: string, known = {}, { hasBody = true, limits = {} } = {}) {
+  const { model, kernel } = await kernelOf(source);
+  const { guess } = createGuesser(hasBody ? model : undefined);
+  const { args, global, local, offset } = guess(
+    { ...kernel, ...limits },
+    { scalars: {}, shapes: {}, ...known },
+    device,
+  );
+  const each = (pick) => Object.fromEntries(Object.entries(args).map(([name, arg]) => [name, pick(arg)]));
+  return {
+    global,
+    local,
+    offset,
+    ...each((arg) => arg.shape ?? arg.value),
+    init: each((arg) => arg.init),
+    image: each((arg) => arg.image),
+  } as any;
+}
