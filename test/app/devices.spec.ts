@@ -9,7 +9,7 @@ test.describe('with PoCL and Oclgrind', () => {
   test.beforeAll(async () => {
     app = await launchApp({ device: 'Portable Computing Language' });
     await app.resize(1280, 720);
-    panel = await app.panel('Devices');
+    panel = (await app.panel('Devices')).last();
   });
   test.afterAll(() => app.close());
 
@@ -36,7 +36,7 @@ test.describe('with PoCL and Oclgrind', () => {
   test('puts two devices side by side and marks what differs', async () => {
     await panel.getByRole('combobox', { name: 'Compare with' }).selectOption({ label: 'Oclgrind Simulator' });
     await expect(row('CL_PLATFORM_NAME').locator('mark')).toHaveText(['Portable Computing Language', 'Oclgrind']);
-    await expect(row('CL_DEVICE_ADDRESS_BITS').getByRole('cell')).toHaveText(['64', '64']);
+    await expect(row('CL_DEVICE_ADDRESS_BITS').getByRole('cell')).toHaveText(['64 bits', '64 bits']);
     await expect(row('CL_DEVICE_ADDRESS_BITS').locator('mark')).toHaveCount(0);
     await panel.getByRole('checkbox', { name: 'Only differences' }).check();
     await expect(row('CL_DEVICE_ADDRESS_BITS')).toHaveCount(0);
@@ -54,7 +54,7 @@ test.describe('with PoCL and Oclgrind', () => {
 
 test('with no driver, says how to get one', async () => {
   const app = await launchApp({ env: { OCL_ICD_VENDORS: folderWith(), PATH: folderWith() }, device: '' });
-  await expect(await app.panel('Devices')).toContainText('pocl-opencl-icd');
+  await expect((await app.panel('Devices')).last()).toContainText('pocl-opencl-icd');
   await app.screenshot('devices-no-driver');
   await app.close();
 });

@@ -2,7 +2,7 @@
 import baseline from './baselines/edit_pyopencl.py';
 import { type Bench, findPython, writeFile } from './bench';
 
-const ELEMENTS = 2 ** 20;
+export const ELEMENTS = 2 ** 20;
 
 /** Never the same twice, so that no cache can answer a build. */
 export const newFactor = () => `${Math.random().toFixed(9)}f`;

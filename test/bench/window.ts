@@ -1,0 +1,110 @@
+// Real windows for the cases: CLPad's, and an empty one to set beside it.
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdtempSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { chromium, type Page } from 'playwright-core';
+import { type Bench, root, writeFile } from './bench';
+
+export interface BenchWindow extends AsyncDisposable {
+  page: Page;
+  pid: number;
+  /** From the start of the process to one of the page's performance marks, in milliseconds. */
+  timeToMark(name: string): Promise<number>;
+}
+
+export interface WindowOptions {
+  /** How long to leave the process alone before attaching to it, which would slow its start. */
+  quietMs?: number;
+  /** An earlier window's, for a start with warm caches. */
+  dataDir?: string;
+}
+
+const hasDisplay = process.platform !== 'linux' || process.env.DISPLAY || process.env.WAYLAND_DISPLAY;
+
+async function start(bench: Bench, args: string[], options: WindowOptions): Promise<BenchWindow> {
+  const { quietMs = 0, dataDir = mkdtempSync(join(bench.folder, 'data-')) } = options;
+  const flags = [
+    '--remote-debugging-port=0',
+    `--user-data-dir=${dataDir}`,
+    ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []),
+    ...(hasDisplay ? [] : ['--ozone-platform=headless', '--ozone-override-screen-size=1920,1080']),
+  ];
+  const startedAtMs = Date.now();
+  const child = spawn(process.execPath, [...flags, ...args], {
+    env: { ...process.env, ELECTRON_RUN_AS_NODE: undefined },
+    stdio: ['ignore', 'ignore', 'pipe'],
+  });
+  const kill = () => child.kill('SIGKILL');
+  process.once('exit', kill);
+  const exited = once(child, 'exit').then(() => void process.off('exit', kill));
+  const address = await new Promise<string>((resolve, reject) => {
+    let log = '';
+    child.stderr.on('data', (chunk) => {
+      const found = /ws:\/\/\S+(?=\s)/.exec((log += chunk));
+      if (found) resolve(found[0]);
+    });
+    void exited.then(() => reject(new Error(`Electron ended early:\n${log}`)));
+  });
+  await sleep(quietMs);
+
+  const [context] = (await chromium.connectOverCDP(address)).contexts();
+  const page = context.pages()[0] ?? (await context.waitForEvent('page'));
+  return {
+    page,
+    pid: child.pid!,
+    async timeToMark(name) {
+      const marked = (name: string) => performance.getEntriesByName(name)[0]?.startTime + performance.timeOrigin;
+      return (await (await page.waitForFunction(marked, name)).jsonValue()) - startedAtMs;
+    },
+    async [Symbol.asyncDispose]() {
+      // Quitting would ask about unsaved edits.
+      kill();
+      await exited;
+    },
+  };
+}
+
+export const idle = (page: Page) => page.locator('.status-bar[data-state=idle]').waitFor({ timeout: 120_000 });
+
+/** CLPad with these files open and built, on the device under test. Close it with `await using`. */
+export async function openWindow(bench: Bench, files: string[], options: WindowOptions = {}): Promise<BenchWindow> {
+  const window = await start(bench, [root, ...files], options);
+  await window.timeToMark('editable');
+  await window.page.getByRole('combobox', { name: 'Device', exact: true }).selectOption(String(bench.device.index));
+  await idle(window.page);
+  return window;
+}
+
+/** Marks `painted` after its first frame. */
+export function openEmptyWindow(bench: Bench, options: WindowOptions = {}): Promise<BenchWindow> {
+  writeFile(bench, 'empty/index.html', `<script>requestAnimationFrame(() => performance.mark('painted'))</script>`);
+  const main = `const { app, BrowserWindow, Menu } = require('electron');
+    Menu.setApplicationMenu(null);
+    app.whenReady().then(() => new BrowserWindow({ width: 1600, height: 960 }).loadFile(__dirname + '/index.html'));`;
+  return start(bench, [writeFile(bench, 'empty/main.cjs', main)], options);
+}
+
+export const pressRun = (page: Page) =>
+  page.getByRole('toolbar', { name: 'Main' }).getByRole('button', { name: 'Run', exact: true }).click();
+
+/** Milliseconds from the start of the job that `act` causes (after the typing pause) to the frame that shows its result. */
+export async function timeToResult(page: Page, act: () => Promise<unknown>): Promise<number> {
+  const watch = await page.evaluateHandle(() => {
+    const bar = document.querySelector<HTMLElement>('.status-bar')!;
+    const elapsedMs = new Promise<number>((resolve) => {
+      const observer = new MutationObserver(() => {
+        if (bar.dataset.state !== 'idle') return;
+        observer.disconnect();
+        const { startTime } = performance.getEntriesByName('job-start').at(-1)!;
+        // A task queued from an animation frame runs once that frame is painted.
+        requestAnimationFrame(() => setTimeout(() => resolve(performance.now() - startTime)));
+      });
+      observer.observe(bar, { attributeFilter: ['data-state'] });
+    });
+    return { elapsedMs };
+  });
+  await act();
+  return watch.evaluate(({ elapsedMs }) => elapsedMs);
+}
