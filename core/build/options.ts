@@ -35,7 +35,7 @@ export function parseDefine(text: string): { name: string; value: string } {
 function words(text: string): string[] {
   try {
     // A backslash is part of a Windows path, unless it escapes a quote or a space.
-    return split(text.replace(/'[^']*'|\\["' ]|\\/g, (found) => (found === '\\' ? '\\\\' : found)));
+    return split(text.replace(/'[^']*'|"(?:\\.|[^"\\])*"|\\["' ]|\\/g, (found) => (found === '\\' ? '\\\\' : found)));
   } catch {
     throw new Refusal(`The options have a quote that is never closed: ${text}`, { padPath: ['options'] });
   }

@@ -22,6 +22,8 @@ export class DeviceBuffer extends Owned<'memory'> {
     /** Where the contents are in this process, when they are in our own pages. */
     readonly hostAddress?: bigint,
     private readonly pages?: Disposable,
+    /** Where a sub-buffer lies. */
+    readonly within?: { parent: DeviceBuffer; offsetBytes: number },
   ) {
     super(handle, 'clReleaseMemObject');
   }
@@ -43,6 +45,8 @@ export class DeviceBuffer extends Owned<'memory'> {
       create('clCreateSubBuffer', this.handle, accessFlags[access], CL_BUFFER_CREATE_TYPE_REGION, region),
       sizeBytes,
       this.hostAddress === undefined ? undefined : this.hostAddress + BigInt(offsetBytes),
+      undefined,
+      { parent: this, offsetBytes },
     );
   }
 

@@ -79,14 +79,26 @@ export class Queue extends Owned<'queue'> {
 
   /** Copies the whole of `from`. */
   copy(from: DeviceBuffer | Image, to: DeviceBuffer | Image, after?: readonly Event[]): Event {
-    const pair = [from.handle, to.handle];
+    // PoCL 3.1 crashes on a copy between an image and a sub-buffer.
+    const whole = (buffer: DeviceBuffer) => buffer.within ?? { parent: buffer, offsetBytes: 0 };
     if (from instanceof DeviceBuffer) {
       if (to instanceof DeviceBuffer) return this.copyRange(from, 0, to, 0, from.sizeBytes, after);
-      return this.enqueue('clEnqueueCopyBufferToImage', [...pair, 0, origin, to.region], after);
+      const { parent, offsetBytes } = whole(from);
+      return this.enqueue(
+        'clEnqueueCopyBufferToImage',
+        [parent.handle, to.handle, offsetBytes, origin, to.region],
+        after,
+      );
     }
-    return to instanceof DeviceBuffer
-      ? this.enqueue('clEnqueueCopyImageToBuffer', [...pair, origin, from.region, 0], after)
-      : this.enqueue('clEnqueueCopyImage', [...pair, origin, origin, from.region], after);
+    if (to instanceof DeviceBuffer) {
+      const { parent, offsetBytes } = whole(to);
+      return this.enqueue(
+        'clEnqueueCopyImageToBuffer',
+        [from.handle, parent.handle, origin, from.region, offsetBytes],
+        after,
+      );
+    }
+    return this.enqueue('clEnqueueCopyImage', [from.handle, to.handle, origin, origin, from.region], after);
   }
 
   launch(kernel: Kernel, { global, local, offset }: Range, after?: readonly Event[]): Event {

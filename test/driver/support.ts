@@ -4,6 +4,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { afterAll, expect } from 'vitest';
 import type { Job } from '../../core/contract/job';
+import type { Report } from '../../core/run/report';
 import { createWorkbench } from '../../native-bridge/workbench/workbench';
 
 export const root = resolve(import.meta.dirname, '../..');
@@ -61,4 +62,15 @@ export function clpad(args: string[], options: { cwd?: string; env?: NodeJS.Proc
       }),
     ),
   );
+}
+
+/** The device under test, and the emulator, which CI always has. */
+export const runtimes = process.env.CLPAD_TEST_DEVICE ? [testDevice] : [testDevice, 'Oclgrind'];
+
+export const isNvidia = /nvidia/i.test(testDevice);
+
+/** A buffer's first values from a run that must have passed. */
+export function headOf(report: Report, buffer = 'out') {
+  expect(report.status === 'ok' ? 'ok' : `${report.status}: ${report.message}`).toBe('ok');
+  return report.run!.buffers[buffer]!.head;
 }
