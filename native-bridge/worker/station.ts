@@ -4,6 +4,7 @@ import { createGuesser } from '../../core/guess/guesser';
 import { type Failure, Refusal } from '../../core/outcome';
 import { locateInPad } from '../../core/pad/parse';
 import { makePlan, type Planned } from '../../core/plan/make-plan';
+import type { ProgramModel } from '../../core/source/model';
 import { describeDataFile } from '../data/describe';
 import type { ClDevice } from '../opencl/device';
 import { dispose } from '../opencl/owned';
@@ -19,6 +20,15 @@ export interface Prepared {
   project: Project;
   built: Built;
   planned: Planned;
+}
+
+const guessers = new WeakMap<ProgramModel, ReturnType<typeof createGuesser>>();
+
+/** A guesser remembers what it has worked out about its program. */
+function guesserFor(model: ProgramModel | undefined) {
+  const guesser = (model && guessers.get(model)) ?? createGuesser(model);
+  if (model) guessers.set(model, guesser);
+  return guesser;
 }
 
 /** One device, with what is kept on it between jobs. */
@@ -62,7 +72,7 @@ export class Station implements Disposable {
       ...project,
       device,
       kernels: built.report.kernels,
-      guesser: createGuesser(),
+      guesser: guesserFor(built.model),
       mayHaveUnevenGroups: mayHaveUnevenGroups(flagsFor(device, project)),
       describeFile: describeDataFile,
     });
