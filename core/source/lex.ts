@@ -20,7 +20,7 @@ export interface Part {
 
 const blanks = /(?:[^\S\n]+|\/\/[^\n]*|\/\*[^]*?(?:\*\/|$))+/y;
 const patterns = {
-  name: /[\w$\u00aa-\ufefe]+/y,
+  name: /(?:[\w$]+|(?!\s)[\u00aa-\uffff])+/y,
   number: /\.?\d(?:[eEpP][+-]|[\w$.])*/y,
   string: /"[^"\\\n]*(?:\\.[^"\\\n]*)*"/y,
   character: /'[^'\\\n]*(?:\\.[^'\\\n]*)*'/y,

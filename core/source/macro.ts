@@ -43,6 +43,9 @@ function stringify(tokens: readonly Token[], at: Position): Token {
   return tokenAt(at, 'string', `"${spell(escaped)}"`, true);
 }
 
+/** For one unit. */
+export const maxExpandedTokens = 4_000_000;
+
 /** Doubling a name by pasting would otherwise fill the memory in a few lines. */
 const maxPastedLength = 4096;
 
@@ -61,7 +64,7 @@ export function substitute(macro: Macro, use: Token, args: Token[][], expand: (a
   let leftIsEmpty = false;
   for (let index = 0; index < body.length; index++) {
     const token = body[index];
-    if (!token) break;
+    if (!token || result.length > maxExpandedTokens) break;
     if (token.text === '##' && index > 0) {
       pasting = true;
       continue;

@@ -4,14 +4,14 @@ import { expand, type ExpansionHost } from './expand';
 import { hiddenName, History } from './history';
 import type { SourceFile, SourceInput } from './input';
 import { type Part, positionOf, spell, type Token, tokensOf } from './lex';
-import { type Macro, parseMacro } from './macro';
+import { type Macro, maxExpandedTokens, parseMacro } from './macro';
 import type { Preprocessed } from './preprocessed';
 
 export type { Preprocessed };
 
 const maxIncludeDepth = 200;
 const maxEffects = 1_000_000;
-const maxExpandedTokens = 4_000_000;
+
 const builtInMacros = new Set(['__has_include', '__FILE__', '__LINE__', '__COUNTER__']);
 
 interface Conditional {

@@ -26,6 +26,7 @@ describe('expansion', () => {
     ],
     ['continuations', '#define lo\\\r\nng 1 \\ \r\n + 2\r\nlong // c \\\nhidden\n$x', '1 + 2 $x'],
     ['directives among arguments', '#define f(a,b) b a\nf(1,\n#ifdef X\n2\n#else\n3\n#endif\n)', '3 1'],
+    ['spaces pasted from a web page', '#define\u00a0a\u20031\na\u3000é', '1 é'],
     ['built-ins', '_Pragma("unroll") __LINE__ __COUNTER__ __COUNTER__', '1 0 1'],
     ['an unfinished call', '#define f(a) a\n#define N 2\nf(N; x', 'f(2; x'],
     ['an apostrophe in skipped text', "#if 0\ndon't\n#endif\nx", 'x'],
@@ -90,7 +91,14 @@ test('endless includes and expansions stop', () => {
 test('any text is accepted, and a replay equals a first reading', () => {
   const piece = fc.constantFrom(
     ...'a b f ( ) , # ## " \' /* */ // \\ ... 1 ? : defined _Pragma __COUNTER__'.split(' '),
-    '\n', '\n#define a', '\n#define f(a,b)', '\n#undef', '\n#if', '\n#else\n', '\n#endif\n', '\n#include "h.h"\n',
+    '\n',
+    '\n#define a',
+    '\n#define f(a,b)',
+    '\n#undef',
+    '\n#if',
+    '\n#else\n',
+    '\n#endif\n',
+    '\n#include "h.h"\n',
   );
   const text = fc.array(piece, { maxLength: 30, size: 'max' }).map((pieces) => pieces.join(' '));
   let fresh = 0;
