@@ -1,12 +1,11 @@
 import { homedir } from 'node:os';
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 import type { Command } from 'commander';
 import type { WorkbenchEvent } from '../core/contract/workbench';
 import { type Failure, failureOf, type FailureStatus } from '../core/outcome';
 import { createWorkbench, type OpenWorkbench } from '../native-bridge/workbench/workbench';
 import { colour, plain } from './print/text';
-
-declare const __dirname: string;
+import { distDir, pool } from './workers';
 
 /** What a command came to. `json` joins `status` and `message` in the one document of `--json`. */
 export interface Answer {
@@ -43,7 +42,7 @@ let workbench: OpenWorkbench | undefined;
 
 export function openWorkbench(onEvent?: (event: WorkbenchEvent) => void): OpenWorkbench {
   if (!workbench) {
-    workbench = createWorkbench({ distDir: resolve(__dirname, '..'), dataDir: dataDir(), onEvent });
+    workbench = createWorkbench({ distDir, pool, dataDir: dataDir(), onEvent });
     for (const signal of ['SIGINT', 'SIGTERM'] as const) process.once(signal, () => void workbench?.stop());
   }
   return workbench;
@@ -54,7 +53,7 @@ const write = (stream: NodeJS.WriteStream, text: string) =>
 
 export async function finish({ outcome, json, text }: Answer, asJson: boolean): Promise<never> {
   // The workers are killed at once. A GPU driver can take long to let one go, and nobody need wait for that.
-  void workbench?.dispose();
+  void (workbench ? workbench.dispose() : pool.close());
   const failure = outcome.status === 'ok' ? undefined : outcome;
   if (asJson) {
     const { message, file, line, column, fixes } = failure ?? {};

@@ -1,38 +1,16 @@
 #!/usr/bin/env node
-import { Command, CommanderError } from 'commander';
-import { version } from '../package.json';
-import { addBench } from './bench';
-import { addBuild } from './build';
-import { addCheck } from './check';
-import { finish } from './command';
-import { addDevices } from './devices';
-import { addExport } from './export';
-import { addOccupancy } from './occupancy';
-import { addRun } from './run';
-import { addTune } from './tune';
+import { findDrivers } from '../native-bridge/supervisor/drivers';
+import { pool } from './workers';
 
-const asJson = process.argv.includes('--json');
+const args = process.argv.slice(2);
+const needsDriver =
+  /^(devices|build|run|bench|tune|export)$/.test(args[0] ?? '') &&
+  !args.some((arg) => /^(--target|--help$|-h$)/.test(arg));
 
-const program = new Command('clpad')
-  .description('Builds, runs, checks, times and tunes OpenCL kernels, with no host code.')
-  .version(version)
-  .exitOverride()
-  .configureOutput({ outputError() {} });
-
-for (const add of [addDevices, addBuild, addRun, addCheck, addBench, addTune, addOccupancy, addExport]) add(program);
-
-function refuse(error: unknown): Promise<never> {
-  if (!(error instanceof CommanderError)) {
-    if (process.env.CLPAD_DEBUG) console.error(error);
-    return finish(
-      { outcome: { status: 'crashed', message: `CLPad met a fault of its own. Please report it: ${String(error)}` } },
-      asJson,
-    );
-  }
-  if (error.exitCode === 0) process.exit(0);
-  const cause =
-    error.code === 'commander.help' ? 'Name a command' : error.message.replace(/^error: |\.$/g, '').replace('\n', ' ');
-  return finish({ outcome: { status: 'invalid-input', message: `${cause}. See clpad --help.` } }, asJson);
+// Drivers are slow to load, so their workers start before the rest of this program is even evaluated.
+try {
+  if (needsDriver) for (const driver of findDrivers()) if (!driver.isEmulator) pool.main(driver);
+} catch {
+  // The command meets the same fault again, and reports it.
 }
-
-program.parseAsync(process.argv, { from: 'node' }).catch(refuse);
+void import('./program');

@@ -1,6 +1,7 @@
 import type { DeviceInfo } from '../../core/device/device';
 import { readDeviceInfo } from '../../core/device/info';
 import { call, type CallName, check, type Handle, tryCall, tryQuery } from './api';
+import { allDeviceTypes } from './start';
 
 export interface ClDevice {
   platform: Handle<'platform'>;
@@ -8,7 +9,6 @@ export interface ClDevice {
   info: DeviceInfo;
 }
 
-const allDeviceTypes = 0xffffffff;
 const nothingFound = [-1, -1001];
 
 function list<Kind extends string>(name: CallName, ...subject: (bigint | number)[]): Handle<Kind>[] {

@@ -17,10 +17,14 @@ export class DeviceSession implements Disposable {
   private readonly owner = new Owner();
   private unordered: Queue | undefined;
 
-  constructor(readonly device: ClDevice) {
+  /** Takes over the context. */
+  constructor(
+    readonly device: ClDevice,
+    context = new Context(device),
+  ) {
     this.type = deviceTypeOf(device.info);
     this.traits = traitsOf(device.info);
-    this.context = this.owner.own(new Context(device));
+    this.context = this.owner.own(context);
     this.queue = this.owner.own(new Queue(this.context));
   }
 

@@ -36,7 +36,8 @@ export class Child<Calls extends object> {
     const outputs = capturedFiles.map((name) => openSync(join(this.folder, name), 'a'));
     this.process = fork(script, args, {
       cwd: this.folder,
-      env: { ...process.env, ELECTRON_RUN_AS_NODE: '1', ...environment?.(this.folder) },
+      // A child uses no network, and Node would spend tens of milliseconds reading extra certificates.
+      env: { ...process.env, ELECTRON_RUN_AS_NODE: '1', NODE_EXTRA_CA_CERTS: undefined, ...environment?.(this.folder) },
       execArgv: [],
       serialization: 'advanced',
       stdio: ['ignore', ...outputs, 'ipc'],

@@ -17,6 +17,8 @@ export interface WorkbenchOptions {
   dataDir: string;
   /** Keeps a second worker warm, for a process that will do many jobs. */
   keepSpare?: boolean;
+  /** Workers that are already starting. */
+  pool?: Pool;
   onEvent?(this: void, event: WorkbenchEvent): void;
 }
 
@@ -45,12 +47,18 @@ export class WorkbenchHost {
   private holder: { runId: string; worker: DriverWorker } | undefined;
   private spareTimer: NodeJS.Timeout | undefined;
 
-  constructor({ distDir, dataDir, keepSpare = false, onEvent = () => {} }: WorkbenchOptions) {
+  constructor({
+    distDir,
+    dataDir,
+    keepSpare = false,
+    pool = new Pool(distDir, keepSpare),
+    onEvent = () => {},
+  }: WorkbenchOptions) {
     this.distDir = distDir;
     this.dataDir = dataDir;
     this.isLongLived = keepSpare;
     this.emit = onEvent;
-    this.pool = new Pool(distDir, keepSpare);
+    this.pool = pool;
     this.devices = new Devices(this.pool);
   }
 

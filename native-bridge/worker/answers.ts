@@ -1,3 +1,4 @@
+import { deviceTypeOf } from '../../core/device/traits';
 import { attempt, Refusal } from '../../core/outcome';
 import { verdictOf } from '../../core/run/remarks';
 import type { Report } from '../../core/run/report';
@@ -45,13 +46,22 @@ function run(driver: Driver, task: Task) {
   });
 }
 
+async function listDevices(driver: Driver) {
+  const infos = (await driver.devices()).map(({ info }) => info);
+  // A lone GPU is nearly always the choice, so it opens while other drivers are still being listed.
+  const [first] = infos;
+  if (first && infos.length === 1 && deviceTypeOf(first) === 'GPU')
+    setImmediate(() => void driver.onStation(0, async () => {}));
+  return { infos };
+}
+
 /** A worker's side of the protocol. */
 export const answers = (driver: Driver): WorkerApi => ({
   ...readAnswers(driver),
   ...checkAnswers(driver),
   ...measureAnswers(driver),
   ...exportAnswers(driver),
-  listDevices: () => attempt(() => ({ infos: driver.devices.map(({ info }) => info) })),
+  listDevices: () => attempt(() => listDevices(driver)),
   warmUp: ({ device }) =>
     driver.onStation(device, (station) => warmUp(station).then(() => ({ status: 'ok' }) as const)),
   cancel: async () => driver.cancel(),

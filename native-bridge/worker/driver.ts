@@ -1,9 +1,12 @@
 import { randomUUID } from 'node:crypto';
+import { deviceTypeOf } from '../../core/device/traits';
 import { Mutex } from '../../core/mutex';
 import { type Failure, failureOf, Refusal } from '../../core/outcome';
 import { loadOpenCl } from '../opencl/api';
+import { Context } from '../opencl/context';
 import { type ClDevice, listDevices } from '../opencl/device';
 import { dispose } from '../opencl/owned';
+import { loadParser } from '../source/parser';
 import { overtaken } from '../supervisor/faults';
 import type { Workspace } from './run/workspace';
 import { locate, type Prepared, Station } from './station';
@@ -29,9 +32,11 @@ export class Driver {
   constructor(
     readonly options: DriverOptions,
     readonly events: WorkerEvents,
+    private readonly started: Promise<void>,
   ) {}
 
-  get devices(): ClDevice[] {
+  async devices(): Promise<ClDevice[]> {
+    await this.started;
     loadOpenCl(this.options.library);
     return (this.found ??= listDevices());
   }
@@ -97,9 +102,11 @@ export class Driver {
 
   private async stationFor(index: number): Promise<Station> {
     if (this.open?.index === index) return this.open.station;
-    const device = this.devices[index];
+    const device = (await this.devices())[index];
     if (!device) throw new Refusal('The device is no longer there. List the devices again.', { status: 'no-device' });
     await this.buffers.run(() => this.close());
-    return (this.open = { index, station: new Station(device) }).station;
+    // A GPU opens slowly enough to load the parser meanwhile. A CPU opens at once, and has its first build for that.
+    const [context] = await Promise.all([Context.open(device), deviceTypeOf(device.info) === 'GPU' && loadParser()]);
+    return (this.open = { index, station: new Station(context) }).station;
   }
 }

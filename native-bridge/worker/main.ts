@@ -1,11 +1,9 @@
-import { validated } from '../../core/contract/call';
+import { startDriver } from '../opencl/start';
 import { dieWithParent } from '../opencl/system';
-import { serveParent } from '../supervisor/serve';
-import { answers } from './answers';
-import { Driver, type DriverOptions } from './driver';
-import { workerCalls } from './protocol';
-import type { WorkerEvents } from './task';
+import type { DriverOptions } from './driver';
 
 dieWithParent();
 const options: DriverOptions = JSON.parse(process.argv[2] ?? '{}');
-serveParent<WorkerEvents>((events) => validated(workerCalls, answers(new Driver(options, events))), ['progress']);
+// The driver starts on another thread while the rest of this program is evaluated.
+const started = startDriver(options.library);
+void import('./serve').then(({ serve }) => serve(options, started));

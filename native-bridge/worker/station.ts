@@ -6,7 +6,7 @@ import { locateInPad } from '../../core/pad/parse';
 import { makePlan, type Planned } from '../../core/plan/make-plan';
 import type { ProgramModel } from '../../core/source/model';
 import { describeDataFile } from '../data/describe';
-import type { ClDevice } from '../opencl/device';
+import type { Context } from '../opencl/context';
 import { dispose } from '../opencl/owned';
 import { DeviceSession } from '../opencl/session';
 import { loadProject, type Project } from '../program/project';
@@ -37,8 +37,8 @@ export class Station implements Disposable {
   readonly builder: Builder;
   readonly workspace: Workspace;
 
-  constructor(device: ClDevice) {
-    this.session = new DeviceSession(device);
+  constructor(context: Context) {
+    this.session = new DeviceSession(context.device, context);
     this.builder = new Builder(this.session);
     this.workspace = new Workspace(this.session);
   }
