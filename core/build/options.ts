@@ -32,7 +32,7 @@ export function parseDefine(text: string): { name: string; value: string } {
   return equals < 0 ? { name: text, value: '1' } : { name: text.slice(0, equals), value: text.slice(equals + 1) };
 }
 
-function words(text: string): string[] {
+export function splitOptions(text: string): string[] {
   try {
     // A backslash is part of a Windows path, unless it escapes a quote or a space.
     return split(text.replace(/'[^']*'|"(?:\\.|[^"\\])*"|\\["' ]|\\/g, (found) => (found === '\\' ? '\\\\' : found)));
@@ -44,7 +44,7 @@ function words(text: string): string[] {
 export function parseOptions(text: string): BuildOptions {
   const options: BuildOptions = { flags: [], defines: [], includePaths: [], prelude: [] };
   const refuse = (message: string) => new Refusal(message, { padPath: ['options'] });
-  const rest = words(text);
+  const rest = splitOptions(text);
   for (let word = rest.shift(); word !== undefined; word = rest.shift()) {
     const [, kind, attached] = /^-(include$|[DUI])(.*)$/s.exec(word) ?? [];
     if (!kind) {

@@ -146,8 +146,8 @@ export function selectLaunch(pad: Pad, { launch, kernel }: Overrides, kernels: r
 }
 
 export function ambiguousKernel(kernels: readonly string[], launches: readonly string[] = []): Refusal {
-  const orLaunch = launches.length > 0 ? ` Or choose a launch (--launch): ${launches.join(', ')}.` : '';
-  return new Refusal(`The program has several kernels. Choose one (--kernel): ${kernels.join(', ')}.${orLaunch}`);
+  const orLaunch = launches.length > 0 ? ` Or choose one of the pad's launches: ${launches.join(', ')}.` : '';
+  return new Refusal(`The program has several kernels. Choose the one to launch: ${kernels.join(', ')}.${orLaunch}`);
 }
 
 export const padVars = (pad: Pad, launch?: string) => merge(pad, launch).vars;

@@ -33,9 +33,7 @@ export function timeoutFailure(stage: Stage, seconds: number): Failure {
     stage
   ];
   const advice =
-    stage === 'run'
-      ? 'Look for an endless loop, or raise the time limit (--timeout).'
-      : 'Raise the time limit (--timeout) if it needs longer.';
+    stage === 'run' ? 'Look for an endless loop, or raise the time limit.' : 'Raise the time limit if it needs longer.';
   return { status: 'timeout', message: `${what} within ${seconds} s, and was stopped. ${advice}` };
 }
 
