@@ -13,6 +13,7 @@ import { Button, classes, Empty, IconButton, PanelBar, Segmented } from '../ui';
 import { useNeed } from './follow';
 import { KernelPicker, useKernelFilter } from './kernel-picker';
 import { useListingLink } from './link';
+import { SourceGutter } from './source-gutter';
 import { type Compilation, languageNames, useAssembly, useAssemblySettings, useForm, useKernel } from './store';
 import { type Editor, Viewer, wholeLine } from './viewer';
 import { MissingTools, WithCompilation, Working } from './with-compilation';
@@ -131,6 +132,7 @@ function Comparison({ pinned, current }: { pinned: Compilation; current: Compila
           From {describe(pinned)} to {describe(current)}
         </p>
       )}
+      <SourceGutter listing={after?.status === 'ok' ? after.listing : current.listing} />
       <Changes pinned={pinned} current={current} />
       {before?.status === 'ok' && after?.status === 'ok' ? (
         <ListingDiff before={before.listing} after={after.listing} kernel={kernel} />

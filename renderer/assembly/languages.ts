@@ -24,9 +24,24 @@ function wordAt(model: editor.ITextModel, { lineNumber, column }: IPosition) {
   };
 }
 
+/** A listing is no file, so a jump inside it must not reach the opener of source files. */
+function keepJumpsInListings(monaco: Monaco): void {
+  monaco.editor.registerEditorOpener({
+    openCodeEditor(source, _uri, place) {
+      const model = source.getModel();
+      if (!model || !place || !viewOfModel.has(model)) return false;
+      const position = 'lineNumber' in place ? place : monaco.Range.getStartPosition(place);
+      source.setPosition(position);
+      source.revealPositionInCenterIfOutsideViewport(position);
+      return true;
+    },
+  });
+}
+
 export function registerAssemblyLanguages(monaco: Monaco): void {
+  if (monaco.languages.getLanguages().some(({ id }) => id === 'sass')) return;
+  keepJumpsInListings(monaco);
   for (const id of ['ptx', 'sass'] as const) {
-    if (monaco.languages.getLanguages().some((language) => language.id === id)) continue;
     monaco.languages.register({ id });
     monaco.languages.setLanguageConfiguration(id, { wordPattern: /[\w$%]+|\.L_\w+/ });
     monaco.languages.setMonarchTokensProvider(id, assemblyTokens[id]);

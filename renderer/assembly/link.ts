@@ -1,8 +1,8 @@
 import type { editor as MonacoEditor } from 'monaco-editor/editor/editor.api.js';
 import { useEffect } from 'react';
 import { create } from 'zustand';
-import type { ListingLine, SourceLine } from '../../core/nvidia/listing';
-import { type ListingView, runsOf, type SourceCosts } from '../../core/nvidia/listing-view';
+import type { Listing, ListingLine, SourceLine } from '../../core/nvidia/listing';
+import { costsBySource, type ListingView, runsOf, type SourceCosts } from '../../core/nvidia/listing-view';
 import { revealPosition } from '../api';
 import { token } from '../ui';
 import type { Editor } from './viewer';
@@ -24,7 +24,7 @@ const colourCount = 6;
 const dwellMs = 160;
 
 /** Neighbouring lines with code get different colours. */
-export function coloursOf(costs: SourceCosts): (origin: SourceLine) => string | undefined {
+function coloursOf(costs: SourceCosts): (origin: SourceLine) => string | undefined {
   const ranks = new Map(
     [...costs].map(([file, lines]) => [
       file,
@@ -35,6 +35,18 @@ export function coloursOf(costs: SourceCosts): (origin: SourceLine) => string | 
     const rank = ranks.get(file)?.get(line);
     return rank === undefined ? undefined : `link-colour-${(rank % colourCount) + 1}`;
   };
+}
+
+const programLinks = new WeakMap<Listing, { costs: SourceCosts; colourOf: ReturnType<typeof coloursOf> }>();
+
+/** Every source line's cost and colour. They are the whole program's, so that no filter changes a colour. */
+export function linksOf(listing: Listing) {
+  let links = programLinks.get(listing);
+  if (!links) {
+    const costs = costsBySource(listing.lines);
+    programLinks.set(listing, (links = { costs, colourOf: coloursOf(costs) }));
+  }
+  return links;
 }
 
 /** Reports the pointer and the cursor of an editor. Gives the function that stops it. */

@@ -7,7 +7,7 @@ import { runCommand, useDocuments } from '../api';
 import { IconButton, PanelBar, Stale } from '../ui';
 import { useNeed } from './follow';
 import { KernelPicker, useKernelFilter } from './kernel-picker';
-import { coloursOf, useFocus, useListingLink } from './link';
+import { linksOf, useFocus, useListingLink } from './link';
 import { ListingFooter } from './listing-footer';
 import { LiveRegisters } from './live-registers';
 import { SourceGutter } from './source-gutter';
@@ -56,14 +56,7 @@ function LinkedListing({ compilation, listing }: { compilation: Compilation; lis
 
   const view = useMemo(() => viewOf(listing, { kernel, raw }), [listing, kernel, raw]);
   const shownCosts = useMemo(() => costsBySource(view.rows), [view]);
-  const programCosts = useMemo(() => costsBySource(listing.lines), [listing]);
-  const colourOf = useMemo(() => coloursOf(programCosts), [programCosts]);
-  // A line that several kernels inline shows what it costs the one on screen.
-  const gutterCosts = useMemo(
-    () =>
-      new Map([...programCosts].map(([file, lines]) => [file, new Map([...lines, ...(shownCosts.get(file) ?? [])])])),
-    [programCosts, shownCosts],
-  );
+  const { colourOf } = linksOf(listing);
   useListingLink(editor, view, shownCosts);
   useKernelAtCursor(compilation, listing, kernel);
 
@@ -120,7 +113,7 @@ function LinkedListing({ compilation, listing }: { compilation: Compilation; lis
         onEditor={setEditor}
       />
       <ListingFooter rows={view.rows} />
-      <SourceGutter language={name} costs={gutterCosts} colourOf={colourOf} />
+      <SourceGutter listing={listing} shownCosts={shownCosts} />
     </>
   );
 }

@@ -1,11 +1,12 @@
-import { useEffect, useId, useState } from 'react';
+import { useEffect, useId, useMemo, useState } from 'react';
 import { createPortal } from 'react-dom';
 import { create } from 'zustand';
 import { plural } from '../../core/format';
-import { type Mark, markNames, type SourceLine } from '../../core/nvidia/listing';
+import { type Listing, type Mark, markNames, type SourceLine } from '../../core/nvidia/listing';
 import type { LineCost, SourceCosts } from '../../core/nvidia/listing-view';
 import { pathOf, useDocuments, useSourceEditor, viewerOptions } from '../api';
-import { showFocus, trackFocus } from './link';
+import { linksOf, showFocus, trackFocus } from './link';
+import { languageNames } from './store';
 import { type Editor, wholeLine } from './viewer';
 
 const markLetters: Record<Mark, string> = {
@@ -22,7 +23,6 @@ const gutterCharacters = 7;
 
 interface GutterProps {
   language: string;
-  /** Of the whole program, so that every kernel has its counts. */
   costs: SourceCosts;
   colourOf: (origin: SourceLine) => string | undefined;
 }
@@ -141,7 +141,14 @@ function Gutter({ editor, language, costs, colourOf }: GutterProps & { editor: E
 const useClaims = create<string[]>(() => []);
 
 /** Colours, counts and marks in the source editor. Of two visible listings, the one shown last has the gutter. */
-export function SourceGutter(props: GutterProps) {
+export function SourceGutter({ listing, shownCosts }: { listing: Listing; shownCosts?: SourceCosts }) {
+  const { costs: programCosts, colourOf } = linksOf(listing);
+  // A line that several kernels inline shows what it costs the one on screen.
+  const costs = useMemo(
+    () =>
+      new Map([...programCosts].map(([file, lines]) => [file, new Map([...lines, ...(shownCosts?.get(file) ?? [])])])),
+    [programCosts, shownCosts],
+  );
   const editor = useSourceEditor((state) => state.editor);
   const id = useId();
   const isOwner = useClaims((claims) => claims.at(-1) === id);
@@ -149,5 +156,7 @@ export function SourceGutter(props: GutterProps) {
     useClaims.setState((claims) => [...claims, id], true);
     return () => useClaims.setState((claims) => claims.filter((other) => other !== id), true);
   }, [id]);
-  return editor && isOwner ? <Gutter editor={editor} {...props} /> : null;
+  return editor && isOwner ? (
+    <Gutter editor={editor} language={languageNames[listing.language]} costs={costs} colourOf={colourOf} />
+  ) : null;
 }

@@ -6,10 +6,7 @@ const ptx: languages.IMonarchLanguage = {
     root: [
       [/\/\/.*/, 'comment'],
       [/"(?:[^"\\]|\\.)*"/, 'string'],
-      [
-        /^(\s*(?:\{\s*)?)(@!?%?\w+\s+|)([a-z]\w*)((?:\.[\w:]+)*)(?=\s[^,]|;|\s*$)/,
-        ['', 'keyword.directive', 'keyword', 'type'],
-      ],
+      [/^(\s*(?:\{\s*)?)(@!?%?\w+\s+|)([a-z]\w*)((?:\.[\w:]+)*)(?=\s|;)/, ['', 'keyword.directive', 'keyword', 'type']],
       [/\$L__\w+/, 'string'],
       [/%(?:r|rd|rs|rq|f|fd|p|h|hh)\d+/, 'variable'],
       [/%[\w.]+/, 'function'],

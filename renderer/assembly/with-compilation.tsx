@@ -3,7 +3,7 @@ import { type ReactNode, useState } from 'react';
 import { findArchitecture } from '../../core/nvidia/architectures';
 import { offlineCaveat, offlineName } from '../../core/nvidia/assembler';
 import type { Failure } from '../../core/outcome';
-import { announceFailure, copyText, revealPosition, useSession, workbench } from '../api';
+import { announceFailure, copyText, NoResult, revealPosition, useSession, workbench } from '../api';
 import { Button, Empty, Notice, Select, Stale } from '../ui';
 import './assembly.css';
 import { tryAgain, useNeed } from './follow';
@@ -112,13 +112,7 @@ export function WithCompilation({ children }: { children: (compilation: Compilat
         <Stale stale={isEdited || behind || failure !== undefined}>{children(current)}</Stale>
       </>
     );
-  if (!hasFile)
-    return (
-      <Empty icon={Binary} title="No kernel is open">
-        Open one to see what NVIDIA's compiler makes of it.
-      </Empty>
-    );
-  if (offline && tools?.missing.length)
+  if (hasFile && offline && tools?.missing.length)
     return (
       <>
         <div className="panel-bar">
@@ -128,11 +122,11 @@ export function WithCompilation({ children }: { children: (compilation: Compilat
       </>
     );
   if (failure && !isBroken) return <OfflineFailure failure={failure} />;
-  if (failure || (isIdle && (!offline || isEdited)))
+  if (!hasFile || failure || (isIdle && (!offline || isEdited)))
     return (
-      <Empty icon={Binary} title={isBroken ? 'The program does not build' : 'Nothing is built yet'}>
+      <NoResult icon={Binary} title={isBroken ? 'The program does not build' : 'Nothing is built yet'}>
         {isBroken ? 'Mend the errors in Problems, and this panel follows.' : 'Choose Run > Build.'}
-      </Empty>
+      </NoResult>
     );
   return <Working title="Building…" />;
 }

@@ -3,10 +3,10 @@ import { type Advice, adviceFor } from '../../core/nvidia/advice';
 import type { SourceLine } from '../../core/nvidia/listing';
 import { spillBytes } from '../../core/nvidia/sweep';
 import { fileName } from '../../core/pad/names';
-import { applyFix, loadMonaco, modelOf, revealPosition, useDocuments } from '../api';
+import { FixButtons, loadMonaco, modelOf, revealPosition, useDocuments } from '../api';
 import { useNeed } from '../assembly/follow';
 import type { Compilation } from '../assembly/store';
-import { Button, Section, ToneIcon } from '../ui';
+import { Section, ToneIcon } from '../ui';
 
 const markerOwner = 'nvidia-advice';
 
@@ -83,11 +83,11 @@ export function AdviceSection({ compilation, kernel }: { compilation: Compilatio
                 )}
                 {message}
               </p>
-              {fixes.map((fix) => (
-                <div key={fix.title} className="actions">
-                  <Button onClick={() => void applyFix(fix)}>{fix.title}</Button>
+              {fixes.length > 0 && (
+                <div className="actions">
+                  <FixButtons fixes={fixes} />
                 </div>
-              ))}
+              )}
             </div>
           </li>
         ))}

@@ -49,8 +49,7 @@ export function OccupancySection({
         <div className="occupancy-head" role="group" aria-label="Theoretical occupancy">
           <b>{formatOccupancy(result)}</b>
           <span>
-            {result.activeGroups === 0 ? 'Cannot launch: out of' : isFull ? 'Full. At its limit:' : 'Limited by'}{' '}
-            {describeLimiters(result)}
+            {result.activeGroups === 0 ? 'Cannot launch: out of' : 'Limited by'} {describeLimiters(result)}
           </span>
         </div>
         <div>
