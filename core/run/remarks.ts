@@ -2,7 +2,7 @@ import { formatCount, plural } from '../format';
 import type { Failure } from '../outcome';
 import type { PlannedBuffer } from '../plan/plan';
 import { elementCount } from '../types/cl-type';
-import type { BufferResult, Finding, Note, RunResult } from './report';
+import type { BufferResult, Finding, Note } from './report';
 
 /** Writes found in a guard region, in elements. `reach` is how far out the farthest lies. */
 export interface Overrun {
@@ -48,7 +48,7 @@ export function outputNotes({ name, hasInit }: PlannedBuffer, { summary, shape, 
 }
 
 /** Why a run that finished has failed, if it has. */
-export function verdictOf({ findings, buffers }: Pick<RunResult, 'findings' | 'buffers'>): Failure | { status: 'ok' } {
+export function verdictOf({ findings, buffers }: { findings: Finding[]; buffers: Record<string, Pick<BufferResult, 'shape' | 'comparison'>> }): Failure | { status: 'ok' } {
   const [finding] = findings;
   if (finding) {
     const more = findings.length > 1 ? ` (and ${plural(findings.length - 1, 'more finding')})` : '';

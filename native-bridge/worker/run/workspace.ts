@@ -1,7 +1,7 @@
 import { Refusal } from '../../../core/outcome';
 import { type Plan, writtenBuffers } from '../../../core/plan/plan';
 import { offerChoices } from '../../../core/text';
-import { BufferOps, type TypedBuffer } from '../../data/buffer-ops';
+import { BufferOps, type DeviceThresholds, type TypedBuffer } from '../../data/buffer-ops';
 import { dispose } from '../../opencl/owned';
 import type { DeviceSession } from '../../opencl/session';
 import { HeldBuffer, layoutKey } from './held-buffer';
@@ -12,8 +12,8 @@ export class Workspace implements Disposable {
   readonly ops: BufferOps;
   private readonly held = new Map<string, HeldBuffer>();
 
-  constructor(readonly session: DeviceSession) {
-    this.ops = new BufferOps(session);
+  constructor(readonly session: DeviceSession, thresholds?: DeviceThresholds) {
+    this.ops = new BufferOps(session, thresholds);
   }
 
   get(name: string): HeldBuffer {
