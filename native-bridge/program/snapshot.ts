@@ -127,8 +127,8 @@ function snapshotUnit(
     locate(name, line, byteColumn) {
       const file = byName.get(stagedNamePattern.exec(name)?.[0] ?? '');
       if (file) return { file: file.path, line, column: characterColumn(file.lines()[line - 1] ?? '', byteColumn) };
-      // An unclosed brace is noticed only where our own text ends.
-      if (line !== lastLine || name.endsWith('.h')) return undefined;
+      // An unclosed brace is noticed only where our own text ends, after any comment that a build appends.
+      if (line < lastLine || line > lastLine + 1 || name.endsWith('.h')) return undefined;
       return { file: source, ...positionAt(main.text, main.text.trimEnd().length) };
     },
   };

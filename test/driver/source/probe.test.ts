@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { jobFor, testDevice, useWorkbench } from '../support';
+import { jobFor, runtimes, useWorkbench } from '../support';
 
 const workbench = useWorkbench();
 
@@ -25,7 +25,7 @@ const layout = ({ sizeBytes, fields }) => [
   ...fields.map(({ name, offsetBytes, type }) => `${type.name} ${name} @${offsetBytes}`),
 ];
 
-test.each([testDevice, 'Oclgrind'])('%s lays out the types of arguments', async (device) => {
+test.each(runtimes)('%s lays out the types of arguments', async (device) => {
   const { build } = await workbench.build(jobFor(source, undefined, { device }));
   const [big, packed, vector] = build.kernels[0].args;
   expect(layout(big.element)).toEqual([
