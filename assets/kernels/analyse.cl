@@ -9,6 +9,7 @@
 #define HALF_AT(p, j) vload_half((j) * STRIDE, p)
 #define FOLD(op, v) op(op(op(v.s0, v.s1), op(v.s2, v.s3)), op(op(v.s4, v.s5), op(v.s6, v.s7)))
 #define ADD(a, b) ((a) + (b))
+// The built-in min and max are undefined for infinities.
 #define LEAST(a, b) ((a) < (b) ? (a) : (b))
 #define MOST(a, b) ((a) > (b) ? (a) : (b))
 #define POSITIONS(i) ((long8)(8 * (long)(i)) + (long8)(0, 1, 2, 3, 4, 5, 6, 7))
@@ -88,7 +89,7 @@ kernel void tally(global const SCALAR *a, global const SCALAR *b, ulong offset, 
     infinities -= ~finite & ~is_nan;
     first_nan = is_nan & (first_nan == LONG_MAX) ? POSITIONS(i) : first_nan;
   }
-  Tally record = {FOLD(min, least), FOLD(max, most), FOLD(ADD, sum), FOLD(ADD, nans), FOLD(ADD, infinities), FOLD(min, first_nan)};
+  Tally record = {FOLD(LEAST, least), FOLD(MOST, most), FOLD(ADD, sum), FOLD(ADD, nans), FOLD(ADD, infinities), FOLD(min, first_nan)};
   records[get_global_id(0)] = record;
 }
 
@@ -148,7 +149,7 @@ kernel void compare(global const SCALAR *a, global const SCALAR *b, ulong offset
     mismatches -= fails;
     first = fails & (first == LONG_MAX) ? POSITIONS(i) : first;
   }
-  Errors record = {FOLD(ADD, mismatches), FOLD(max, worst_absolute), FOLD(max, worst_relative), FOLD(max, worst_ulp), FOLD(min, first)};
+  Errors record = {FOLD(ADD, mismatches), FOLD(fmax, worst_absolute), FOLD(fmax, worst_relative), FOLD(fmax, worst_ulp), FOLD(min, first)};
   records[get_global_id(0)] = record;
 }
 
@@ -158,8 +159,17 @@ kernel void cells(global const SCALAR *a, global const SCALAR *b, ulong offset, 
     ulong left = cell % across * cell_width, right = min(left + cell_width, width);
     ulong top = cell / across * cell_height, bottom = min(top + cell_height, height);
     double least = INFINITY, most = -INFINITY, sum = 0;
+    double8 leasts = least, mosts = most, sums = sum;
     for (ulong y = top; y < bottom; y++) {
-      for (ulong j = y * pitch + left; j < y * pitch + right; j++) {
+      ulong j = y * pitch + left, row_end = y * pitch + right;
+      for (; j + 8 <= row_end; j += 8) {
+        double8 value = convert_double8(values8(a + offset + j * STRIDE, b + offset + j * STRIDE, 0));
+        long8 finite = magnitude(value) < ENDLESS;
+        leasts = finite & (value < leasts) ? value : leasts;
+        mosts = finite & (value > mosts) ? value : mosts;
+        sums += value;
+      }
+      for (; j < row_end; j++) {
         EXACT exact = load1(a + offset, j);
 #if DIFFERENCE
         EXACT other = load1(b + offset, j);
@@ -171,6 +181,11 @@ kernel void cells(global const SCALAR *a, global const SCALAR *b, ulong offset, 
         if (value > most && value < INFINITY) most = value;
         sum += value;
       }
+    }
+    if (cell_width >= 8) {
+      least = fmin(least, FOLD(fmin, leasts));
+      most = fmax(most, FOLD(fmax, mosts));
+      sum += FOLD(ADD, sums);
     }
     vstore3((double3)(least, most, sum), cell, records);
   }

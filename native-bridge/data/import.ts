@@ -29,8 +29,9 @@ export function readNpyHeader(file: DataFile): NpyHeader {
 
 export async function readCsv(file: DataFile, type?: ClType, valueCount?: number): Promise<CsvTable> {
   const { parseCsv } = await import('../../core/data/formats/csv');
-  const integers = type && !lanesOf(type).some((lane) => isFloat(lane.scalar));
-  return parseCsv(decodeText(file.readAll()), { valueCount, integers });
+  const lanes = type && lanesOf(type);
+  const commasSeparate = lanes && (lanes.length === 2 || !lanes.some((lane) => isFloat(lane.scalar)));
+  return parseCsv(decodeText(file.readAll()), { valueCount, commasSeparate });
 }
 
 /** Reads items in C order from a file in either order. */

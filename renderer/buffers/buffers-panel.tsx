@@ -1,8 +1,8 @@
 import { Download, Grid3x3 } from 'lucide-react';
 import type { Viewer } from '../../core/data/view/defaults';
 import { lanesOf } from '../../core/types/cl-type';
-import { useSession } from '../api';
-import { type Choice, Empty, IconButton, PanelBar, Segmented, Select, Stale } from '../ui';
+import { NoResult, useSession } from '../api';
+import { type Choice, IconButton, PanelBar, Segmented, Select, Stale } from '../ui';
 import { exportShown } from './actions';
 import { BufferList } from './buffer-list';
 import './buffers.css';
@@ -71,11 +71,11 @@ export function BuffersPanel() {
   const shown = shownBuffer({ lastRun }, useBufferViews());
   if (!lastRun || !shown) {
     return (
-      <Empty icon={Grid3x3} title={lastRun ? 'This launch has no buffers' : 'No results yet'}>
+      <NoResult icon={Grid3x3} title={lastRun ? 'This launch has no buffers' : 'No results yet'}>
         {lastRun
           ? 'Give the kernel a global pointer to write to. What it prints is in Output.'
           : 'Press Run to see what the kernel computes.'}
-      </Empty>
+      </NoResult>
     );
   }
   return (

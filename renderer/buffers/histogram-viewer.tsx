@@ -1,10 +1,10 @@
 import { useMemo, useState } from 'react';
 import UPlot from 'uplot';
+import { columnsOf } from '../../core/data/columns';
 import { isFloat } from '../../core/data/scalar';
 import { binPosition, binsFor } from '../../core/data/view/charts';
 import { shortText } from '../../core/data/view/table';
 import { plural } from '../../core/format';
-import { lanesOf } from '../../core/types/cl-type';
 import { Empty } from '../ui';
 import { Chart, type ChartOptions } from '../ui/chart';
 import { chartBase } from './chart-parts';
@@ -30,10 +30,9 @@ export function HistogramViewer({ shown: { target, numbers }, summarised }: View
   const [hovered, setHovered] = useState<number>();
   const options = useMemo(() => histogramOptions(setHovered), []);
   const covered = summarised.last;
-  const integers = lanesOf(target.type).every(
-    ({ scalar }, lane) => !isFloat(scalar) || lane !== (covered?.input.lane ?? lane),
-  );
-  const bins = covered && binsFor(covered.summary, integers);
+  const scalars = [...new Set(columnsOf(target, covered?.input.lane).map(({ scalar }) => scalar))];
+  const integers = !scalars.some(isFloat);
+  const bins = covered && binsFor(covered.summary, scalars);
   const read = useRead(readHistogram, bins && { ...covered.input, ...bins });
   const histogram = read.last?.histogram;
   const data = useMemo(

@@ -5,10 +5,10 @@ import { endNs } from '../../core/data/trace';
 import { fitSpan, type Span, zoomSpan } from '../../core/data/view/span';
 import { formatDuration, plural } from '../../core/format';
 import type { RunResult } from '../../core/run/report';
-import { useSession } from '../api';
+import { NoResult, useSession } from '../api';
 import { Navigable, type Navigation, ZoomButtons } from '../buffers/navigable';
 import { useSize } from '../buffers/use-size';
-import { Empty, IconButton, PanelBar, Segmented, Stale } from '../ui';
+import { IconButton, PanelBar, Segmented, Stale } from '../ui';
 import { exportTrace } from './export-trace';
 import './timeline.css';
 import { TimesTable } from './times-table';
@@ -77,9 +77,9 @@ export function TimelinePanel() {
   const stale = useSession((session) => session.runStale);
   if (!run?.events.length) {
     return (
-      <Empty icon={ChartGantt} title="No commands yet">
+      <NoResult icon={ChartGantt} title="No commands yet">
         Press Run to see when each transfer and kernel was queued, submitted, running and done.
-      </Empty>
+      </NoResult>
     );
   }
   return (

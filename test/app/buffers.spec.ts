@@ -66,12 +66,10 @@ const middlePixel = () =>
       ...canvas.getContext('2d')!.getImageData(canvas.width >> 1, canvas.height >> 1, 1, 1).data,
     ]);
 
-test.describe.configure({ mode: 'serial' });
-
 test.beforeAll(async () => {
   app = await launchApp({ files: [join(folder, 'k.cl')] });
   await app.resize(1280, 720);
-  panel = await app.panel('Buffers');
+  panel = (await app.panel('Buffers')).last();
   await expect(panel).toContainText('Press Run');
   await app.idle();
   await app.run();
@@ -162,7 +160,7 @@ test('a buffer is exported in the format of its name', async () => {
 });
 
 test('the timeline shows each command with its dependencies, zooms, and exports a trace', async () => {
-  const timeline = await app.panel('Timeline');
+  const timeline = (await app.panel('Timeline')).last();
   const rows = timeline.getByRole('listitem');
   const kernel = rows.filter({ hasText: 'scale' });
   await expect(kernel.locator('.dependency')).toHaveCount(1);

@@ -14,12 +14,14 @@ export interface CsvTable {
   values: Value[];
   /** The row of the file that each row of values came from, counted from 1. */
   rowNumbers: number[];
+  headings: string[];
 }
 
 /** What the buffer settles about a file that could be read in two ways. */
 export interface CsvHints {
   valueCount?: number;
-  integers?: boolean;
+  /** The type is of integers, or of pairs. */
+  commasSeparate?: boolean;
 }
 
 interface Row {
@@ -72,7 +74,7 @@ function splitHeader(rows: Row[]): { header?: Row; body: Row[] } {
 function isOneColumn(header: Row | undefined, body: Row[], hints: CsvHints): boolean {
   const halves = ({ cells }: Row) => /^[-+−]?\d+(,\d+)?(e[-+]?\d+)?$/i.test(cells.join());
   const pair = body.find(({ cells }) => cells.length === 2);
-  if (!pair || hints.integers || !body.every(halves)) return false;
+  if (!pair || hints.commasSeparate || !body.every(halves)) return false;
   if (hints.valueCount !== undefined) return hints.valueCount === body.length && header?.cells.length !== 2;
   if (header?.cells.length === 2) return false;
   if (body.some(({ cells }) => /^0\d/.test(cells[1] ?? ''))) return true;
@@ -127,12 +129,14 @@ export function parseCsv(raw: string, hints: CsvHints = {}): CsvTable {
     }
   }
   const shape = body.length > 1 && columns > 1 ? [body.length, columns] : [values.length];
-  return { shape, values, rowNumbers: body.map((row) => row.number) };
+  return { shape, values, rowNumbers: body.map((row) => row.number), headings: header?.cells.slice(-columns) ?? [] };
 }
 
-/** The table's values as the device holds them. */
-export function csvBytes({ values, rowNumbers }: CsvTable, type: ClType): Uint8Array {
-  const lanes = lanesOf(type);
+/** The table's values as the device holds them. Headings that name every lane may come in any order. */
+export function csvBytes({ values, rowNumbers, headings }: CsvTable, type: ClType): Uint8Array {
+  const declared = lanesOf(type);
+  const named = [...new Set(headings)].flatMap((heading) => declared.filter((lane) => lane.name === heading));
+  const lanes = named.length === declared.length ? named : declared;
   const bytes = new Uint8Array((values.length / lanes.length) * type.sizeBytes);
   const [view, columns] = [viewOf(bytes), values.length / rowNumbers.length];
   lanes.forEach(({ scalar, offsetBytes }, lane) => {

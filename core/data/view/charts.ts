@@ -1,6 +1,8 @@
 import { maxBins } from '../../contract/buffers';
+import type { ScalarName } from '../../types/cl-type';
 import { type Grid, numbersPerCell } from '../analysis/cells';
 import type { Histogram, Summary } from '../results';
+import { isFloat, rounderOf } from '../scalar';
 import type { Span } from './span';
 
 /** One row of cells, about a pixel wide, whose bounds stay put while the plot is dragged. */
@@ -29,11 +31,16 @@ export function plotSeries(
 /** Integers get bins of a whole number of values, so that no bin looks fuller for holding one more. */
 export function binsFor(
   { min, max }: Summary,
-  integers: boolean,
+  scalars: ScalarName[],
 ): { low: number; high: number; bins: number } | undefined {
   if (min === undefined || max === undefined) return undefined;
-  const [low, high] = [Number(min), Number(max)];
-  if (!integers || Math.max(-low, high) > 2 ** 51) return { low, high, bins: high > low ? 100 : 1 };
+  // A summary has the shortest digits for a float, which may lie just inside the value itself.
+  const readings = (bound: number) => [
+    bound,
+    ...scalars.map((scalar) => rounderOf(scalar)(bound)).filter(Number.isFinite),
+  ];
+  const [low, high] = [Math.min(...readings(Number(min))), Math.max(...readings(Number(max)))];
+  if (scalars.some(isFloat) || Math.max(-low, high) > 2 ** 51) return { low, high, bins: max === min ? 1 : 100 };
   const valuesPerBin = Math.ceil((high - low + 1) / maxBins);
   const bins = Math.ceil((high - low + 1) / valuesPerBin);
   return { low: low - 0.5, high: low - 0.5 + bins * valuesPerBin, bins };

@@ -46,7 +46,7 @@ describe('helper kernels find the same as the host', () => {
     const b = await make(type, [count], { random: [low, high], seed: 2 });
     for (const [index, value] of Object.entries(planted)) await put(a, Number(index), value);
     if (5 in planted) await put(b, 5, planted[5]);
-    const grid = { start: 3, pitch: 64, width: 50, height: 60, cellWidth: 7, cellHeight: 9 };
+    const grid = { start: 3, pitch: 64, width: 50, height: 60, cellWidth: 19, cellHeight: 9 };
     const selections = type === 'float' || type === 'long' ? [{}, { minus: b }] : [{ minus: b }];
     for (const selection of selections) {
       const { mean, ...summary } = await host.summarize(a, selection);
@@ -55,9 +55,12 @@ describe('helper kernels find the same as the host', () => {
       expect(deviceMean! / mean!).toBeCloseTo(1, 9);
       const bounds = [Number(summary.min) / 2, Number(summary.max), 37, selection] as const;
       expect(await device.histogram(a, ...bounds)).toEqual(await host.histogram(a, ...bounds));
-      expect(await device.cells(a, grid, { ...selection, lane: 0 })).toEqual(
-        await host.cells(a, grid, { ...selection, lane: 0 }),
-      );
+      // Sums depend on the order of their terms.
+      const cellsBy = async (ops: typeof host) =>
+        Array.from(await ops.cells(a, grid, { ...selection, lane: 0 }), (value, at) =>
+          at % 3 < 2 ? value : value.toPrecision(8),
+        );
+      expect(await cellsBy(device)).toEqual(await cellsBy(host));
     }
     const c = await make(type, [count], { random: [low, high], seed: 3 });
     for (const tolerance of [exact, { rtol: 0.5, atol: 1, ulp: 0 }, { ...exact, ulp: 3000 }]) {

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { encode } from 'fast-png';
 import { describe, expect, test } from 'vitest';
 import { decodeLanes } from '../../../core/data/encode';
-import { csvHeader, parseCsv } from '../../../core/data/formats/csv';
+import { csvBytes, csvHeader, parseCsv } from '../../../core/data/formats/csv';
 import { visitFortranOrder } from '../../../core/data/formats/fortran';
 import { encodeNpyHeader, npyLaneShape, parseNpyHeader } from '../../../core/data/formats/npy';
 import { decodePicture, pictureBytes } from '../../../core/data/formats/png';
@@ -33,6 +33,7 @@ describe('CSV', () => {
     '# x y\n1.5e0  -2\n 3 1.00025E+03\n',
     ',0,1\n0,1.5,-2\n1,3,1000.25\n',
     '"","V1","V2"\n"1",1.5,-2\n"2",3,1000.25\n',
+    '１．５,－２\n3,1000.25\n',
     'Title,,\n,1.5,-2\n,3,1000.25\n',
   ])('%j reads like a clean file', (text) => {
     expect(parseCsv(text)).toMatchObject({ shape: [2, 2], values: [1.5, -2, 3, 1000.25] });
@@ -42,7 +43,7 @@ describe('CSV', () => {
     expect(() => parseCsv('1,5\n2,25\n')).toThrow('two columns, or one number with a decimal comma');
     expect(parseCsv('1,5\n2,25\n', { valueCount: 2 }).values).toEqual([1.5, 2.25]);
     expect(parseCsv('x\n1,5\n2\n', { valueCount: 2 }).values).toEqual([1.5, 2]);
-    for (const hints of [{ valueCount: 4 }, { integers: true }])
+    for (const hints of [{ valueCount: 4 }, { commasSeparate: true }])
       expect(parseCsv('1,5\n2,25\n', hints).values).toEqual([1, 5, 2, 25]);
     expect(parseCsv('a,b\n1,5\n2,25\n').shape).toEqual([2, 2]);
   });
@@ -59,6 +60,11 @@ describe('CSV', () => {
     ['a,b\n', 'no numbers'],
     ['1,"2\n', 'quote'],
   ])('%j is refused', (text, message) => expect(() => parseCsv(text)).toThrow(message));
+
+  test('headings put columns into their lanes', () => {
+    const bytes = csvBytes(parseCsv('id,tag,at.x,at.y,at.z\n5,1,2,3,4\n'), particle);
+    expect(decodeLanes(bytes, particle, 1)).toEqual([1, 2, 3, 4, '5']);
+  });
 
   test('a heading is never a formula', () => {
     const type = {

@@ -1,0 +1,50 @@
+import type { Page } from 'playwright-core';
+import { type Bench, writeFile } from '../bench';
+import { idle, openWindow, pressRun } from '../window';
+
+const pad = {
+  version: 1,
+  sources: ['large.cl'],
+  buffers: { a: { shape: [16384, 16384], init: { random: [0, 1] } } },
+  steps: [{ kernel: 'touch', global: [1] }],
+};
+
+async function longestFrameMs(page: Page, act: () => Promise<void>): Promise<number> {
+  const frames = await page.evaluateHandle(() => {
+    const state = { longestMs: 0, lastMs: performance.now(), isOver: false };
+    requestAnimationFrame(function onFrame() {
+      state.longestMs = Math.max(state.longestMs, performance.now() - state.lastMs);
+      state.lastMs = performance.now();
+      if (!state.isOver) requestAnimationFrame(onFrame);
+    });
+    return state;
+  });
+  await act();
+  return frames.evaluate((state) => Object.assign(state, { isOver: true }).longestMs);
+}
+
+export default async function (bench: Bench) {
+  writeFile(bench, 'large.clpad.json', JSON.stringify(pad));
+  await using window = await openWindow(bench, [
+    writeFile(bench, 'large.cl', 'kernel void touch(global float *a) { a[0] = 1; }'),
+  ]);
+  const { page } = window;
+  await pressRun(page);
+  await idle(page);
+  for (const [viewer, direction] of [
+    ['Image', -1],
+    ['Plot', -1],
+    ['Table', 1],
+  ] as const) {
+    await page.getByRole('radio', { name: viewer, exact: true }).check();
+    await page.locator('.viewer :is(canvas, table)').hover();
+    const value = await longestFrameMs(page, async () => {
+      for (let turn = 0; turn < 60; turn++) await page.mouse.wheel(0, direction * 60);
+    });
+    bench.report({
+      what: `Longest frame while the wheel turns over 1 GiB: ${viewer.toLowerCase()}`,
+      value,
+      target: { atMost: 50 },
+    });
+  }
+}
