@@ -1,5 +1,77 @@
 import type { Api } from '../../../core/contract/call';
+import { traitsOf } from '../../../core/device/traits';
+import { attempt, type Outcome } from '../../../core/outcome';
+import { dispose } from '../../opencl/owned';
 import type { Driver } from '../driver';
+import type { Station } from '../station';
+import { saveReference } from './outputs';
+import { measurePeaks } from './peaks';
 import type { measureWorkerCalls } from './protocol';
+import { Rig } from './rig';
+import { surveyBuilt, surveyUnbuilt } from './survey';
 
-export const measureAnswers = (_driver: Driver): Api<typeof measureWorkerCalls> => ({});
+export function measureAnswers(driver: Driver): Api<typeof measureWorkerCalls> {
+  let open: { rig: Rig; device: number } | undefined;
+
+  function rigOn(station: Station, device: number, asRun: boolean): Rig {
+    if (open?.rig.station === station && open.rig.asRun === asRun) return open.rig;
+    dispose(open?.rig);
+    return (open = { rig: new Rig(station, asRun), device }).rig;
+  }
+
+  function launching<T extends object>(work: (rig: Rig) => Promise<T>): Promise<Outcome<T>> {
+    if (!open) throw new Error('No trial is held');
+    const { rig, device } = open;
+    return driver.onStation(device, () => {
+      driver.events.progress('run', {});
+      return attempt(() => (rig.asRun ? driver.changeBuffers(() => work(rig)) : work(rig)));
+    });
+  }
+
+  return {
+    async surveyPad({ job, device, propose = false }) {
+      // No context is made for this, so that the tuner's other workers can start without waiting for one.
+      const traits = traitsOf((await driver.devices())[device]?.info ?? {});
+      const unbuilt = await attempt(() => ({ survey: surveyUnbuilt(job, traits, propose) }));
+      if (unbuilt.status !== 'ok' || unbuilt.survey) return unbuilt;
+      return driver.perform({ job, device }, (prepared) =>
+        attempt(() => ({ survey: surveyBuilt(job, prepared, traits, propose) })),
+      );
+    },
+    holdTrial({ job, device, id, asRun, launchOnly }) {
+      if (asRun) {
+        return driver.perform({ job, device }, async (prepared, station) => ({
+          status: 'ok',
+          facts: rigOn(station, device, true).hold(id, prepared),
+        }));
+      }
+      return driver.onStation(device, (station) => {
+        driver.events.progress('build', {});
+        return attempt(async () => ({ facts: await rigOn(station, device, false).build(id, job, launchOnly) }));
+      });
+    },
+    checkTrial: ({ id, reference }) => launching((rig) => rig.check(id, reference)),
+    saveOutputs: ({ id, folder, tolerance }) =>
+      launching(async (rig) => {
+        const checked = await rig.check(id);
+        const isSound = checked.verdict.status !== 'findings';
+        return {
+          ...checked,
+          reference: isSound ? await saveReference(rig.planOf(id), rig.workspace, folder, tolerance) : [],
+        };
+      }),
+    sampleTrial: ({ id, ...request }) => launching((rig) => rig.sample(id, request)),
+    async dropTrials({ ids }) {
+      if (!open) return { status: 'ok' };
+      const { rig, device } = open;
+      if (!ids) open = undefined;
+      return driver.onStation(device, async () => {
+        if (ids) rig.drop(ids);
+        else dispose(rig);
+        return { status: 'ok' } as const;
+      });
+    },
+    measurePeaks: ({ device }) =>
+      driver.onStation(device, ({ session }) => attempt(async () => ({ peaks: await measurePeaks(session) }))),
+  };
+}

@@ -1,0 +1,88 @@
+import { formatRate } from '../format';
+import { formatPercent } from './statistics';
+
+/** The most that a device was seen to do. */
+export interface Peaks {
+  bytesPerSecond: number;
+  flopsPerSecond: { single: number; double?: number };
+  /** An ISO date and time. */
+  measuredAt: string;
+}
+
+/** An amount of work in one run. It is an estimate unless the pad declares it. */
+export interface Amount {
+  amount: number;
+  estimated: boolean;
+}
+
+export interface Work {
+  bytes?: Amount;
+  flops?: Amount;
+  precision: keyof Peaks['flopsPerSecond'];
+}
+
+/** Where a kernel stands under a device's peaks. */
+export interface Placement {
+  bound: 'memory' | 'arithmetic';
+  /** Of that peak. It passes 1 when a cache served the data. */
+  share: number;
+  /** Operations per byte, when both are known. */
+  intensity?: number;
+  /** The time that the work would take at the peak. */
+  floorNs: number;
+  estimated: boolean;
+}
+
+export const perSecond = (work: Amount | undefined, durationNs: number) =>
+  work && durationNs > 0 ? (work.amount / durationNs) * 1e9 : undefined;
+
+/** Such as `2.73 TB/s`, and `~2.73 TB/s` for an estimate. */
+export function rateText(work: Amount | undefined, durationNs: number, unit: 'B' | 'FLOP'): string {
+  const rate = perSecond(work, durationNs);
+  return rate ? `${work?.estimated ? '~' : ''}${formatRate(rate, unit)}` : '';
+}
+
+export const arithmeticPeak = ({ flopsPerSecond }: Peaks, { precision }: Work) =>
+  flopsPerSecond[precision] ?? flopsPerSecond.single;
+
+export function placeUnder(peaks: Peaks, work: Work, durationNs: number): Placement | undefined {
+  const { bytes, flops } = work;
+  const memoryNs = ((bytes?.amount ?? 0) / peaks.bytesPerSecond) * 1e9;
+  const arithmeticNs = ((flops?.amount ?? 0) / arithmeticPeak(peaks, work)) * 1e9;
+  const floorNs = Math.max(memoryNs, arithmeticNs);
+  if (floorNs === 0 || durationNs === 0) return undefined;
+  return {
+    bound: memoryNs >= arithmeticNs ? 'memory' : 'arithmetic',
+    share: floorNs / durationNs,
+    intensity: bytes?.amount && flops?.amount ? flops.amount / bytes.amount : undefined,
+    floorNs,
+    estimated: !!(bytes?.estimated || flops?.estimated),
+  };
+}
+
+export function placementText({ bound, share, estimated }: Placement, { bytes, flops }: Work): string {
+  const peak = bound === 'memory' ? 'memory bandwidth' : 'arithmetic';
+  const standing = `${estimated ? 'an estimated ' : ''}${formatPercent(share)} of the peak`;
+  const excess =
+    bound === 'memory'
+      ? 'A cache served the data: time it with a cold cache, or at a larger size.'
+      : 'The compiler removed some of the operations, or "flops" counts too many.';
+  const room = share > 0.9 ? 'Little is left to gain.' : `It could be at most ${(1 / share).toFixed(1)}× faster.`;
+  const unknown = !flops ? 'flops' : !bytes ? 'bytes' : undefined;
+  const lead = unknown ? `Against ${peak} alone, as the step has no "${unknown}"` : `Bound by ${peak}`;
+  return `${lead}: ${standing}. ${share > 1.05 ? excess : room}`;
+}
+
+/** Columns to plot: operations per byte, the most that the device can do at each, and the kernel's one point. */
+export function roofOver(peaks: Peaks, work: Work, durationNs: number): [number[], number[], (number | null)[]] {
+  const peak = arithmeticPeak(peaks, work);
+  const ridge = peak / peaks.bytesPerSecond;
+  const intensity = placeUnder(peaks, work, durationNs)?.intensity;
+  const marks = [ridge, intensity ?? ridge].sort((a, b) => a - b);
+  const intensities = [...new Set([Math.min(...marks) / 10, ...marks, Math.max(...marks) * 10])];
+  return [
+    intensities,
+    intensities.map((each) => Math.min(peak, each * peaks.bytesPerSecond)),
+    intensities.map((each) => (each === intensity ? (perSecond(work.flops, durationNs) ?? null) : null)),
+  ];
+}

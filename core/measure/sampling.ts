@@ -1,0 +1,22 @@
+import { timingOf, uncertaintyOf } from './statistics';
+
+export const sampling = {
+  /** Clocks rise and caches fill. The first launch is always part of it, since a driver may compile then. */
+  warmUpMs: 30,
+  /** Drift is slower than one launch, so even a steady kernel is watched for this long. */
+  leastMs: 150,
+  mostMs: 2500,
+  /** One call to the worker. Results are compared between calls. */
+  batchMs: 20,
+  fewest: 5,
+  usual: 15,
+  most: 20_000,
+  wantedUncertainty: 0.005,
+};
+
+export function hasEnough(samplesNs: readonly number[], elapsedMs: number): boolean {
+  const count = samplesNs.length;
+  if (count >= sampling.most || (count >= sampling.fewest && elapsedMs >= sampling.mostMs)) return true;
+  if (count < sampling.usual || elapsedMs < sampling.leastMs) return false;
+  return uncertaintyOf(timingOf(samplesNs)) <= sampling.wantedUncertainty;
+}

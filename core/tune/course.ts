@@ -1,0 +1,100 @@
+import type { TuneRequest } from '../contract/measure';
+import { limits } from '../limits';
+import { seededRandom } from '../measure/random';
+import type { TuneProgress, TuneResult, TuneSetup } from './report';
+import { allowedIndices, GuidedSearch, RandomSearch, type Search } from './search';
+import type { Point, Space } from './space';
+
+/** Without a budget, a space up to this size is tried whole, and a larger one for `usualSeconds`. */
+export const largestExhaustiveSpace = 1000;
+export const usualSeconds = 120;
+
+/** A guided search needs several results from each worker to have anything to go by. */
+const fewestTriesPerWorker = 4;
+
+/** Which configurations a tune tries, and when it has tried enough. */
+export class Course {
+  readonly size: number;
+  readonly strategy: TuneSetup['strategy'];
+  /** More workers than this would stand idle, or search blindly. */
+  readonly usefulWorkers: number;
+  private readonly search: Search;
+  private readonly opening: Point[];
+  private readonly count: number | undefined;
+  private readonly seconds: number | undefined;
+  private readonly resumed: number;
+  private drawn = 0;
+  private isExhausted = false;
+  private firstResult: { elapsedMs: number; done: number } | undefined;
+
+  /** The axes in `buildAxes` need a build for each of their values. */
+  constructor(
+    space: Space,
+    private readonly buildAxes: number[],
+    { count, seconds }: TuneRequest['budget'] = {},
+    earlier: readonly TuneResult[] = [],
+  ) {
+    const allowed = allowedIndices(space);
+    this.size = allowed?.length ?? space.size;
+    this.resumed = earlier.length;
+    const left = this.size - earlier.length;
+    const isWhole = seconds === undefined && left <= (count ?? largestExhaustiveSpace);
+    this.strategy = isWhole ? 'exhaustive' : 'guided';
+    this.count = isWhole ? left : count && Math.min(Math.floor(count), left);
+    this.seconds = seconds ?? (this.count === undefined ? usualSeconds : undefined);
+    this.search = new (isWhole ? RandomSearch : GuidedSearch)(space, seededRandom(1 + earlier.length), allowed);
+
+    for (const { config, medianNs } of earlier) {
+      const point = space.pointOf(config);
+      if (point) this.search.tell(point, medianNs);
+    }
+    // The pad's own values come first. Failing those, the first of the space stands in as the reference.
+    const own = space.pointOf(space.untuned);
+    const first = own && space.allows(own) ? own : allowed?.[0] === undefined ? undefined : space.pointAt(allowed[0]);
+    this.opening = first && earlier.length === 0 ? [first] : [];
+    for (const point of this.opening) this.search.exclude(point);
+
+    const builds = buildAxes.reduce((product, axis) => product * (space.values[axis]?.length ?? 1), 1);
+    const tries = isWhole ? left : Math.ceil((this.count ?? Infinity) / fewestTriesPerWorker);
+    this.usefulWorkers = Math.max(1, Math.min(builds, left, tries));
+  }
+
+  /** Equal for points that share a build. */
+  buildKeyOf(point: Point): string {
+    return this.buildAxes.map((axis) => point[axis]).join();
+  }
+
+  isOutOfTime(elapsedMs: number): boolean {
+    return this.drawn > 0 && elapsedMs >= 1000 * (this.seconds ?? Infinity);
+  }
+
+  next(elapsedMs: number): Point | undefined {
+    const isSpent = this.drawn >= (this.count ?? Infinity) || this.resumed + this.drawn >= limits.tuneTrials;
+    if (this.isExhausted || isSpent || this.isOutOfTime(elapsedMs)) return undefined;
+    const point = this.opening.pop() ?? this.search.next();
+    if (point) this.drawn++;
+    else this.isExhausted = true;
+    return point;
+  }
+
+  tell(point: Point, timeNs: number | undefined): void {
+    this.search.tell(point, timeNs);
+  }
+
+  /** `done` counts resumed results too. The time left goes by the pace since the first result, after all start-up. */
+  progress(done: number, elapsedMs: number): Omit<TuneProgress, 'phase'> {
+    const { count, seconds, resumed } = this;
+    if (done > resumed) this.firstResult ??= { elapsedMs, done };
+    const since = this.firstResult ?? { elapsedMs, done };
+    const total = count === undefined ? undefined : resumed + count;
+    const msEach = done >= since.done + 2 ? (elapsedMs - since.elapsedMs) / (done - since.done) : undefined;
+    const byPace = msEach === undefined ? Infinity : (((total ?? this.size) - done) * msEach) / 1000;
+    const secondsLeft = Math.min(byPace, Math.max(0, (seconds ?? Infinity) - elapsedMs / 1000));
+    return {
+      done,
+      total,
+      fraction: Math.min(1, Math.max(done / Math.max(1, total ?? this.size), elapsedMs / 1000 / (seconds ?? Infinity))),
+      secondsLeft: secondsLeft < Infinity ? secondsLeft : undefined,
+    };
+  }
+}

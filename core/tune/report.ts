@@ -1,0 +1,122 @@
+import type { Tolerance } from '../data/results';
+import type { DeviceSummary } from '../device/device';
+import { formatCount, plural } from '../format';
+import { toleranceText } from '../measure/agreement';
+import { formatFactor } from '../measure/verdict';
+import type { Failure, FailureStatus, PadEdit } from '../outcome';
+import type { Report } from '../run/report';
+import { type Config, configText, type SpaceSource } from './space';
+
+/** NVIDIA's figures. Of several timed kernels, each is the worst. */
+export interface TrialResources {
+  registers: number;
+  spillBytes: number;
+  localBytes: number;
+  occupancyPercent?: number;
+}
+
+export interface TuneResult {
+  config: Config;
+  status: 'ok' | FailureStatus;
+  message?: string;
+  /** Of the sum of the timed steps. Only a right result is timed. */
+  medianNs?: number;
+  samples?: number;
+  /** It was among the leaders, and its time is from their interleaved rounds. */
+  finalist?: boolean;
+  resources?: TrialResources;
+}
+
+/** What every configuration's output was compared with. */
+export interface CheckedAgainst {
+  /** The pad's `expect`, its untuned output, or where that does not run, one configuration's. */
+  reference: 'expect' | 'untuned' | Config;
+  tolerances: Record<string, Tolerance>;
+}
+
+/** What is known of a tune before any configuration is tried. */
+export interface TuneSetup {
+  device: DeviceSummary;
+  source: SpaceSource;
+  /** The pad and the sources that configurations are applied to. */
+  texts: Record<string, string>;
+  /** Present when the pad has no space: these edits write the proposed one, with the vars that it needs. */
+  proposal?: PadEdit[];
+  /** The configurations that meet the conditions, or all combinations where they are too many to count. */
+  size: number;
+  strategy: 'exhaustive' | 'guided';
+}
+
+export interface TuneProgress {
+  phase: 'searching' | 'confirming';
+  done: number;
+  /** Missing under a time budget. */
+  total?: number;
+  fraction: number;
+  secondsLeft?: number;
+}
+
+export interface Tune extends TuneSetup {
+  /** In the order in which they ended. */
+  results: TuneResult[];
+  /** Named only once the leaders have been measured again. */
+  best?: TuneResult;
+  untuned?: TuneResult;
+  checked?: CheckedAgainst;
+  /** Every configuration has been tried. Otherwise the tune can be resumed. */
+  complete: boolean;
+  /** How many of the results come from an earlier tune. */
+  resumed: number;
+  builds: number;
+  workers: number;
+  /** The largest worker's resident memory. */
+  workerBytes: number;
+  durationNs: number;
+}
+
+export type TuneReport = ({ status: 'ok' } | Failure) & Pick<Report, 'files' | 'build'> & { tune?: Tune };
+
+export const byTime = (a: TuneResult, b: TuneResult) =>
+  (a.medianNs ?? Number.MAX_VALUE) - (b.medianNs ?? Number.MAX_VALUE);
+
+export function checkedText({ reference, tolerances }: CheckedAgainst): string {
+  const names = { expect: 'the pad\'s "expect"', untuned: 'the untuned output' };
+  const against = typeof reference === 'string' ? names[reference] : `the output of ${configText(reference)}`;
+  const buffers = Object.entries(tolerances).map(([name, tolerance]) => `${name} ${toleranceText(tolerance)}`);
+  return `Checked against ${against}: ${buffers.join('; ')}.`;
+}
+
+export function progressText({ phase, done, total, secondsLeft }: TuneProgress): string {
+  if (phase === 'confirming') return 'measuring the leaders again';
+  const seconds = Math.ceil(secondsLeft ?? 0);
+  const left = seconds < 90 ? `${seconds} s` : `${Math.round(seconds / 60)} min`;
+  return `${done}${total === undefined ? ' tried' : ` of ${total}`}${secondsLeft === undefined ? '' : `, ${left} left`}`;
+}
+
+/** Why a tune that ended has no winner: the commonest failure, by its first example. */
+export function whyNoWinner(results: readonly TuneResult[]): Failure {
+  const counts = new Map<TuneResult['status'], number>();
+  for (const { status } of results) counts.set(status, (counts.get(status) ?? 0) + 1);
+  const [[status] = []] = [...counts].sort((a, b) => b[1] - a[1]);
+  const example = results.find((result) => result.status === status);
+  if (!example || example.status === 'ok') {
+    return { status: 'invalid-input', message: 'No configuration meets the conditions. Loosen "tune.where".' };
+  }
+  return {
+    status: example.status,
+    message: `No configuration gave the right result. With ${configText(example.config)}: ${example.message}`,
+  };
+}
+
+/** How the winner compares with the pad as it was. */
+export function gainText({ best, untuned }: Pick<Tune, 'best' | 'untuned'>): string {
+  if (!best?.medianNs || !untuned?.medianNs) return '';
+  if (best === untuned) return "which is the pad's own";
+  const factor = untuned.medianNs / best.medianNs;
+  return factor > 1.02 ? `${formatFactor(factor)} faster than untuned` : 'no faster than untuned';
+}
+
+export function triedText({ results, size, resumed }: Tune): string {
+  const earlier = resumed > 0 ? ` (${formatCount(resumed)} earlier)` : '';
+  return `Tried ${formatCount(results.length)} of ${plural(size, 'configuration')}${earlier}`;
+}

@@ -1,0 +1,170 @@
+import type { Job } from '../contract/job';
+import { evaluate, namesIn, type Scope } from '../expr/evaluate';
+import { valueText } from '../expr/value';
+import { formatCount } from '../format';
+import { limits } from '../limits';
+import { type PadEdit, type PadPath, Refusal } from '../outcome';
+import type { PadNumber } from '../pad/schema';
+import { reading, refuseAt } from '../plan/refuse';
+import { padScope } from '../plan/scope';
+import type { Selection } from '../plan/select';
+import { isIdentifier, own } from '../text';
+
+export const registerCap = 'nvidia.maxRegisters';
+
+/** A value for each name of a space. */
+export type Config = Record<string, PadNumber>;
+
+/** For each name of a space, in order, the index of a value. */
+export type Point = readonly number[];
+
+/** A space as the pad writes it, with what its names and conditions refer to. */
+export interface SpaceSource {
+  space: Record<string, PadNumber[]>;
+  where: string[];
+  /** Of `tune` in the pad. */
+  path: PadPath;
+  vars: Selection['vars'];
+  defines: Record<string, string>;
+  /** What the command line has fixed. */
+  fixed: { set: Record<string, string>; defines: Record<string, string> };
+}
+
+/** Every combination of the values. Points are made when asked for, so its size costs no memory. */
+export class Space {
+  readonly names: string[];
+  readonly values: PadNumber[][];
+  /** Before the conditions. */
+  readonly size: number;
+
+  constructor(private readonly source: SpaceSource) {
+    const { space, path, fixed } = source;
+    this.names = Object.keys(space);
+    checkSize(this.names.length, limits.tuneNames, 'names', [...path, 'space']);
+    const scope = this.scopeOf({});
+    this.values = Object.entries(space).map(([name, values]) => {
+      const place = [...path, 'space', name];
+      if (name !== registerCap && !isIdentifier(name)) {
+        throw refuseAt(place, `"${name}" cannot be tuned. Name a var, a define or ${registerCap}.`);
+      }
+      checkSize(values.length, limits.tuneValues, `values for ${name}`, place);
+      const typed = own(fixed.set, name) ?? own(fixed.defines, name);
+      const read = (value: PadNumber) =>
+        name === registerCap ? reading(place, () => capOf(value, scope)) : settle(value, scope);
+      return [...new Set((typed === undefined ? values : [typed]).map(read))];
+    });
+    this.size = this.values.reduce((size, { length }) => size * length, 1);
+    checkSize(this.size, limits.tunePoints, 'combinations', [...path, 'space']);
+  }
+
+  /** The last name changes fastest. */
+  pointAt(index: number): Point {
+    const digits = this.values.toReversed().map(({ length }) => {
+      const digit = index % length;
+      index = (index - digit) / length;
+      return digit;
+    });
+    return digits.reverse();
+  }
+
+  indexOf(point: Point): number {
+    return point.reduce((index, digit, axis) => index * (this.values[axis]?.length ?? 1) + digit, 0);
+  }
+
+  configOf(point: Point): Config {
+    return Object.fromEntries(this.names.map((name, axis) => [name, this.values[axis]?.[point[axis] ?? 0] ?? 0]));
+  }
+
+  pointOf(config: Partial<Config>): Point | undefined {
+    const point = this.names.map((name, axis) =>
+      (this.values[axis] ?? []).findIndex((value) => String(value) === String(own(config, name))),
+    );
+    return point.includes(-1) ? undefined : point;
+  }
+
+  allows(point: Point): boolean {
+    const { where, path } = this.source;
+    if (where.length === 0) return true;
+    const scope = this.scopeOf(this.configOf(point));
+    return where.every((condition, index) => reading([...path, 'where', index], () => evaluate(condition, scope)));
+  }
+
+  isVar(name: string): boolean {
+    return this.source.vars.has(name);
+  }
+
+  /** The values that the pad has without tuning, where it has any. */
+  get untuned(): Partial<Config> {
+    const { vars, defines, fixed } = this.source;
+    const written = (name: string) => own(fixed.set, name) ?? vars.get(name)?.value ?? own(defines, name);
+    return Object.fromEntries(this.names.map((name) => [name, written(name)]));
+  }
+
+  apply(job: Job, config: Config): Job {
+    const { set, defines } = this.split(config);
+    const { overrides = {} } = job;
+    return {
+      ...job,
+      overrides: {
+        ...overrides,
+        set: { ...without(overrides.set, defines), ...set },
+        defines: { ...overrides.defines, ...defines },
+        maxRegisters: Number(config[registerCap]) || overrides.maxRegisters,
+      },
+    };
+  }
+
+  /** Makes a configuration the pad's own. */
+  editsFor(config: Config): PadEdit[] {
+    return Object.entries(config).map(([name, value]) =>
+      name === registerCap
+        ? { path: name.split('.'), value: value || undefined }
+        : { path: this.source.vars.get(name)?.path ?? ['defines', name], value },
+    );
+  }
+
+  private split(config: Config) {
+    const entries = Object.entries(config).flatMap(([name, value]) =>
+      name === registerCap ? [] : [[name, String(value)] as const],
+    );
+    const part = (isVar: boolean) => Object.fromEntries(entries.filter(([name]) => this.isVar(name) === isVar));
+    return { set: part(true), defines: part(false) };
+  }
+
+  private scopeOf(config: Config): Scope {
+    const { vars, defines, fixed } = this.source;
+    const tuned = this.split(config);
+    return padScope(vars, { ...fixed.set, ...tuned.set }, { ...defines, ...tuned.defines });
+  }
+}
+
+const without = (record: Record<string, string> = {}, removed: object) =>
+  Object.fromEntries(Object.entries(record).filter(([name]) => !Object.hasOwn(removed, name)));
+
+function checkSize(count: number, limit: number, what: string, path: PadPath): void {
+  if (count <= limit) return;
+  throw refuseAt(path, `The tuning space has more than ${formatCount(limit)} ${what}, which is the limit. Use fewer.`);
+}
+
+/** Zero stands for no cap. */
+function capOf(value: PadNumber, scope: Scope): number {
+  const cap = Number(evaluate(value, scope));
+  if (Number.isInteger(cap) && cap >= 0) return cap;
+  throw new Refusal(`it is ${cap}. Use a whole number of registers, or 0 for no cap.`);
+}
+
+/** An expression over the pad's vars becomes its value. Other text, such as `float4` or `0.5f`, is for the compiler. */
+function settle(value: PadNumber, scope: Scope): PadNumber {
+  const asWritten = (text: string) => (String(Number(text)) === text ? Number(text) : text);
+  if (typeof value === 'number') return value;
+  try {
+    return asWritten(namesIn(value).length > 0 ? valueText(evaluate(value, scope)) : value);
+  } catch {
+    return value;
+  }
+}
+
+export const configText = (config: Config) =>
+  Object.entries(config)
+    .map(([name, value]) => `${name}=${value}`)
+    .join(' ');

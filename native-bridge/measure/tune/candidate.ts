@@ -1,0 +1,72 @@
+import type { Job } from '../../../core/contract/job';
+import type { TuneResult } from '../../../core/tune/report';
+import type { Point } from '../../../core/tune/space';
+import type { DriverWorker } from '../../supervisor/driver-worker';
+import type { TrialFacts } from '../../worker/measure/protocol';
+import { type Bay, checkNotStopped, Trial } from '../trial';
+
+/** Starting a process and opening a device is no part of any build's time. */
+const startingSeconds = 20;
+
+/** A place for one worker, which is replaced when a configuration costs it its life. */
+export class Seat {
+  /** Points whose build this seat has. */
+  readonly queue: Point[] = [];
+  /** Right, and waiting to be timed. */
+  readonly untimed: Candidate[] = [];
+  builds = 0;
+  workerBytes = 0;
+  private worker: DriverWorker | undefined;
+
+  constructor(
+    private readonly home: Bay,
+    private readonly launchOnly: string[],
+    private readonly hire: () => DriverWorker,
+    readonly startDelayMs = 0,
+  ) {}
+
+  async hold(job: Job): Promise<{ trial: Trial; facts: TrialFacts }> {
+    checkNotStopped(this.home.signal);
+    const known = this.worker?.isAlive ? this.worker : undefined;
+    const trial = new Trial({ ...this.home, worker: (this.worker = known ?? this.hire()) }, job);
+    const facts = await trial.hold({ launchOnly: this.launchOnly, extraSeconds: known ? 0 : startingSeconds });
+    this.builds += Number(facts.wasBuilt);
+    this.workerBytes = Math.max(this.workerBytes, facts.workerBytes);
+    return { trial, facts };
+  }
+}
+
+/** One configuration on its way through the tuner. */
+export class Candidate {
+  readonly samplesNs: number[] = [];
+  private trial: Trial | undefined;
+
+  /** The untuned pad has no `point` unless it is one of the space. */
+  constructor(
+    readonly result: TuneResult,
+    readonly point: Point | undefined,
+    private readonly job: Job,
+    private readonly seat: Seat,
+  ) {}
+
+  async hold() {
+    const held = await this.seat.hold(this.job);
+    this.trial = held.trial;
+    this.result.resources = held.facts.resources;
+    return held;
+  }
+
+  /** Builds it again first if its worker has let go of it. */
+  async totalsNs(count: number, forMs: number): Promise<number[]> {
+    if (this.trial?.bay.worker.isAlive) return this.trial.totalsNs(count, forMs);
+    const { trial } = await this.hold();
+    // A driver may compile at the first launch.
+    await trial.totalsNs(1, 0);
+    return trial.totalsNs(count, forMs);
+  }
+
+  drop(): void {
+    this.trial?.drop();
+    this.trial = undefined;
+  }
+}

@@ -1,0 +1,61 @@
+import type { ToleranceRequest } from '../../../core/contract/measure';
+import { differenceText, toleranceText } from '../../../core/measure/agreement';
+import { Mutex } from '../../../core/mutex';
+import { Refusal } from '../../../core/outcome';
+import type { CheckedAgainst } from '../../../core/tune/report';
+import type { Checked, Reference } from '../../worker/measure/protocol';
+import { okOf, type Trial } from '../trial';
+
+/** Decides whether a configuration's output is right. */
+export class Judge {
+  checked: CheckedAgainst | undefined;
+  private reference: Reference | undefined;
+  private readonly turns = new Mutex();
+
+  /** `launching` wraps everything that runs kernels. */
+  constructor(
+    hasExpect: boolean,
+    private readonly folder: string,
+    private readonly tolerance: ToleranceRequest | undefined,
+    private readonly launching: <T>(work: () => Promise<T>) => Promise<T>,
+  ) {
+    if (hasExpect) this.reference = [];
+  }
+
+  /**
+   * Throws unless the output is right. Without `expect`, the first trial that runs becomes the reference: first in
+   * the order of these calls, not of the builds' ends.
+   */
+  async check(holding: Promise<Trial>, name: CheckedAgainst['reference']): Promise<void> {
+    // Its failure is taken up below, perhaps only after a wait.
+    holding.catch(() => {});
+    if (!this.reference && (await this.turns.run(() => this.becomeReference(holding, name)))) return;
+    const trial = await holding;
+    const checked = await this.launching(() => trial.check(this.reference));
+    if (Object.keys(checked.expected).length > 0)
+      this.checked ??= { reference: 'expect', tolerances: checked.expected };
+    requireRight(checked);
+  }
+
+  private async becomeReference(holding: Promise<Trial>, name: CheckedAgainst['reference']): Promise<boolean> {
+    if (this.reference) return false;
+    const trial = await holding;
+    const saved = await this.launching(() => trial.saveOutputs(this.folder, this.tolerance));
+    requireRight(saved);
+    this.reference = saved.reference;
+    const tolerances = Object.fromEntries(saved.reference.map(({ buffer, tolerance }) => [buffer, tolerance]));
+    this.checked = { reference: name, tolerances };
+    return true;
+  }
+}
+
+function requireRight({ verdict, differences }: Checked): void {
+  okOf(verdict);
+  for (const difference of differences) {
+    const { buffer, comparison } = difference;
+    if (comparison?.passed) continue;
+    const fact = `Beside the reference, ${buffer} ${differenceText(difference)}`;
+    if (!comparison) throw new Refusal(`${fact}, so it cannot be checked. Give the real output an "expect".`);
+    throw new Refusal(`${fact}. It must match ${toleranceText(comparison.tolerance)}.`, { status: 'wrong-result' });
+  }
+}

@@ -1,0 +1,189 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Job } from '../../../core/contract/job';
+import { failureOf } from '../../../core/outcome';
+import type { ReadWriteLock } from '../../../core/read-write-lock';
+import type { Course } from '../../../core/tune/course';
+import { byTime, type TuneResult } from '../../../core/tune/report';
+import type { Point, Space } from '../../../core/tune/space';
+import { Candidate, type Seat } from './candidate';
+import { sharesProcessor, workersThatFit } from './crew';
+import type { Judge } from './judge';
+import { leadersAmong, markFailed, timeLeaders, timeRoughly } from './timing';
+import type { Bay } from '../trial';
+
+export interface TunerParts {
+  bay: Bay;
+  space: Space;
+  course: Course;
+  seats: [Seat, ...Seat[]];
+  judge: Judge;
+  /** Timing holds it alone. Every other launch shares it, and on a CPU device so does every compiler. */
+  lock: ReadWriteLock;
+  /** What configurations are applied to. */
+  job: Job;
+  /** The pad as it is, and its place in the space if it has one. */
+  untuned: { job: Job; point?: Point };
+  elapsedMs(): number;
+}
+
+/** How many of the fastest stay built, ready for the final rounds. */
+const heldLeaders = 12;
+const mostFinals = 3;
+/** How many candidates may wait to be timed, for each worker. A guided search is blind to those that do. */
+const mostUntimed = { exhaustive: 16, guided: 2 };
+const longestWaitMs = { cpu: 8000, gpu: 500 };
+const mostQueued = 32;
+
+/** Takes configurations through build, check and timing, on several workers at once. */
+export class Tuner {
+  readonly results: TuneResult[] = [];
+  untuned: TuneResult | undefined;
+  /** The fastest so far, fastest first. */
+  private leaders: Candidate[] = [];
+  private readonly builders = new Map<string, Seat>();
+  private seatsThatFit = Infinity;
+  private lastTimingMs = 0;
+  private readonly isOnCpu: boolean;
+
+  constructor(
+    private readonly parts: TunerParts,
+    earlier: readonly TuneResult[],
+  ) {
+    this.isOnCpu = sharesProcessor(parts.bay.device);
+    this.results.push(...earlier);
+    for (const result of earlier.toSorted(byTime).slice(0, heldLeaders)) {
+      this.rank(new Candidate(result, undefined, parts.space.apply(parts.job, result.config), parts.seats[0]));
+    }
+  }
+
+  async search(): Promise<void> {
+    const { seats } = this.parts;
+    const [first, ...others] = seats;
+    const leading = this.lead(first);
+    const join = async (seat: Seat) => {
+      if (seat.startDelayMs > 0) await Promise.race([sleep(seat.startDelayMs), leading]);
+      await this.work(seat);
+    };
+    const endings = await Promise.allSettled([leading, ...others.map(join)]);
+    for (const ending of endings) if (ending.status === 'rejected') throw ending.reason;
+    // A seat may have been handed points after it had run out of them.
+    first.queue.push(...others.flatMap(({ queue }) => queue.splice(0)));
+    await this.work(first);
+    await this.time(seats);
+  }
+
+  /** Gives the winner. A leader that slips behind one that was not among them brings on another final. */
+  async confirm(): Promise<TuneResult | undefined> {
+    const noise = this.isOnCpu ? 1.15 : 1.04;
+    for (let count = 0; count < mostFinals; count++) {
+      await timeLeaders(leadersAmong(this.leaders, noise), noise);
+      if (this.leaders.map(({ result }) => result).sort(byTime)[0]?.finalist) break;
+    }
+    return this.results.filter(({ finalist }) => finalist).sort(byTime)[0];
+  }
+
+  /** The first seat begins with the untuned pad, whose output the others may be waiting for. */
+  private async lead(seat: Seat): Promise<void> {
+    const { untuned, space } = this.parts;
+    const point = untuned.point && this.nextFor(seat);
+    const isUntuned = point && untuned.point && point.join() === untuned.point.join();
+    if (point && !isUntuned) seat.queue.unshift(point);
+    this.untuned = { config: isUntuned ? space.configOf(point) : {}, status: 'ok' };
+    await this.examine(new Candidate(this.untuned, isUntuned ? point : undefined, untuned.job, seat), seat);
+    await this.work(seat);
+  }
+
+  private async work(seat: Seat): Promise<void> {
+    const { space, job } = this.parts;
+    for (let point; this.fits(seat) && (point = this.nextFor(seat));) {
+      const config = space.configOf(point);
+      await this.examine(new Candidate({ config, status: 'ok' }, point, space.apply(job, config), seat), seat);
+    }
+    if (!this.isOnCpu) await this.time([seat]);
+  }
+
+  private fits(seat: Seat): boolean {
+    return this.parts.seats.indexOf(seat) < this.seatsThatFit;
+  }
+
+  /** A point goes to the seat that has its build, so that nothing is built twice. */
+  private nextFor(seat: Seat): Point | undefined {
+    const { course, elapsedMs } = this.parts;
+    if (course.isOutOfTime(elapsedMs())) return undefined;
+    while (seat.queue.length === 0) {
+      const point = course.next(elapsedMs());
+      if (!point) return undefined;
+      const key = course.buildKeyOf(point);
+      const known = this.builders.get(key);
+      const builder = known && this.fits(known) ? known : seat;
+      this.builders.set(key, builder);
+      // A guided search must not run far ahead of its results.
+      if (builder.queue.push(point) > mostQueued && course.strategy === 'guided') return undefined;
+    }
+    return seat.queue.shift();
+  }
+
+  private async examine(candidate: Candidate, seat: Seat): Promise<void> {
+    const { judge, lock, bay } = this.parts;
+    const { result, point } = candidate;
+    const hold = async () => {
+      const { trial, facts } = await (this.isOnCpu ? lock.run('shared', () => candidate.hold()) : candidate.hold());
+      if (this.seatsThatFit === Infinity) this.seatsThatFit = workersThatFit(bay.device, facts.bufferBytes);
+      if (!this.fits(seat)) throw new HandedOver();
+      return trial;
+    };
+    try {
+      await judge.check(hold(), result === this.untuned ? 'untuned' : result.config);
+    } catch (error) {
+      if (error instanceof HandedOver) {
+        if (point) seat.queue.push(point);
+        return;
+      }
+      if (failureOf(error).status === 'cancelled') throw error;
+      markFailed(candidate, failureOf(error));
+      return this.record(candidate);
+    }
+    seat.untimed.push(candidate);
+    await this.timeIfDue(seat);
+  }
+
+  /**
+   * On a CPU device timing stops every compiler, so it is done in batches for all seats. Elsewhere a seat times its
+   * own candidates, and goes on building rather than queue for the device.
+   */
+  private async timeIfDue(seat: Seat): Promise<void> {
+    const { course, lock, elapsedMs } = this.parts;
+    const seats = this.isOnCpu ? this.parts.seats : [seat];
+    const isFull = seats.flatMap(({ untimed }) => untimed).length >= seats.length * mostUntimed[course.strategy];
+    const isLate = elapsedMs() - this.lastTimingMs >= longestWaitMs[this.isOnCpu ? 'cpu' : 'gpu'];
+    if (isFull || isLate || (!this.isOnCpu && lock.isFree)) await this.time(seats);
+  }
+
+  private async time(seats: readonly Seat[]): Promise<void> {
+    if (seats.every(({ untimed }) => untimed.length === 0)) return;
+    this.lastTimingMs = this.parts.elapsedMs();
+    await this.parts.lock.run('exclusive', async () => {
+      const candidates = seats.flatMap(({ untimed }) => untimed);
+      await timeRoughly(candidates, this.leaders[0]?.result.medianNs ?? Infinity);
+      for (const { untimed } of seats) untimed.splice(0, untimed.filter((each) => candidates.includes(each)).length);
+      for (const candidate of candidates) this.record(candidate);
+    });
+  }
+
+  private record(candidate: Candidate): void {
+    const { point, result } = candidate;
+    if (!point) return candidate.drop();
+    this.results.push(result);
+    this.parts.course.tell(point, result.medianNs);
+    this.rank(candidate);
+  }
+
+  private rank(candidate: Candidate): void {
+    if (candidate.result.status !== 'ok') return candidate.drop();
+    this.leaders = [...this.leaders, candidate].sort((a, b) => byTime(a.result, b.result));
+    for (const beaten of this.leaders.splice(heldLeaders)) beaten.drop();
+  }
+}
+
+/** The buffers turned out too large for this many workers to hold them, so another takes the configuration. */
+class HandedOver extends Error {}

@@ -1,0 +1,175 @@
+import type { Job } from '../../../core/contract/job';
+import type { Comparison } from '../../../core/data/results';
+import { sum } from '../../../core/measure/statistics';
+import { timedPart, type TimedStep, timedSteps } from '../../../core/measure/timed-steps';
+import { Refusal } from '../../../core/outcome';
+import { type Plan, writtenBuffers } from '../../../core/plan/plan';
+import { verdictOf } from '../../../core/run/remarks';
+import type { DeviceThresholds } from '../../data/buffer-ops';
+import { dispose, Owner } from '../../opencl/owned';
+import { loadProject } from '../../program/project';
+import type { Built } from '../build/built';
+import { capOutput, takeOutput } from '../output';
+import { findOverruns } from '../run/execute';
+import { runCommands } from '../run/launch';
+import { Workspace } from '../run/workspace';
+import { launchable, type Prepared, type Station } from '../station';
+import { describeStep, resourcesOf } from './describe-trial';
+import { LoadedReference, OutputWatch } from './outputs';
+import { MemoryReader } from './peaks';
+import type { Checked, Reference, SampleRequest, TrialFacts } from './protocol';
+import { SharedBuilds } from './shared-builds';
+
+/** Over many trials, building the helper kernels pays off at sizes that one run leaves to the host. */
+const manyComparisons: DeviceThresholds = { toBuild: 2 ** 20, onceBuilt: 2 ** 18 };
+
+interface Trial {
+  kernels: Built['kernels'];
+  plan: Plan;
+  /** What a sample runs, and which of its commands make up each step. */
+  timed: Plan;
+  steps: TimedStep[];
+  watch?: OutputWatch;
+  owner: Owner;
+}
+
+/** A worker's trials. They share one set of buffers, so that none is favoured by where its memory lies. */
+export class Rig implements Disposable {
+  readonly workspace: Workspace;
+  private readonly trials = new Map<number, Trial>();
+  private readonly builds = new SharedBuilds();
+  private readonly reference: LoadedReference;
+  private evictor: MemoryReader | undefined;
+
+  /** `asRun` borrows the buffers of ordinary runs. */
+  constructor(
+    readonly station: Station,
+    readonly asRun: boolean,
+  ) {
+    this.workspace = asRun
+      ? station.workspace
+      : new Workspace(station.session, station.session.type === 'GPU' ? manyComparisons : undefined);
+    this.reference = new LoadedReference(this.workspace);
+  }
+
+  /** The compiler never hears of the defines in `launchOnly`, so changing them builds nothing. */
+  async build(id: number, job: Job, launchOnly: readonly string[] = []): Promise<TrialFacts> {
+    const { station } = this;
+    const project = loadProject(job);
+    const defines = Object.fromEntries(Object.entries(project.defines).filter(([name]) => !launchOnly.includes(name)));
+    using owner = new Owner();
+    const { built, wasBuilt } = owner.own(
+      await this.builds.lease(station.builder.order({ ...project, defines }, true)),
+    );
+    if (built.failure) throw Refusal.of(built.failure);
+    return { ...this.hold(id, { project, built, planned: await station.plan(project, built) }, owner), wasBuilt };
+  }
+
+  /** Takes over what `owner` holds, unless it refuses. */
+  hold(id: number, prepared: Prepared, owner = new Owner()): TrialFacts {
+    const { built, planned } = prepared;
+    const plan = launchable(prepared);
+    const timed = timedPart(plan);
+    const steps = timedSteps(timed);
+    const facts = steps.map((step) => describeStep(step, plan));
+    this.drop([id]);
+    this.trials.set(id, { kernels: built.kernels, plan, timed, steps, owner: owner.move() });
+    return {
+      steps: facts,
+      resources: resourcesOf(built, planned.form, facts),
+      wasBuilt: false,
+      bufferBytes: sum(plan.buffers.map(({ sizeBytes }) => sizeBytes)),
+      workerBytes: process.memoryUsage.rss(),
+    };
+  }
+
+  planOf(id: number): Plan {
+    return this.trial(id).plan;
+  }
+
+  async check(id: number, reference: Reference = []): Promise<Checked> {
+    const { workspace } = this;
+    const { plan, kernels } = this.trial(id);
+    using _output = discardOutput();
+    await workspace.allocate(plan);
+    await this.run(plan, kernels, []);
+    const findings = [...plan.findings, ...(await findOverruns(plan, workspace))];
+    const buffers: Record<string, { shape: number[]; comparison: Comparison }> = {};
+    for (const { name, shape, expect } of plan.buffers) {
+      if (!expect) continue;
+      const wanted = await workspace.view(name, 'expected');
+      buffers[name] = {
+        shape,
+        comparison: await workspace.ops.compare(workspace.get(name).current, wanted, expect.tolerance),
+      };
+    }
+    const differences = await this.reference.compare(plan, reference);
+    // A stray write may have reached the pristine data or the reference.
+    if (findings.length > 0) {
+      dispose(this.reference);
+      await workspace.allocate({ ...plan, buffers: [] });
+    }
+    const expected = Object.entries(buffers).map(([name, { comparison }]) => [name, comparison.tolerance]);
+    return { verdict: verdictOf({ findings, buffers }), expected: Object.fromEntries(expected), differences };
+  }
+
+  async sample(id: number, { count, forMs, coldCache, watchOutputs }: SampleRequest) {
+    const { workspace } = this;
+    const trial = this.trial(id);
+    using _output = discardOutput();
+    await workspace.allocate(trial.plan);
+    const evictor = coldCache ? (this.evictor ??= await MemoryReader.forEviction(workspace.session)) : undefined;
+    const runsNs: number[][] = [];
+    const endMs = performance.now() + forMs;
+    do runsNs.push(await this.run(trial.timed, trial.kernels, trial.steps, evictor));
+    while (runsNs.length < count && performance.now() < endMs);
+    if (watchOutputs) trial.watch ??= trial.owner.own(new OutputWatch(trial.timed, workspace));
+    return { runsNs, remarks: await trial.watch?.look() };
+  }
+
+  drop(ids: Iterable<number>): void {
+    for (const id of ids) {
+      dispose(this.trials.get(id)?.owner);
+      this.trials.delete(id);
+    }
+  }
+
+  [Symbol.dispose](): void {
+    this.drop(this.trials.keys());
+    dispose(this.evictor, this.reference, this.asRun ? undefined : this.workspace, this.builds);
+  }
+
+  private trial(id: number): Trial {
+    const trial = this.trials.get(id);
+    if (!trial) throw new Error(`Trial ${id} is not held`);
+    return trial;
+  }
+
+  /** One run from the initial data. Gives the device's time for each step, which leaves out putting that data back. */
+  private async run(plan: Plan, kernels: Built['kernels'], steps: TimedStep[], evictor?: MemoryReader) {
+    const { workspace } = this;
+    using owner = new Owner();
+    const written = writtenBuffers(plan);
+    for (const { name } of plan.buffers) {
+      for (const { events } of await workspace.get(name).reset(written.has(name))) dispose(...events);
+    }
+    await evictor?.read();
+    const events = await runCommands(plan, kernels, workspace, owner);
+    for (const name of written) {
+      const { image, memory } = workspace.get(name).storage;
+      if (!image) continue;
+      dispose(workspace.session.queue.copy(image, memory));
+      await workspace.session.queue.finish();
+    }
+    workspace.applySwaps(plan);
+    return steps.map(({ indices }) => sum(indices.map((index) => events[index]?.durationNs ?? 0)));
+  }
+}
+
+/** What thousands of runs print is of no use to anyone. */
+function discardOutput(): Disposable {
+  const owner = new Owner();
+  owner.own(capOutput());
+  owner.own({ [Symbol.dispose]: takeOutput });
+  return owner;
+}

@@ -1,0 +1,92 @@
+import { flagsFor } from '../../../core/build/flags';
+import type { DeviceTraits } from '../../../core/device/device';
+import { namesIn } from '../../../core/expr/evaluate';
+import { Refusal } from '../../../core/outcome';
+import { editPad } from '../../../core/pad/edit';
+import { type Selection, selectLaunch } from '../../../core/plan/select';
+import { predefinedMacros } from '../../../core/source/predefined';
+import { limits } from '../../../core/limits';
+import { proposeSpace } from '../../../core/tune/propose';
+import { registerCap } from '../../../core/tune/space';
+import type { Job } from '../../../core/contract/job';
+import { loadProject, type Project } from '../../program/project';
+import { takeSnapshot } from '../../program/snapshot';
+import { launchable, type Prepared } from '../station';
+import type { Survey } from './protocol';
+
+function sourceTexts(project: Project, traits: DeviceTraits): Record<string, string> {
+  const { files } = takeSnapshot(project, predefinedMacros(traits, flagsFor(traits, project)));
+  return Object.fromEntries(files.map((file) => [file, project.texts.read(file, limits.sourceBytes)]));
+}
+
+function surveyOf(project: Project, selection: Selection, traits: DeviceTraits): Survey {
+  const { padFile, padText, hasPad, overrides, defines } = project;
+  const { space = {}, where = [] } = selection.tune?.value ?? {};
+  const sources = sourceTexts(project, traits);
+  const code = [sources, defines, space, project.pad.nvidia ?? {}].flatMap(Object.values).flat().join('\n');
+  // Pasted tokens can spell any name, and a driver's own headers test names that start with an underscore.
+  const mayBeInCode = (name: string) => code.includes('##') || name.startsWith('_') || hasWord(code, name);
+  const capNames = Object.values(project.pad.nvidia ?? {}).flatMap(namesIn);
+  const isLaunchOnly = (name: string) => {
+    if (name === registerCap) return !traits.nvidiaArch;
+    return selection.vars.has(name) ? capNames.length === 0 : !mayBeInCode(name);
+  };
+  return {
+    texts: { ...sources, ...(hasPad && { [padFile]: padText }) },
+    padFile,
+    source: {
+      space,
+      where,
+      path: selection.tune?.path ?? [...selection.home, 'tune'],
+      vars: selection.vars,
+      defines,
+      fixed: { set: overrides.set ?? {}, defines: overrides.defines ?? {} },
+    },
+    launchOnly: Object.keys(space).filter(isLaunchOnly),
+    hasExpect: !selection.isPartial && [...selection.buffers.values()].some(({ value }) => value.expect),
+  };
+}
+
+const hasWord = (text: string, word: string) => !/^\w+$/.test(word) || new RegExp(`\\b${word}\\b`).test(text);
+
+const hasSpace = ({ tune }: Selection) => Object.keys(tune?.value.space ?? {}).length > 0;
+
+/** Nothing when only a build can tell which launch is meant, or what to propose. */
+export function surveyUnbuilt(job: Job, traits: DeviceTraits, propose: boolean): Survey | undefined {
+  const project = loadProject(job);
+  const { pad, overrides } = project;
+  const selection = selectLaunch(pad, overrides, [overrides.kernel ?? '']);
+  const dependsOnKernels = pad.launches !== undefined && selection.seed.length > 0;
+  return dependsOnKernels || (propose && !hasSpace(selection)) ? undefined : surveyOf(project, selection, traits);
+}
+
+export function surveyBuilt(job: Job, prepared: Prepared, traits: DeviceTraits, propose: boolean): Survey {
+  const { project, built, planned } = prepared;
+  const { kernels } = built.report;
+  const select = ({ pad, overrides }: Project) =>
+    selectLaunch(
+      pad,
+      overrides,
+      kernels.map(({ name }) => name),
+    );
+  const asItIs = surveyOf(project, select(project), traits);
+  if (!propose || hasSpace(select(project))) return asItIs;
+
+  launchable(prepared);
+  const proposal = proposeSpace({
+    form: planned.form,
+    kernels,
+    device: traits,
+    defines: project.defines,
+    texts: Object.values(sourceTexts(project, traits)),
+    isGroupFixed: project.overrides.local !== undefined,
+  });
+  if (!proposal) {
+    throw new Refusal(
+      'Found nothing to tune: the group size is fixed, and no define looks like a choice. List the values to try in the pad: "tune": { "space": { "TILE": [8, 16, 32] } }.',
+    );
+  }
+  const padText = editPad(project.padText, proposal);
+  const edited = loadProject({ ...job, unsaved: { ...job.unsaved, [project.padFile]: padText } });
+  return { ...surveyOf(edited, select(edited), traits), proposal };
+}

@@ -1,0 +1,108 @@
+import { create } from 'zustand';
+import type { BenchReport, DeviceResult, SweepPoint } from '../../core/measure/report';
+import type { Peaks } from '../../core/measure/roofline';
+import { parseSweepValues } from '../../core/measure/sweep';
+import { attempt, type Failure, type Outcome } from '../../core/outcome';
+import {
+  announceFailure,
+  createSetting,
+  onWorkbenchEvent,
+  runActivity,
+  setProgress,
+  showPanel,
+  useSession,
+  workbench,
+} from '../api';
+import { changeCount } from '../session/activity';
+
+export type BenchView = 'timing' | 'sweep' | 'devices';
+
+/** `at` is the session's change count when it was measured. */
+interface Measured {
+  at: number;
+  failure?: Failure;
+}
+
+interface BenchState {
+  view: BenchView;
+  timing?: Measured & { report: BenchReport };
+  peaks?: Peaks;
+  sweep?: Measured & { name: string; count: number; points: SweepPoint[] };
+  devices?: Measured & { results: DeviceResult[] };
+}
+
+export const useBench = create<BenchState>(() => ({ view: 'timing' }));
+export const useBenchSettings = createSetting('bench', { coldCache: false });
+
+const failureIn = (outcome: Outcome | undefined) => (outcome?.status === 'ok' ? undefined : outcome);
+const notAReport = { reportOf: () => undefined };
+
+function show(changes: Partial<BenchState>): void {
+  useBench.setState(changes);
+  showPanel('bench');
+}
+
+export async function runBench(): Promise<void> {
+  const at = changeCount();
+  show({ view: 'timing' });
+  const { coldCache } = useBenchSettings.getState();
+  let keptPeaks: Outcome<{ peaks?: Peaks }> | undefined;
+  const report = await runActivity('Timing', async (job) => {
+    keptPeaks = await workbench.peaks({ job, measure: 'never' });
+    return workbench.bench({ job, coldCache });
+  });
+  if (!report || report.status === 'cancelled') return;
+  const peaks = keptPeaks?.status === 'ok' ? keptPeaks.peaks : undefined;
+  useBench.setState({ timing: { at, report, failure: failureIn(report) }, peaks });
+  if (!report.bench) return;
+  showPanel('bench');
+  if (!peaks && report.device?.type !== 'Emulator') await measurePeaks();
+}
+
+export async function measurePeaks(): Promise<void> {
+  const measured = await runActivity(
+    "Measuring the device's peaks",
+    (job) => workbench.peaks({ job, measure: 'again' }),
+    notAReport,
+  );
+  if (measured?.status === 'ok') useBench.setState({ peaks: measured.peaks });
+  else if (measured) announceFailure(measured);
+}
+
+export async function runSweep(name: string, text: string): Promise<void> {
+  const parsed = await attempt(() => ({ values: parseSweepValues(text) }));
+  if (parsed.status !== 'ok') return announceFailure(parsed);
+  const { values } = parsed;
+  const sweep = { at: changeCount(), name, count: values.length, points: [] };
+  show({ view: 'sweep', sweep });
+  const { coldCache } = useBenchSettings.getState();
+  const swept = await runActivity('Sweeping', (job) => workbench.sweep({ job, name, values, coldCache }), notAReport);
+  if (swept) useBench.setState({ sweep: { ...sweep, points: swept.points, failure: failureIn(swept) } });
+}
+
+export async function compareDevices(): Promise<void> {
+  const at = changeCount();
+  show({ view: 'devices', devices: { at, results: [] } });
+  const compared = await runActivity('Comparing devices', (job) => workbench.compareDevices({ job }), notAReport);
+  if (compared) useBench.setState({ devices: { at, results: compared.devices, failure: failureIn(compared) } });
+}
+
+export function followSession(): void {
+  useSession.subscribe(({ file, target, device }, before) => {
+    if (file !== before.file || target !== before.target)
+      useBench.setState({ timing: undefined, sweep: undefined, devices: undefined });
+    if (device !== before.device) useBench.setState({ timing: undefined, sweep: undefined, peaks: undefined });
+  });
+  onWorkbenchEvent((event) => {
+    const { sweep, devices } = useBench.getState();
+    if (event.kind === 'sweepPoint' && sweep) {
+      const points = [...sweep.points, event.point];
+      useBench.setState({ sweep: { ...sweep, points } });
+      setProgress({ text: `${points.length} of ${sweep.count}`, fraction: points.length / sweep.count });
+    } else if (event.kind === 'deviceResult' && devices) {
+      const results = [...devices.results, event.result];
+      useBench.setState({ devices: { ...devices, results } });
+      setProgress({ text: `${results.length} of ${event.total}`, fraction: results.length / event.total });
+    }
+  });
+}

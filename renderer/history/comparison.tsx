@@ -1,0 +1,110 @@
+import { X } from 'lucide-react';
+import { useMemo, useState } from 'react';
+import { formatBytes, formatDuration, plural } from '../../core/format';
+import { diffPtx, diffTexts } from '../../core/history/compare';
+import { mostOf } from '../../core/history/entry';
+import { differenceText } from '../../core/measure/agreement';
+import { verdictText } from '../../core/measure/verdict';
+import { Badge, classes, Empty, IconButton, Segmented, VirtualList } from '../ui';
+import { type Compared, useHistory } from './store';
+import { whenText } from './when';
+
+const tones = { faster: 'success', slower: 'danger', 'no-clear-difference': 'neutral' } as const;
+const signs = { added: '+', removed: '−', same: '', skipped: '⋯' };
+
+const figures = [
+  { label: 'Registers', key: 'registers', format: String },
+  { label: 'Spills', key: 'spillStoreBytes', format: formatBytes },
+  { label: 'Local memory', key: 'localBytes', format: formatBytes },
+] as const;
+
+const change = (from: string, to: string) => (from === to ? to : `${from} → ${to}`);
+
+function Summary({ compared: { before, after, outcome } }: { compared: Compared }) {
+  const resources = figures.flatMap(({ label, key, format }) => {
+    const [from, to] = [mostOf(before.entry, key), mostOf(after.entry, key)];
+    return from === undefined || to === undefined ? [] : [`${label} ${change(format(from), format(to))}`];
+  });
+  return (
+    <div className="scroll" role="group" aria-label="Summary" tabIndex={0}>
+      <dl className="history-summary">
+        <dt>Time</dt>
+        <dd role="status">
+          {!outcome && <span className="muted">Timing both, in turns…</span>}
+          {outcome?.status === 'ok' ? (
+            <>
+              <Badge tone={tones[outcome.verdict.kind]}>{verdictText(outcome.verdict)}</Badge>{' '}
+              {outcome.timings.map(({ medianNs }) => formatDuration(medianNs)).join(' → ')}
+              <span className="muted">, measured now in {plural(outcome.verdict.rounds, 'interleaved round')}</span>
+            </>
+          ) : (
+            <span className="toned tone-danger">{outcome?.message}</span>
+          )}
+        </dd>
+        {outcome?.status === 'ok' && outcome.differences.length > 0 && (
+          <>
+            <dt>Output</dt>
+            <dd>
+              {outcome.differences.map((difference) => (
+                <div
+                  key={difference.buffer}
+                  className={classes(!difference.comparison?.passed && 'toned tone-warning')}
+                >
+                  <code>{difference.buffer}</code> {differenceText(difference)}
+                </div>
+              ))}
+            </dd>
+          </>
+        )}
+        {resources.length > 0 && (
+          <>
+            <dt>Resources</dt>
+            <dd>{resources.join('; ')}</dd>
+          </>
+        )}
+        <dt>Settings</dt>
+        <dd>{change(before.entry.settings, after.entry.settings)}</dd>
+      </dl>
+    </div>
+  );
+}
+
+function Differences({ compared: { before, after }, of }: { compared: Compared; of: 'Source' | 'PTX' }) {
+  const rows = useMemo(
+    () => (of === 'PTX' ? diffPtx : diffTexts)(before.contents, after.contents),
+    [before, after, of],
+  );
+  if (!rows) return <Empty title="There is no PTX">Only runs on an NVIDIA device have it.</Empty>;
+  if (rows.length === 0)
+    return <Empty title={of === 'PTX' ? 'The PTX is the same' : 'The sources and the pad are the same'} />;
+  const row = (index: number) => {
+    const { change: kind = 'same', text } = rows[index] ?? {};
+    return (
+      <div className={`history-line mono is-${kind}`}>
+        <span>{signs[kind]}</span>
+        {text}
+      </div>
+    );
+  };
+  return <VirtualList label={`${of} differences`} count={rows.length} rowHeight={18} row={row} />;
+}
+
+export function Comparison({ compared }: { compared: Compared }) {
+  const [view, setView] = useState<'Summary' | 'Source' | 'PTX'>('Summary');
+  return (
+    <div className="history-comparison fill" role="group" aria-label="Comparison">
+      <div className="row">
+        <Segmented label="Compare by" value={view} options={['Summary', 'Source', 'PTX']} onChange={setView} />
+        <span className="grow truncate muted">
+          From {whenText(compared.before.entry.ranAt)} to {whenText(compared.after.entry.ranAt)}
+        </span>
+        <IconButton
+          icon={X}
+          label="Close the comparison"
+          onClick={() => useHistory.setState({ compared: undefined })}
+        />
+      </div>
+      {view === 'Summary' ? <Summary compared={compared} /> : <Differences compared={compared} of={view} />}
+    </div>
+  );
+}

@@ -1,0 +1,53 @@
+import { SlidersHorizontal } from 'lucide-react';
+import { lazy } from 'react';
+import { type Command, type Feature, refreshCommands, type Session } from '../api';
+import { adopt, exportResults, followSession, runTune, useTuning } from './store';
+
+const inMenu = {
+  menu: 'Run',
+  group: '4',
+  enabled: ({ file, device }: Session) => file !== undefined && device !== undefined,
+} as const;
+
+const commands: Command[] = [
+  {
+    ...inMenu,
+    id: 'run.tune',
+    title: 'Tune',
+    shortcut: 'F9',
+    icon: SlidersHorizontal,
+    toolbar: true,
+    run: () => runTune(false),
+  },
+  { ...inMenu, id: 'run.resumeTune', title: 'Resume Tuning', shortcut: 'Shift+F9', run: () => runTune(true) },
+  {
+    ...inMenu,
+    id: 'run.adoptBest',
+    title: 'Adopt the Best Configuration',
+    shortcut: 'Mod+F9',
+    enabled: () => useTuning.getState().tune?.best !== undefined,
+    run() {
+      const best = useTuning.getState().tune?.best;
+      return best && adopt(best);
+    },
+  },
+  ...(['csv', 'json'] as const).map((format): Command => ({
+    ...inMenu,
+    id: `run.exportTuning.${format}`,
+    title: `${format.toUpperCase()}…`,
+    submenu: 'Export Tuning Results',
+    enabled: () => useTuning.getState().tune !== undefined,
+    run: () => exportResults(format),
+  })),
+];
+
+export default {
+  panels: [
+    { id: 'tuning', title: 'Tuning', region: 'bottom', order: 70, component: lazy(() => import('./tuning-panel')) },
+  ],
+  commands,
+  activate() {
+    followSession();
+    useTuning.subscribe(({ tune }, before) => tune !== before.tune && refreshCommands());
+  },
+} satisfies Feature;

@@ -1,0 +1,80 @@
+import { useMemo } from 'react';
+import { formatBytes, formatDuration } from '../../core/format';
+import type { TuneResult, TuneSetup } from '../../core/tune/report';
+import { type SortKey, sortResults } from '../../core/tune/view';
+import { Badge } from '../ui';
+import { type GridColumn, RowGrid } from '../ui/row-grid';
+import { adopt, useTuning } from './store';
+
+const statusNames: Partial<Record<TuneResult['status'], string>> = {
+  'wrong-result': 'wrong',
+  'build-failed': 'no build',
+  'launch-failed': 'no launch',
+  'invalid-input': 'invalid',
+  findings: 'overrun',
+};
+
+function Status({ result, isBest }: { result: TuneResult; isBest: boolean }) {
+  const { status, message, finalist } = result;
+  if (status === 'ok')
+    return isBest ? (
+      <Badge tone="success">best</Badge>
+    ) : (
+      <span className="muted">{finalist ? 'finalist' : 'right'}</span>
+    );
+  return (
+    <Badge tone="danger" title={message}>
+      {statusNames[status] ?? status}
+    </Badge>
+  );
+}
+
+export function ResultsTable({ setup }: { setup: TuneSetup }) {
+  const { results, sort, selected, tune } = useTuning();
+  const rows = useMemo(() => sortResults(results, sort.key, sort.descending), [results, sort]);
+  const column = (
+    title: string,
+    key: SortKey,
+    characters: number,
+    cell: GridColumn<TuneResult>['cell'],
+  ): GridColumn<TuneResult> => ({
+    title,
+    cell,
+    align: 'right',
+    width: `minmax(${characters * 7}px, 1fr)`,
+    sorted: sort.key !== key ? undefined : sort.descending ? 'descending' : 'ascending',
+    onSort: () => useTuning.setState({ sort: { key, descending: sort.key === key && !sort.descending } }),
+  });
+  const names = Object.entries(setup.source.space).map(([name, values]) => {
+    const characters = Math.min(16, Math.max(3, name.length + 1, ...values.map((value) => String(value).length)));
+    return column(name, `config.${name}`, characters, ({ config }) => config[name]);
+  });
+  const resources = [
+    column('Registers', 'registers', 8, ({ resources }) => resources?.registers),
+    column('Spills', 'spillBytes', 6, ({ resources }) => resources && formatBytes(resources.spillBytes)),
+    column(
+      'Occupancy',
+      'occupancyPercent',
+      9,
+      ({ resources }) => resources?.occupancyPercent && `${Math.round(resources.occupancyPercent)}%`,
+    ),
+  ];
+  const columns = [
+    ...names,
+    column('Median', 'medianNs', 8, ({ medianNs }) => medianNs !== undefined && formatDuration(medianNs)),
+    ...(results.some((result) => result.resources)
+      ? resources
+      : [column('Samples', 'samples', 7, ({ samples }) => samples)]),
+    column('Result', 'status', 10, (result) => <Status result={result} isBest={result === tune?.best} />),
+  ];
+  return (
+    <RowGrid
+      label="Configurations"
+      columns={columns}
+      rows={rows}
+      selected={selected}
+      onSelect={(result) => useTuning.setState({ selected: result })}
+      onActivate={(result) => result.status === 'ok' && void adopt(result)}
+    />
+  );
+}

@@ -1,0 +1,134 @@
+import { Download, SlidersHorizontal, Square, StepForward } from 'lucide-react';
+import { useEffect } from 'react';
+import { formatDuration } from '../../core/format';
+import { checkedText, gainText, progressText, triedText } from '../../core/tune/report';
+import { currentJob, NoResult, runCommand, stop, useSession, workbench } from '../api';
+import { useIsStale } from '../session/use-stale';
+import { Badge, Button, Notice, PanelBar, Stale, TextField } from '../ui';
+import { Detail } from './detail';
+import { ResultsTable } from './results-table';
+import { useTuning } from './store';
+import './tuning.css';
+
+function Summary() {
+  const { tune, progress, setup } = useTuning();
+  if (progress) {
+    return (
+      <>
+        <progress aria-label="Tuning progress" value={progress.fraction} />
+        <span className="muted truncate">{progressText(progress)}</span>
+      </>
+    );
+  }
+  if (!tune || !setup) return null;
+  const best =
+    tune.best && [`Best ${formatDuration(tune.best.medianNs ?? 0)}`, gainText(tune)].filter(Boolean).join(', ');
+  return (
+    <span className="truncate" role="status">
+      {best && <b>{best}. </b>}
+      <span className="muted">
+        {triedText(tune)} in {formatDuration(tune.durationNs)}
+      </span>
+    </span>
+  );
+}
+
+function Bar() {
+  const { isRunning, tune, budget } = useTuning();
+  const isReady = useSession(
+    ({ file, device, busy }) => file !== undefined && device !== undefined && !busy?.exclusive,
+  );
+  return (
+    <PanelBar>
+      {isRunning ? (
+        <Button icon={Square} onClick={() => void stop()}>
+          Stop
+        </Button>
+      ) : (
+        <Button icon={SlidersHorizontal} disabled={!isReady} onClick={() => runCommand('run.tune')}>
+          Tune
+        </Button>
+      )}
+      {tune && !tune.complete && (
+        <Button icon={StepForward} disabled={!isReady} onClick={() => runCommand('run.resumeTune')}>
+          Resume
+        </Button>
+      )}
+      <TextField
+        className="tuning-budget"
+        label="Budget"
+        placeholder="Budget: 200, 90s"
+        title="A count of configurations, or a time. Left empty, a small space is tried whole."
+        value={budget}
+        onChange={(text) => useTuning.setState({ budget: text })}
+      />
+      <span className="row grow">
+        <Summary />
+      </span>
+      {(['csv', 'json'] as const).map((format) => (
+        <Button
+          key={format}
+          variant="ghost"
+          icon={Download}
+          disabled={!tune}
+          onClick={() => runCommand(`run.exportTuning.${format}`)}
+        >
+          {format.toUpperCase()}
+        </Button>
+      ))}
+    </PanelBar>
+  );
+}
+
+export default function TuningPanel() {
+  const { setup, tune, failure, isRunning, at } = useTuning();
+  const stale = useIsStale(at);
+  const device = useSession(({ file, device }) => (file === undefined ? undefined : device));
+  // Starting a process for each core takes a GPU's driver seconds, which can pass while the user looks at this.
+  useEffect(() => {
+    const job = device?.type === 'GPU' ? currentJob() : undefined;
+    if (job) void workbench.readyTuner({ job });
+  }, [device]);
+
+  return (
+    <>
+      <Bar />
+      {setup ? (
+        <Stale stale={stale}>
+          {failure && (
+            <div className="tuning-failure">
+              <Notice tone="danger">{failure.message}</Notice>
+            </div>
+          )}
+          <div className="tuning-columns">
+            <div className="fill">
+              <ResultsTable setup={setup} />
+              <p className="tuning-footer row muted">
+                {setup.proposal && (
+                  <Badge
+                    tone="guess"
+                    title='The pad has no "tune.space". Adopting a configuration writes this one into it.'
+                  >
+                    proposed space
+                  </Badge>
+                )}
+                <span className="truncate" title={tune?.checked && checkedText(tune.checked)}>
+                  {tune?.checked ? checkedText(tune.checked) : 'Every configuration is checked before it is timed.'}
+                </span>
+              </p>
+            </div>
+            <Detail setup={setup} />
+          </div>
+        </Stale>
+      ) : (
+        <NoResult
+          icon={SlidersHorizontal}
+          title={isRunning ? 'Reading the space…' : failure ? 'It could not be tuned' : 'Not tuned yet'}
+        >
+          {failure?.message ??
+            'Tune builds, checks and times each configuration in the pad\'s "tune.space". Without one, it proposes a space from the source and the device.'}
+        </NoResult>
+      )}
+    </>
+  );
+}
