@@ -33,7 +33,7 @@ export const activeEditor = () => useSourceEditor.getState().editor;
 export const viewerOptions = (): MonacoApi.editor.IStandaloneEditorConstructionOptions => ({
   automaticLayout: true,
   fontFamily: token('--font-mono'),
-  fontSize: 12.5,
+  fontSize: 13,
   lineHeight: 20,
   minimap: { enabled: false },
   padding: { top: 8, bottom: 8 },

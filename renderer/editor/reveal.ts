@@ -1,5 +1,5 @@
 import type { Position } from '../../core/outcome';
-import { setCover } from '../frame/layout';
+import { setCover, useCover } from '../frame/layout';
 import { loadDocument, showTab } from './documents';
 import { activeEditor } from './monaco';
 import { toMonacoPosition } from './positions';
@@ -8,6 +8,7 @@ import { toMonacoPosition } from './positions';
 export async function revealPosition({ file, line, column }: Pick<Position, 'file'> & Partial<Position>, { focus = true } = {}): Promise<void> {
   const document = await loadDocument(file);
   if (!document) return;
+  const wasCovered = useCover.getState().cover !== undefined;
   setCover(undefined);
   showTab(file);
   const editor = activeEditor();
@@ -17,5 +18,7 @@ export async function revealPosition({ file, line, column }: Pick<Position, 'fil
     editor.setPosition(position);
     editor.revealPositionInCenterIfOutsideViewport(position);
   }
-  if (focus) editor.focus();
+  // A cover that has just gone leaves the editor inert until the next frame.
+  if (focus && wasCovered) requestAnimationFrame(() => editor.focus());
+  else if (focus) editor.focus();
 }

@@ -1,6 +1,6 @@
 import { DockviewReact, type IDockviewHeaderActionsProps, type IDockviewPanelHeaderProps, type IDockviewPanelProps } from 'dockview-react';
 import { Bug, Maximize2, Minimize2, X } from 'lucide-react';
-import { Component, memo, type ReactNode, Suspense, useSyncExternalStore } from 'react';
+import { Component, memo, type ReactNode, Suspense, useDeferredValue, useSyncExternalStore } from 'react';
 import { Button, Empty, IconButton } from '../ui';
 import { attachDock } from './layout';
 import { allPanels } from './registry';
@@ -33,15 +33,17 @@ function useDockValue<T>(event: (listener: () => void) => { dispose(): void }, r
 function PanelContent({ api }: IDockviewPanelProps) {
   const isVisible = useDockValue(api.onDidVisibilityChange, () => api.isVisible);
   const panel = panelOf(api.id);
-  if (!panel || !(isVisible || panel.region === 'editor')) return null;
+  // Deferred, a lazy panel appears as soon as it has loaded. React would otherwise hold it back for 300 ms.
+  const isShown = useDeferredValue(isVisible, false) || panel?.region === 'editor';
+  if (!panel) return null;
   return (
-    <section id={`panel-${panel.id}`} className="panel" aria-label={panel.title} tabIndex={-1}>
+    <div id={`panel-${panel.id}`} role="group" className="panel" aria-label={panel.title} tabIndex={-1}>
       <PanelGuard>
         <Suspense>
-          <panel.component />
+          {isShown && <panel.component />}
         </Suspense>
       </PanelGuard>
-    </section>
+    </div>
   );
 }
 

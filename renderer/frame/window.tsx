@@ -1,4 +1,4 @@
-import { lazy, Suspense } from 'react';
+import { lazy, Suspense, useDeferredValue } from 'react';
 import { create } from 'zustand';
 import { useSession } from '../session/store';
 import { Toasts } from '../ui/toasts';
@@ -29,7 +29,8 @@ function StatusBar() {
 
 export function Window() {
   const cover = useCover((state) => state.cover);
-  const isPaletteOpen = usePalette(({ isOpen }) => isOpen);
+  const deferredCover = useDeferredValue(cover);
+  const isPaletteOpen = useDeferredValue(usePalette(({ isOpen }) => isOpen));
   return (
     <div className="window">
       <Toolbar />
@@ -37,7 +38,7 @@ export function Window() {
         <div className="dock" inert={Boolean(cover)}>
           <Dock />
         </div>
-        <Suspense>{cover}</Suspense>
+        <Suspense>{cover && deferredCover}</Suspense>
       </main>
       <StatusBar />
       <Toasts />

@@ -30,7 +30,7 @@ interface DataRowsProps {
 /** A buffer's starting data, or its expected result. */
 export function DataRows({ buffer, purpose, field, otherBuffers }: DataRowsProps) {
   const data = isObject(field.value) ? field.value : {};
-  const kind = dataKindOf(data);
+  const kind = field.written === undefined && data.fill === 0 ? undefined : dataKindOf(data);
   const label = `${buffer} ${purpose}`;
   const offered = (Object.keys(kinds) as DataKind[]).filter((other) => other !== 'buffer' || (purpose === 'expect' && otherBuffers.length > 0));
 

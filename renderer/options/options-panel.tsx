@@ -40,7 +40,7 @@ function Compiler({ options }: { options: string }) {
   const version = languageVersionIn(words ?? []);
   const listed = device ? traitsOf(device.info).languageVersions : [];
   const versions = [
-    { value: '', label: "The driver's default" },
+    { value: '', label: 'Default language version' },
     ...listed.map((value) => ({ value, label: `OpenCL C ${value.slice(2)}` })),
     ...(version && !listed.includes(version) ? [{ value: version, label: `${version} (not on this device)` }] : []),
   ];

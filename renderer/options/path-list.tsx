@@ -9,7 +9,7 @@ import { IconButton, Section, TextField } from '../ui';
 const sourceFilters = [{ name: 'OpenCL C', extensions: [...sourceExtensions, 'h'] }, { name: 'All files', extensions: ['*'] }];
 
 export const pathLists = {
-  includePaths: { title: 'Include paths', hint: "#include also searches the file's own folder.", dialog: { folder: true } },
+  includePaths: { title: 'Include paths', hint: 'More folders for #include to search.', dialog: { folder: true } },
   prelude: { title: 'Prelude', hint: 'Files put in front of each source.', dialog: { filters: sourceFilters } },
   sources: { title: 'Sources', hint: 'Several are compiled apart, then linked.', dialog: { filters: sourceFilters } },
   libraries: { title: 'Libraries', hint: 'Saved libraries to link with.', dialog: { filters: [{ name: 'OpenCL library', extensions: ['cllib'] }] } },

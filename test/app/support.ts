@@ -57,7 +57,12 @@ export class App {
       .locator('.dv-tab')
       .filter({ has: this.page.getByText(title, { exact: true }) })
       .click();
-    return this.page.getByRole('region', { name: title, exact: true });
+    return this.contents(title);
+  }
+
+  /** A panel's contents, while it is in front. */
+  contents(title: string) {
+    return this.page.locator(`.panel[aria-label=${JSON.stringify(title)}]`);
   }
 
   /** Clicks a command's item in the application menu, once it is enabled. */

@@ -1,0 +1,102 @@
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { join } from 'node:path';
+import { expect, test } from '@playwright/test';
+import { type App, folderWith, launchApp } from './support';
+
+let app: App;
+
+const call = (service: string, name: string, input: unknown) =>
+  app.page.evaluate(([...args]) => (window as any).clpad.call(...args), [service, name, input]);
+
+test.describe.configure({ mode: 'serial' });
+test.beforeAll(async () => {
+  app = await launchApp();
+  await app.resize(1280, 720);
+});
+test.afterAll(() => app.close());
+
+test('the first launch opens a copy of the first example, and the palette runs it', async () => {
+  await expect(app.page.locator('.editor-tab')).toHaveAttribute('data-path', join(app.dataDir, 'examples/vector-add/vector-add.cl'));
+  await app.idle();
+  await app.page.keyboard.press('ControlOrMeta+Shift+P');
+  await expect(app.page.getByRole('combobox', { name: 'Search commands' })).toBeFocused();
+  expect(await app.accessibilityViolations()).toEqual([]);
+  await app.page.keyboard.type('run');
+  await app.page.keyboard.press('Enter');
+  await expect(app.status).toContainText('result matches');
+});
+
+test('no two commands share a shortcut', async () => {
+  const shortcuts = await app.electron.evaluate(({ Menu }) => {
+    const within = (menu: any): string[] => menu.items.flatMap((item: any) => (item.submenu ? within(item.submenu) : (item.accelerator ?? [])));
+    return within(Menu.getApplicationMenu()).map((shortcut) => shortcut.replace(/CmdOrCtrl|CommandOrControl/, 'Ctrl'));
+  });
+  expect(shortcuts.length).toBeGreaterThan(20);
+  expect(shortcuts.filter((shortcut, index) => shortcuts.indexOf(shortcut) !== index)).toEqual([]);
+});
+
+test("the frame's panels pass axe, in both themes", async () => {
+  for (const [theme, left, bottom] of [['dark', 'Options', 'Build log'], ['light', 'Files', 'Problems'], ['dark', 'Launch', 'Output']] as const) {
+    await app.setTheme(theme);
+    await expect(await app.panel(left)).not.toBeEmpty();
+    await expect(await app.panel(bottom)).not.toBeEmpty();
+    expect(await app.accessibilityViolations()).toEqual([]);
+  }
+});
+
+test('a closed panel comes back from its shortcut, with the focus', async () => {
+  const files = await app.panel('Files');
+  await app.page.getByRole('button', { name: 'Close Files' }).click();
+  await expect(files).toBeHidden();
+  await app.page.keyboard.press('ControlOrMeta+4');
+  await expect(files).toBeFocused();
+});
+
+test('the gallery gives a fresh copy of an example that was changed', async () => {
+  const changed = join(app.dataDir, 'examples/vector-add/vector-add.cl');
+  writeFileSync(changed, '// mine');
+  await app.command('help.welcome');
+  const example = app.page.getByRole('button', { name: /^Vector add/ });
+  await expect(example).toBeVisible();
+  expect(await app.accessibilityViolations()).toEqual([]);
+  await example.click();
+  await expect(app.page.locator('.editor-tab.is-active')).toHaveAttribute('data-path', /vector-add-2/);
+  expect(readFileSync(changed, 'utf8')).toBe('// mine');
+});
+
+test('the page reaches only files that the user chose', async () => {
+  const folder = folderWith({ 'other.cl': 'kernel void k() {}' });
+  const [file, path] = [join(folder, 'other.cl'), join(folder, 'written.bin')];
+  const open = await app.page.locator('.editor-tab.is-active').getAttribute('data-path');
+  const refused = [
+    await call('app', 'readDocument', { file }),
+    await call('app', 'saveDocument', { file, text: '', replace: true }),
+    await call('app', 'saveText', { path, text: '' }),
+    await call('app', 'keepWorkspace', { tabs: [file], drafts: [] }),
+    await call('workbench', 'build', { file }),
+    await call('workbench', 'saveProgram', { job: { file: open }, format: 'binary', path }),
+  ];
+  expect(refused.map(({ status }) => status)).toEqual(refused.map(() => 'invalid-input'));
+  expect([readFileSync(file, 'utf8'), existsSync(path)]).toEqual(['kernel void k() {}', false]);
+  await expect(call('app', 'readDocument', { file: 7 })).rejects.toThrow();
+  await expect(call('workbench', 'dispose', undefined)).rejects.toThrow('Refused');
+});
+
+test('the page has no Node, no inline scripts, no network and no navigation', async () => {
+  let requests = 0;
+  const server = createServer((_, response) => response.end(String(++requests)));
+  await new Promise<void>((listening) => server.listen(0, '127.0.0.1', listening));
+  const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}/`;
+  const seen = await app.page.evaluate(async (url) => {
+    document.head.append(Object.assign(document.createElement('script'), { textContent: 'window.ran = true' }));
+    const fetched = await fetch(url, { mode: 'no-cors' }).then(() => true, () => false);
+    const opened = window.open(url) !== null;
+    location.href = url;
+    await new Promise((resume) => setTimeout(resume, 300));
+    return { node: 'require' in window || 'process' in window, ran: 'ran' in window, fetched, opened, protocol: location.protocol };
+  }, url);
+  server.close();
+  expect({ ...seen, requests }).toEqual({ node: false, ran: false, fetched: false, opened: false, protocol: 'app:', requests: 0 });
+});
