@@ -31,7 +31,7 @@ export class FileAccess {
   grantReferred(result: unknown): void {
     for (const report of [result].flat()) {
       const files = Object.values(member(report, 'files') ?? {}).flat();
-      for (const file of files) if (typeof file === 'string') this.opened.add(normalize(file));
+      this.grantOpen(files.filter((file) => typeof file === 'string'));
     }
   }
 

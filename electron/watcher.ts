@@ -1,7 +1,7 @@
 import { type FSWatcher, watch } from 'chokidar';
 
-/** An editor's save is often several writes; this lets them finish. */
-const settleMs = 40;
+/** A save is often several writes, and chokidar drops a change that comes within 50 ms of the last. */
+const settleMs = 60;
 
 /** Watches a changing set of files, which need not exist yet. */
 export class FileWatcher {
@@ -23,11 +23,16 @@ export class FileWatcher {
   private start(file: string): FSWatcher {
     const changed = () => {
       clearTimeout(this.timers.get(file));
-      this.timers.set(file, setTimeout(() => this.onChange(file), settleMs));
+      this.timers.set(
+        file,
+        setTimeout(() => this.onChange(file), settleMs),
+      );
     };
-    return watch(file, { ignoreInitial: true, depth: 0 })
-      .on('all', changed)
-      // A file that cannot be watched is still compared with the disk before it is saved.
-      .on('error', (error) => console.warn(`Cannot watch ${file}: ${String(error)}`));
+    return (
+      watch(file, { ignoreInitial: true, depth: 0 })
+        .on('all', changed)
+        // A file that cannot be watched is still compared with the disk before it is saved.
+        .on('error', (error) => console.warn(`Cannot watch ${file}: ${String(error)}`))
+    );
   }
 }

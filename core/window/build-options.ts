@@ -1,4 +1,5 @@
-import { join, split } from 'shlex';
+import { join } from 'shlex';
+import { splitOptions } from '../build/options';
 
 export const standardOptions = [
   { flag: '-cl-fast-relaxed-math', title: 'Fast relaxed maths', description: 'Unsafe and finite-only maths together, with less exact built-ins.' },
@@ -20,7 +21,7 @@ const versionPrefix = '-cl-std=';
 /** Nothing while a quote is left open. */
 export function optionWords(options: string): string[] | undefined {
   try {
-    return split(options);
+    return splitOptions(options);
   } catch {
     return undefined;
   }

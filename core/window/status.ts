@@ -49,8 +49,9 @@ function runParts(run: RunResult): StatusPart[] {
 export function statusParts(report: Report): StatusPart[] {
   const { build, run } = report;
   const parts: StatusPart[] = [];
-  if (build?.succeeded) {
-    const isReused = build.stages.length > 0 && build.stages.every(({ reused }) => reused);
+  // A binary that has not been loaded has its kernels, and no stages.
+  if (build?.succeeded && build.stages.length > 0) {
+    const isReused = build.stages.every(({ reused }) => reused);
     const text = isReused ? 'build unchanged' : `built in ${formatDuration(build.durationNs)}`;
     parts.push({ text, title: isReused ? 'Nothing needed compiling again' : 'Measured by the clock', subject: 'build' });
   }

@@ -1,7 +1,7 @@
 import { FilePlus, FileSliders, FolderOpen, Save, Search } from 'lucide-react';
 import type { Command } from '../frame/registry';
 import { host } from '../host/bridge';
-import { revealPad } from '../session/pad';
+import { revealPad, stepPadHistory } from '../session/pad';
 import { isUntitled, modelOf, useDocuments } from './documents';
 import { chooseAndOpen, closeTab, newFile, openFiles, save, saveAll, saveAs, useRecent } from './lifecycle';
 import { activeEditor, loadMonaco } from './monaco';
@@ -22,14 +22,22 @@ function editorAction(action: string): void {
   activeEditor()?.trigger('menu', action, null);
 }
 
-/** In a form's field, undo belongs to the field. */
+/** Undo goes to what has the focus: a field being typed in, the pad behind a form, or else the source. */
 function history(action: 'undo' | 'redo'): void {
-  if (document.activeElement?.matches('input, textarea:not(.inputarea)')) document.execCommand(action);
+  const focused = document.activeElement;
+  if (focused?.matches('#panel-launch *:not([data-draft]), #panel-options *:not([data-draft])'))
+    void stepPadHistory(action);
+  else if (focused?.matches('input, textarea:not(.inputarea)')) document.execCommand(action);
   else editorAction(action);
 }
 
 const file = (group: string, command: Omit<Command, 'menu'>): Command => ({ menu: 'File', group, ...command });
-const edit = (group: string, command: Omit<Command, 'menu'>): Command => ({ menu: 'Edit', group, enabled: hasText, ...command });
+const edit = (group: string, command: Omit<Command, 'menu'>): Command => ({
+  menu: 'Edit',
+  group,
+  enabled: hasText,
+  ...command,
+});
 
 async function clearRecent(): Promise<void> {
   useRecent.setState({ files: [] });
@@ -39,14 +47,55 @@ async function clearRecent(): Promise<void> {
 export const editorCommands = (): Command[] => [
   file('1', { id: 'file.new', title: 'New Kernel', shortcut: 'Mod+N', icon: FilePlus, run: () => newFile() }),
   file('1', { id: 'file.open', title: 'Open…', shortcut: 'Mod+O', icon: FolderOpen, run: chooseAndOpen }),
-  ...useRecent.getState().files.map((path) => file('1', { id: `file.recent:${path}`, title: path, submenu: 'Open Recent', run: () => openFiles([path]) })),
-  file('1', { id: 'file.clearRecent', title: 'Clear the List', submenu: 'Open Recent', enabled: () => useRecent.getState().files.length > 0, run: clearRecent }),
-  file('1', { id: 'file.openPad', title: 'Edit the Pad as Text', shortcut: 'Mod+,', icon: FileSliders, enabled: (session) => session.file !== undefined, run: revealPad }),
-  file('2', { id: 'file.save', title: 'Save', shortcut: 'Mod+S', icon: Save, enabled: hasTab, run: () => save(activePath()) }),
-  file('2', { id: 'file.saveAs', title: 'Save As…', shortcut: 'Mod+Shift+S', enabled: hasText, run: () => saveAs(activePath()) }),
+  ...useRecent
+    .getState()
+    .files.map((path) =>
+      file('1', { id: `file.recent:${path}`, title: path, submenu: 'Open Recent', run: () => openFiles([path]) }),
+    ),
+  file('1', {
+    id: 'file.clearRecent',
+    title: 'Clear the List',
+    submenu: 'Open Recent',
+    enabled: () => useRecent.getState().files.length > 0,
+    run: clearRecent,
+  }),
+  file('1', {
+    id: 'file.openPad',
+    title: 'Edit the Pad as Text',
+    shortcut: 'Mod+,',
+    icon: FileSliders,
+    enabled: (session) => session.file !== undefined,
+    run: revealPad,
+  }),
+  file('2', {
+    id: 'file.save',
+    title: 'Save',
+    shortcut: 'Mod+S',
+    icon: Save,
+    enabled: hasTab,
+    run: () => save(activePath()),
+  }),
+  file('2', {
+    id: 'file.saveAs',
+    title: 'Save As…',
+    shortcut: 'Mod+Shift+S',
+    enabled: hasText,
+    run: () => saveAs(activePath()),
+  }),
   file('2', { id: 'file.saveAll', title: 'Save All', shortcut: 'Mod+Alt+S', enabled: hasTab, run: saveAll }),
-  file('8', { id: 'file.reveal', title: 'Reveal in Folder', enabled: () => hasTab() && !isUntitled(activePath()), run: () => host.revealInFolder(activePath()) }),
-  file('8', { id: 'file.close', title: 'Close File', shortcut: 'Mod+W', enabled: hasTab, run: () => closeTab(activePath()) }),
+  file('8', {
+    id: 'file.reveal',
+    title: 'Reveal in Folder',
+    enabled: () => hasTab() && !isUntitled(activePath()),
+    run: () => host.revealInFolder(activePath()),
+  }),
+  file('8', {
+    id: 'file.close',
+    title: 'Close File',
+    shortcut: 'Mod+W',
+    enabled: hasTab,
+    run: () => closeTab(activePath()),
+  }),
   edit('1', { id: 'edit.undo', title: 'Undo', shortcut: 'Mod+Z', run: () => history('undo') }),
   edit('1', { id: 'edit.redo', title: 'Redo', shortcut: 'Mod+Shift+Z', run: () => history('redo') }),
   edit('2', {
@@ -61,8 +110,34 @@ export const editorCommands = (): Command[] => [
       else editorAction('actions.find');
     },
   }),
-  edit('2', { id: 'edit.replace', title: 'Replace', shortcut: 'Ctrl+H', run: () => editorAction('editor.action.startFindReplaceAction') }),
-  edit('2', { id: 'edit.goToLine', title: 'Go to Line…', shortcut: 'Ctrl+G', run: () => editorAction('editor.action.gotoLine') }),
-  { id: 'view.nextFile', title: 'Next File', menu: 'View', group: '6', shortcut: 'Ctrl+Tab', enabled: hasTab, run: () => cycleTabs(1) },
-  { id: 'view.previousFile', title: 'Previous File', menu: 'View', group: '6', shortcut: 'Ctrl+Shift+Tab', enabled: hasTab, run: () => cycleTabs(-1) },
+  edit('2', {
+    id: 'edit.replace',
+    title: 'Replace',
+    shortcut: 'Ctrl+H',
+    run: () => editorAction('editor.action.startFindReplaceAction'),
+  }),
+  edit('2', {
+    id: 'edit.goToLine',
+    title: 'Go to Line…',
+    shortcut: 'Ctrl+G',
+    run: () => editorAction('editor.action.gotoLine'),
+  }),
+  {
+    id: 'view.nextFile',
+    title: 'Next File',
+    menu: 'View',
+    group: '6',
+    shortcut: 'Ctrl+Tab',
+    enabled: hasTab,
+    run: () => cycleTabs(1),
+  },
+  {
+    id: 'view.previousFile',
+    title: 'Previous File',
+    menu: 'View',
+    group: '6',
+    shortcut: 'Ctrl+Shift+Tab',
+    enabled: hasTab,
+    run: () => cycleTabs(-1),
+  },
 ];

@@ -4,7 +4,15 @@ import { fileName, padFileOf } from '../../core/pad/names';
 import { host, onAppEvent } from '../host/bridge';
 import { useSession } from '../session/store';
 import { dismissToast, toast } from '../ui/toasts';
-import { allDocuments, announceChange, documentOf, isUntitled, replaceText, updateDocument, useDocuments } from './documents';
+import {
+  allDocuments,
+  announceChange,
+  documentOf,
+  isUntitled,
+  replaceText,
+  updateDocument,
+  useDocuments,
+} from './documents';
 import { savesSettled } from './save';
 
 const stampOf = (disk: DiskFile) => (disk.kind === 'missing' ? undefined : disk.stamp);
@@ -13,7 +21,11 @@ function reload(path: string, disk: DiskFile, text: string | undefined): void {
   const model = documentOf(path)?.model;
   if (model && text !== undefined) replaceText(model, text, 'disk');
   else announceChange(path, 'disk');
-  updateDocument(path, { stamp: stampOf(disk), savedVersion: model?.getAlternativeVersionId(), encoding: disk.kind === 'text' ? disk.encoding : undefined });
+  updateDocument(path, {
+    stamp: stampOf(disk),
+    savedVersion: model?.getAlternativeVersionId(),
+    encoding: disk.kind === 'text' ? disk.encoding : undefined,
+  });
 }
 
 /** Brings a file in line with the disk. When both have changed, the user chooses, and nothing is lost meanwhile. */
@@ -33,7 +45,11 @@ export async function compareWithDisk(path: string, { preferDisk = false } = {})
     if (source && !document.dirty) return reload(path, disk, newPadText(source.path));
     // The editor now holds the only copy.
     updateDocument(path, { stamp: undefined, savedVersion: undefined });
-    return toast({ key, message: `${fileName(path)} was deleted from disk.`, detail: document.model && 'Save it to bring it back.' });
+    return toast({
+      key,
+      message: `${fileName(path)} was deleted from disk.`,
+      detail: document.model && 'Save it to bring it back.',
+    });
   }
   if (preferDisk || !document.dirty) return reload(path, disk, disk.kind === 'text' ? disk.text : undefined);
   toast({
@@ -52,11 +68,17 @@ export function watchDisk(): void {
   let watched = '';
   const update = () => {
     const parts = Object.values(useSession.getState().files ?? {}).flat();
-    const files = [...new Set([...allDocuments().map(({ path }) => path), ...parts])].filter((path) => !isUntitled(path));
+    const files = [...new Set([...allDocuments().map(({ path }) => path), ...parts])].filter(
+      (path) => !isUntitled(path),
+    );
     if (files.join('\0') !== watched) void host.watchFiles(files);
     watched = files.join('\0');
   };
   useDocuments.subscribe(update);
   useSession.subscribe(({ files }, before) => files !== before.files && update());
+  // Network file systems report no changes.
+  window.addEventListener('focus', () => {
+    for (const { path } of allDocuments()) if (!isUntitled(path)) void compareWithDisk(path);
+  });
   onAppEvent('fileChanged', ({ file }) => void compareWithDisk(file));
 }

@@ -23,9 +23,9 @@ function positionFor(api: DockviewApi, region: Region): AddPanelPositionOptions 
   const sibling = shownIn(api, region)[0];
   if (sibling) return { referencePanel: sibling.id };
   if (region === 'editor') return undefined;
-  if (region === 'left') return { direction: 'left' };
+  if (region === 'left' || region === 'side') return { direction: region === 'left' ? 'left' : 'right' };
   if (region === 'bottom') return { referencePanel: editorId, direction: 'below' };
-  return { referencePanel: (region === 'side' && shownIn(api, 'right')[0]?.id) || editorId, direction: 'right' };
+  return { referencePanel: editorId, direction: 'right' };
 }
 
 function addPanel(api: DockviewApi, { id, title, region }: Panel): void {
@@ -52,14 +52,11 @@ export function resetLayout(api = dock): void {
   }
   const groupOf = (region: Region) => api.getPanel(shownIn(api, region)[0]?.id ?? '')?.group.api;
   const share = (fraction: number, least: number) => Math.max(least, Math.round(api.width * fraction));
-  const widths = { left: share(0.175, 264), side: share(0.16, 224), right: share(0.24, 300) };
-  const taken = (['left', 'right', 'side'] as const).reduce(
-    (sum, region) => sum + (groupOf(region) ? widths[region] : 0),
-    0,
-  );
-  groupOf('left')?.setSize({ width: widths.left });
-  groupOf('editor')?.setSize({ width: api.width - taken });
-  groupOf('right')?.setSize({ width: widths.right });
+  const [left, side] = [share(0.175, 264), share(0.16, 224)];
+  const middle = api.width - left - side;
+  groupOf('left')?.setSize({ width: left });
+  groupOf('bottom')?.setSize({ width: middle });
+  groupOf('editor')?.setSize({ width: Math.round(middle * 0.58) });
   groupOf('bottom')?.setSize({ height: Math.round(api.height * 0.38) });
   api.getPanel(editorId)?.api.setActive();
 }

@@ -11,10 +11,10 @@ const stageTitles = { build: 'Build', compile: 'Compile', link: 'Link' };
 export default function LogPanel() {
   const build = useSession(({ report }) => report?.build);
   const stale = useSession((session) => session.stale);
-  if (!build) {
+  if (!build || (build.stages.length === 0 && !build.log)) {
     return (
       <NoResult icon={ScrollText} title="Nothing reached the compiler">
-        Problems says what stopped the build.
+        {build?.succeeded ? 'A binary is loaded only when you build or run it.' : 'Problems says what stopped the build.'}
       </NoResult>
     );
   }

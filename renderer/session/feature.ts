@@ -1,5 +1,5 @@
 import { Download, Hammer, Play, Square, StepForward } from 'lucide-react';
-import { onFileChange } from '../editor/documents';
+import { onFileChange, useDocuments } from '../editor/documents';
 import { refreshCommands } from '../frame/commands';
 import type { Command, Feature } from '../frame/registry';
 import { stop } from './activity';
@@ -17,7 +17,16 @@ const hasProgram = ({ file, devices }: Session) => file !== undefined && devices
 const hasDevice = ({ file, device }: Session) => file !== undefined && device !== undefined;
 
 const commands: Command[] = [
-  { id: 'run.run', title: 'Run', menu: 'Run', group: '1', shortcut: 'Mod+Enter', icon: Play, enabled: hasProgram, run: () => runNow() },
+  {
+    id: 'run.run',
+    title: 'Run',
+    menu: 'Run',
+    group: '1',
+    shortcut: 'Mod+Enter',
+    icon: Play,
+    enabled: hasProgram,
+    run: () => runNow(),
+  },
   {
     id: 'run.continue',
     title: 'Continue from Last Result',
@@ -28,8 +37,26 @@ const commands: Command[] = [
     enabled: ({ lastRun }) => lastRun !== undefined,
     run: () => runNow({ continueRun: true }),
   },
-  { id: 'run.build', title: 'Build', menu: 'Run', group: '1', shortcut: 'Mod+B', icon: Hammer, enabled: hasProgram, run: buildNow },
-  { id: 'run.stop', title: 'Stop', menu: 'Run', group: '1', shortcut: 'Shift+F5', icon: Square, enabled: ({ busy }) => busy !== undefined, run: stop },
+  {
+    id: 'run.build',
+    title: 'Build',
+    menu: 'Run',
+    group: '1',
+    shortcut: 'Mod+B',
+    icon: Hammer,
+    enabled: hasProgram,
+    run: buildNow,
+  },
+  {
+    id: 'run.stop',
+    title: 'Stop',
+    menu: 'Run',
+    group: '1',
+    shortcut: 'Shift+F5',
+    icon: Square,
+    enabled: ({ busy }) => busy !== undefined,
+    run: stop,
+  },
   {
     id: 'run.live',
     title: 'Live',
@@ -39,8 +66,26 @@ const commands: Command[] = [
     checked: () => useRunSettings.getState().live,
     run: () => setLive(!useRunSettings.getState().live),
   },
-  { id: 'file.saveProgram', title: 'Save PTX / Binary…', toolbarTitle: 'Save PTX / binary', menu: 'File', group: '3', shortcut: 'Mod+Alt+B', icon: Download, toolbar: 'end', enabled: hasDevice, run: () => saveProgram('binary') },
-  { id: 'file.saveLibrary', title: 'Save as a Library…', menu: 'File', group: '3', enabled: hasDevice, run: () => saveProgram('library') },
+  {
+    id: 'file.saveProgram',
+    title: 'Save PTX / Binary…',
+    toolbarTitle: 'Save PTX / binary',
+    menu: 'File',
+    group: '3',
+    shortcut: 'Mod+Alt+B',
+    icon: Download,
+    toolbar: 'end',
+    enabled: hasDevice,
+    run: () => saveProgram('binary'),
+  },
+  {
+    id: 'file.saveLibrary',
+    title: 'Save as a Library…',
+    menu: 'File',
+    group: '3',
+    enabled: hasDevice,
+    run: () => saveProgram('library'),
+  },
   ...timeLimitsSeconds.map((timeoutSeconds): Command => ({
     id: `run.timeLimit.${timeoutSeconds}`,
     title: timeoutSeconds < 60 ? `${timeoutSeconds} seconds` : `${timeoutSeconds / 60} minutes`,
@@ -64,10 +109,15 @@ export default {
       if (path === usePad.getState().path) refreshPad();
       onEdit(path, cause);
     });
-    useSession.subscribe(({ file }, before) => {
-      if (file === before.file) return;
+    const reloadPad = () => {
       refreshPad();
       void loadPad()?.then(refreshPad);
+    };
+    useSession.subscribe(({ file }, before) => file !== before.file && reloadPad());
+    useDocuments.subscribe(({ documents }, before) => {
+      // Closing the pad's tab without saving drops it, while its program stays open.
+      const { path = '' } = usePad.getState();
+      if (before.documents[path] && !documents[path]) reloadPad();
     });
     useRunSettings.subscribe(refreshCommands);
     void refreshDevices({ refresh: false });

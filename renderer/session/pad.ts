@@ -5,10 +5,20 @@ import { fileName, padFileOf } from '../../core/pad/names';
 import type { Pad } from '../../core/pad/schema';
 import { folderOf, relativePath } from '../../core/window/paths';
 import { editablePad, editSeededPad } from '../../core/window/pad-text';
-import { documentOf, editModel, isUntitled, loadDocument, loadModel, modelOf, replaceText, textOf } from '../editor/documents';
+import {
+  documentOf,
+  editModel,
+  isUntitled,
+  loadDocument,
+  loadModel,
+  modelOf,
+  replaceText,
+  textOf,
+} from '../editor/documents';
+import type { TextModel } from '../editor/monaco';
 import { toMonacoPosition } from '../editor/positions';
 import { revealPosition } from '../editor/reveal';
-import { writeDocument } from '../editor/save';
+import { savesSettled, writeDocument } from '../editor/save';
 import { toast } from '../ui/toasts';
 import { chooseOpenPath } from './dialogs';
 import { useSession } from './store';
@@ -47,13 +57,25 @@ const autosaves = new Map<string, { version: number; timer: ReturnType<typeof se
 function autosave(path: string, version: number): void {
   clearTimeout(autosaves.get(path)?.timer);
   const save = async () => {
-    if (modelOf(path)?.getVersionId() !== version) return;
+    await savesSettled(path);
+ if (modelOf(path)?.getVersionId() !== version || !documentOf(path)?.dirty) return;
     const outcome = await writeDocument(path);
     if (outcome.status === 'ok') return;
     autosaves.delete(path);
-    if (outcome.status !== 'cancelled') toast({ tone: 'warning', message: outcome.message, detail: 'Your settings still apply, and are kept as unsaved text.' });
+    if (outcome.status !== 'cancelled')
+      toast({
+        tone: 'warning',
+        message: outcome.message,
+        detail: 'Your settings still apply, and are kept as unsaved text.',
+      });
   };
   autosaves.set(path, { version, timer: setTimeout(() => void save(), autosaveDelayMs) });
+}
+
+function changeAndSave(path: string, model: TextModel, change: () => void): void {
+  const holdsTyping = documentOf(path)?.dirty && autosaves.get(path)?.version !== model.getVersionId();
+  change();
+  if (!holdsTyping && !isUntitled(path)) autosave(path, model.getVersionId());
 }
 
 interface PadEditOptions {
@@ -64,11 +86,19 @@ interface PadEditOptions {
 }
 
 /** Edits the pad's text, which rebuilds at once. The pad is then saved, unless it also holds unsaved typing. */
-export async function applyPadEdits(edits: readonly PadEdit[], { continuous, seed = [] }: PadEditOptions = {}): Promise<void> {
+export async function applyPadEdits(
+  edits: readonly PadEdit[],
+  { continuous, seed = [] }: PadEditOptions = {},
+): Promise<void> {
   const { path, model } = (await loadPad()) ?? {};
   if (!path || !model) return;
   const refuse = (detail: string) =>
-    toast({ tone: 'warning', message: `${fileName(path)} was not changed.`, detail, actions: [{ title: 'Open the pad', run: revealPad }] });
+    toast({
+      tone: 'warning',
+      message: `${fileName(path)} was not changed.`,
+      detail,
+      actions: [{ title: 'Open the pad', run: revealPad }],
+    });
   if (!editablePad(textOf(model))) return refuse('It has a syntax error, or is from a newer CLPad.');
 
   let edited: string;
@@ -77,9 +107,12 @@ export async function applyPadEdits(edits: readonly PadEdit[], { continuous, see
   } catch {
     return refuse('It holds another kind of value at that place. Edit it as text.');
   }
-  const holdsTyping = documentOf(path)?.dirty && autosaves.get(path)?.version !== model.getVersionId();
-  replaceText(model, edited, continuous ? 'drag' : 'form');
-  if (!holdsTyping && !isUntitled(path) && documentOf(path)?.dirty) autosave(path, model.getVersionId());
+  changeAndSave(path, model, () => replaceText(model, edited, continuous ? 'drag' : 'form'));
+}
+
+export async function stepPadHistory(action: 'undo' | 'redo'): Promise<void> {
+  const { path, model } = (await loadPad()) ?? {};
+  if (path && model) changeAndSave(path, model, () => void model[action]());
 }
 
 export async function applyFix({ padEdits, textEdits = [] }: Fix): Promise<void> {
@@ -93,7 +126,15 @@ export async function applyFix({ padEdits, textEdits = [] }: Fix): Promise<void>
     const operations = edits.map(({ line, column, endLine, endColumn, text }) => {
       const from = toMonacoPosition(model, { line, column });
       const to = toMonacoPosition(model, { line: endLine, column: endColumn });
-      return { range: { startLineNumber: from.lineNumber, startColumn: from.column, endLineNumber: to.lineNumber, endColumn: to.column }, text };
+      return {
+        range: {
+          startLineNumber: from.lineNumber,
+          startColumn: from.column,
+          endLineNumber: to.lineNumber,
+          endColumn: to.column,
+        },
+        text,
+      };
     });
     editModel(model, operations, 'form');
     await revealPosition(edits[0] ?? { file });

@@ -3,7 +3,15 @@ import { useState } from 'react';
 import { IconButton } from './controls';
 
 /** A row that takes `NAME=value`, or a name alone. */
-export function AddField({ label, placeholder, onAdd }: { label: string; placeholder: string; onAdd: (name: string, value: string) => void }) {
+export function AddField({
+  label,
+  placeholder,
+  onAdd,
+}: {
+  label: string;
+  placeholder: string;
+  onAdd: (name: string, value: string) => void;
+}) {
   const [text, setText] = useState('');
   const add = () => {
     const [, name, value = ''] = /^\s*([^=\s(]+(?:\([^)]*\))?)\s*=?\s*(.*)$/.exec(text) ?? [];
@@ -12,7 +20,15 @@ export function AddField({ label, placeholder, onAdd }: { label: string; placeho
   };
   return (
     <div className="add-field">
-      <input className="field mono grow" aria-label={label} placeholder={placeholder} value={text} onChange={(event) => setText(event.target.value)} onKeyDown={({ key }) => key === 'Enter' && add()} />
+      <input
+        className="field mono grow"
+        aria-label={label}
+        data-draft=""
+        placeholder={placeholder}
+        value={text}
+        onChange={(event) => setText(event.target.value)}
+        onKeyDown={({ key }) => key === 'Enter' && add()}
+      />
       <IconButton icon={Plus} label="Add" disabled={text.trim() === ''} onClick={add} />
     </div>
   );

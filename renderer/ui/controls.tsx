@@ -17,7 +17,9 @@ export function Button({ variant = 'default', icon: Icon, className, children, .
 }
 
 export function IconButton({ label, className, ...rest }: ButtonProps & { label: string; icon: LucideIcon }) {
-  return <Button variant="ghost" className={classes('is-icon', className)} aria-label={label} title={label} {...rest} />;
+  return (
+    <Button variant="ghost" className={classes('is-icon', className)} aria-label={label} title={label} {...rest} />
+  );
 }
 
 export interface Choice<Value extends string> {
@@ -45,7 +47,14 @@ export function Select<Value extends string>(props: ChoiceProps<Value> & { icon?
   return (
     <span className={classes('select', className)}>
       {Icon && <Icon className="select-icon" />}
-      <select className="field" aria-label={label} title={title} value={value} disabled={disabled} onChange={(event) => onChange(event.target.value as Value)}>
+      <select
+        className="field"
+        aria-label={label}
+        title={title}
+        value={value}
+        disabled={disabled}
+        onChange={(event) => onChange(event.target.value as Value)}
+      >
         {options.map(asChoice).map(({ label: text, ...option }) => (
           <option key={option.value} {...option}>
             {text}
@@ -57,13 +66,26 @@ export function Select<Value extends string>(props: ChoiceProps<Value> & { icon?
   );
 }
 
-export function Segmented<Value extends string>({ label, value, options, onChange, disabled, className }: ChoiceProps<Value>) {
+export function Segmented<Value extends string>({
+  label,
+  value,
+  options,
+  onChange,
+  disabled,
+  className,
+}: ChoiceProps<Value>) {
   const name = useId();
   return (
     <div role="radiogroup" aria-label={label} className={classes('segmented', className)}>
       {options.map(asChoice).map((option) => (
         <label key={option.value} title={option.title}>
-          <input type="radio" name={name} checked={option.value === value} disabled={disabled || option.disabled} onChange={() => onChange(option.value)} />
+          <input
+            type="radio"
+            name={name}
+            checked={option.value === value}
+            disabled={disabled || option.disabled}
+            onChange={() => onChange(option.value)}
+          />
           {option.label}
         </label>
       ))}
@@ -93,6 +115,7 @@ export function TextField({ label, value, onCommit, onChange, invalid, mono, cla
       className={classes('field', mono && 'mono', className)}
       aria-label={label}
       aria-invalid={invalid}
+      data-draft={draft === undefined ? undefined : ''}
       value={draft ?? value}
       onChange={(event) => (onChange ?? setDraft)(event.target.value)}
       onBlur={commit}

@@ -1,4 +1,4 @@
-import { readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from '@playwright/test';
 import { type App, folderWith, launchApp } from './support';
@@ -79,8 +79,19 @@ test('a deleted file stays in the editor, and can be saved again', async () => {
 test('a dropped file opens', async () => {
   const session = await app.page.context().newCDPSession(app.page);
   const data = { items: [], files: [at('dropped.cl')], dragOperationsMask: 1 };
-  for (const type of ['dragEnter', 'dragOver', 'drop'] as const) await session.send('Input.dispatchDragEvent', { type, x: 500, y: 200, data });
+  for (const type of ['dragEnter', 'dragOver', 'drop'] as const)
+    await session.send('Input.dispatchDragEvent', { type, x: 500, y: 200, data });
   await expect(app.editor).toContainText('dropped');
+});
+
+test('a pad that appears beside an open file is picked up, and so is each replacement of it', async () => {
+  await app.panel('Options');
+  for (const value of ['1', '2', '3']) {
+    writeFileSync(at('next.tmp'), `{ "version": 1, "sources": ["dropped.cl"], "defines": { "N": ${value} } }`);
+    renameSync(at('next.tmp'), at('dropped.clpad.json'));
+    await expect(app.page.getByLabel('Define N')).toHaveValue(value);
+  }
+  await app.panel('Launch');
 });
 
 test('a pasted kernel runs untitled, and Save takes its settings along', async () => {
@@ -98,7 +109,10 @@ test('a pasted kernel runs untitled, and Save takes its settings along', async (
   await app.answerSaveDialog(at('pasted.cl'));
   await app.command('file.save');
   await expect(activeTab()).toHaveAttribute('data-path', at('pasted.cl'));
-  expect(JSON.parse(readFileSync(at('pasted.clpad.json'), 'utf8'))).toMatchObject({ sources: ['pasted.cl'], steps: [{ global: [12] }] });
+  expect(JSON.parse(readFileSync(at('pasted.clpad.json'), 'utf8'))).toMatchObject({
+    sources: ['pasted.cl'],
+    steps: [{ global: [12] }],
+  });
   await expect(app.page.getByText('Untitled-1.cl')).toBeHidden();
 });
 
@@ -128,7 +142,11 @@ test('unsaved and untitled text, tabs, layout and device outlive a kill', async 
 test('quitting keeps the last keystroke, and with no OpenCL the app still edits', async () => {
   await typeAtStart('/*last*/');
   await app.close();
-  app = await launchApp({ dataDir: app.dataDir, device: '', env: { OCL_ICD_VENDORS: folderWith(), PATH: folderWith() } });
+  app = await launchApp({
+    dataDir: app.dataDir,
+    device: '',
+    env: { OCL_ICD_VENDORS: folderWith(), PATH: folderWith() },
+  });
   await expect(app.editor).toContainText('last');
   await expect(await app.panel('Launch')).toContainText('No OpenCL device');
   await app.command('file.save');

@@ -45,6 +45,9 @@ test('a guess is marked, becomes a setting when edited, and comes back on reset'
   await expect(row.getByRole('img', { name: 'guessed' })).toBeHidden();
   await expect.poll(() => pad().steps?.[0].args).toEqual({ gain: 3.5 });
   expect(padText()).toContain('// Keep me.');
+  await set('gain', '4');
+  await app.page.keyboard.press('ControlOrMeta+Z');
+  await expect(field('gain')).toHaveValue('3.5');
   await field('Reset gain').click();
   await expect(field('gain')).toHaveValue(guess);
 });
@@ -138,4 +141,14 @@ test('the form follows the pad as it is typed, and leaves typing unsaved', async
   await app.command('file.save');
   await expect.poll(pad).toMatchObject({ vars: { n: 2 }, steps: [{ args: { gain: 9 } }] });
   expect(padText()).toContain('// Keep me.');
+});
+
+test('closing the pad without saving goes back to the saved settings', async () => {
+  await app.setText(padText().replace('"n": 2', '"n": 3'));
+  await expect(field('Variable n')).toHaveValue('3');
+  await app.answerQuestions("Don't Save");
+  await app.command('file.close');
+  await expect(field('Variable n')).toHaveValue('2');
+  await app.panel('Options');
+  await expect(field('Define EXTRA')).toHaveValue('(20 + 2)');
 });

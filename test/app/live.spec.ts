@@ -9,8 +9,10 @@ const printing = (value: string) => kernel(`out[0] = ${value}; printf("got %d\\n
 const folder = folderWith({
   'k.cl': printing('BIAS + 1'),
   'bias.h': '#define BIAS 40\n',
-  'k.clpad.json': '{ "version": 1, "sources": ["k.cl"], "buffers": { "out": { "shape": [1] } }, "steps": [{ "global": [1] }] }',
-  'two.cl': 'kernel void first(global int *a) { a[0] = 1; }\nkernel void second(global int *b) { printf("second\\n"); }\n',
+  'k.clpad.json':
+    '{ "version": 1, "sources": ["k.cl"], "buffers": { "out": { "shape": [1] } }, "steps": [{ "global": [1] }] }',
+  'two.cl':
+    'kernel void first(global int *a) { a[0] = 1; }\nkernel void second(global int *b) { printf("second\\n"); }\n',
 });
 
 let app: App;
@@ -40,7 +42,7 @@ test('an error is marked at its character, and its fix defines the macro', async
 
   await app.editor.getByText('MISSING').click();
   await app.page.keyboard.press('ControlOrMeta+.');
-  await expect(app.page.locator('.action-widget')).toContainText('MISSING');
+  await expect(app.page.locator('.action-widget').first()).toContainText('MISSING');
   await app.page.keyboard.press('Escape');
 
   await (await app.panel('Problems')).getByRole('button', { name: /MISSING/ }).click();
@@ -130,7 +132,10 @@ test('a file of several kernels starts on the first, and each keeps its own laun
   const launch = await app.panel('Launch');
   const size = launch.getByLabel('Global size', { exact: true });
   const picker = app.page.getByRole('combobox', { name: 'Kernel', exact: true });
-  for (const [name, items] of [['first', '3'], ['second', '2']]) {
+  for (const [name, items] of [
+    ['first', '3'],
+    ['second', '2'],
+  ]) {
     if (name === 'second') await picker.selectOption({ label: name });
     await expect(launch.getByRole('heading', { name })).toBeVisible();
     await size.fill(items);
@@ -145,5 +150,7 @@ test('a file of several kernels starts on the first, and each keeps its own laun
 test('Build on All Devices lists each device with its result', async () => {
   await app.command('run.buildEverywhere');
   const devices = await app.page.getByRole('combobox', { name: 'Device', exact: true }).locator('option').count();
-  await expect(app.page.getByRole('table', { name: 'Builds by device' }).getByText('Built', { exact: true })).toHaveCount(devices);
+  await expect(
+    app.page.getByRole('table', { name: 'Builds by device' }).getByText('Built', { exact: true }),
+  ).toHaveCount(devices);
 });

@@ -98,7 +98,7 @@ export class App {
   /** Pastes over the whole text of the active file. */
   async setText(text: string) {
     await this.electron.evaluate(({ clipboard }, text) => clipboard.writeText(text), text);
-    await this.editor.click({ position: { x: 4, y: 4 } });
+    await this.page.locator('.source-editor .monaco-editor').first().click({ position: { x: 60, y: 4 } });
     await this.page.keyboard.press('ControlOrMeta+A');
     await this.page.keyboard.press('ControlOrMeta+V');
   }

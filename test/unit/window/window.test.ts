@@ -74,7 +74,7 @@ describe('form text', () => {
   test('what is shown reads back as itself, and no text throws', () => {
     const number = fc.oneof(fc.integer(), fc.double({ min: 1e-30, max: 1e9, noNaN: true }), fc.constantFrom('n', 'min(a, b)', 'nan'));
     const value = fc.oneof(number, fc.array(number, { minLength: 2 }), fc.record({ x: number, y: fc.array(number) }));
-    fc.assert(fc.property(value, (shown) => void expect(valueOfText(textOfValue(shown))).toEqual(shown)), seeded);
+    fc.assert(fc.property(value, (shown) => { expect(valueOfText(textOfValue(shown))).toEqual(shown); }), seeded);
     fc.assert(fc.property(fc.string(), (typed) => valueOfText(typed) !== undefined), seeded);
   });
 
