@@ -24,12 +24,12 @@ export interface WindowOptions {
 const hasDisplay = process.platform !== 'linux' || process.env.DISPLAY || process.env.WAYLAND_DISPLAY;
 
 async function start(bench: Bench, args: string[], options: WindowOptions): Promise<BenchWindow> {
+  if (!hasDisplay) throw new Error('This case needs a display. Run it under xvfb-run.');
   const { quietMs = 0, dataDir = mkdtempSync(join(bench.folder, 'data-')) } = options;
   const flags = [
     '--remote-debugging-port=0',
     `--user-data-dir=${dataDir}`,
     ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []),
-    ...(hasDisplay ? [] : ['--ozone-platform=headless', '--ozone-override-screen-size=1920,1080']),
   ];
   const startedAtMs = Date.now();
   const child = spawn(process.execPath, [...flags, ...args], {
@@ -86,8 +86,30 @@ export function openEmptyWindow(bench: Bench, options: WindowOptions = {}): Prom
   return start(bench, [writeFile(bench, 'empty/main.cjs', main)], options);
 }
 
-export const pressRun = (page: Page) =>
-  page.getByRole('toolbar', { name: 'Main' }).getByRole('button', { name: 'Run', exact: true }).click();
+export const press = (page: Page, name: string) =>
+  page.getByRole('toolbar', { name: 'Main' }).getByRole('button', { name, exact: true }).click();
+
+export const pressRun = (page: Page) => press(page, 'Run');
+
+/** What follows a result, such as line links or a new spare worker, should not be charged to the next trial. */
+export const settle = () => sleep(1500);
+
+/** A failure is often quicker than a result, and must not pass for one. */
+export async function expectRan(page: Page) {
+  const status = await page.locator('.status-bar').innerText();
+  if (!status.includes('ran in')) throw new Error(`Nothing ran: ${status}`);
+}
+
+/** Pastes over the whole of the active file. */
+export async function replaceText(page: Page, text: string) {
+  await page.locator('.source-editor .view-lines').click({ position: { x: 4, y: 4 } });
+  await page.keyboard.press('ControlOrMeta+A');
+  await page.evaluate((text) => {
+    const clipboardData = new DataTransfer();
+    clipboardData.setData('text/plain', text);
+    document.activeElement!.dispatchEvent(new ClipboardEvent('paste', { clipboardData, bubbles: true }));
+  }, text);
+}
 
 /** Milliseconds from the start of the job that `act` causes (after the typing pause) to the frame that shows its result. */
 export async function timeToResult(page: Page, act: () => Promise<unknown>): Promise<number> {
@@ -107,4 +129,11 @@ export async function timeToResult(page: Page, act: () => Promise<unknown>): Pro
   });
   await act();
   return watch.evaluate(({ elapsedMs }) => elapsedMs);
+}
+
+/** With Live armed, from the end of the typing pause to the new text's painted result. */
+export async function timeEdit(page: Page, text: string): Promise<number> {
+  const elapsedMs = await timeToResult(page, () => replaceText(page, text));
+  await expectRan(page);
+  return elapsedMs;
 }
