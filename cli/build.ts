@@ -10,7 +10,7 @@ import { type Answer, answerWith, openWorkbench } from './command';
 import { jobCommand, jobOf, type JobOptions } from './job';
 import { adviceOnBuild } from './nvidia-analysis';
 import { buildText, resourcesText, signaturesText } from './print/build';
-import { adviceText, occupancyText } from './print/nvidia';
+import { adviceText, occupancyJson, occupancyText } from './print/nvidia';
 import { paragraphs, plain, shortPath } from './print/text';
 import { reportJson } from './report-json';
 
@@ -56,7 +56,7 @@ async function build(options: BuildOptions, file = ''): Promise<Answer> {
   const isToolkits = options.emit === 'sass' || options.emit === 'cubin';
   return {
     outcome: report,
-    json: { ...reportJson(report), advice: built?.nvidia && advice, saved },
+    json: { ...reportJson(report), occupancy: occupancyJson(report), advice: built?.nvidia && advice, saved },
     text: () =>
       paragraphs(
         buildText(report),

@@ -5,6 +5,16 @@ import { describeLimiters, nextSteps } from '../../core/nvidia/occupancy-advice'
 import type { Report } from '../../core/run/report';
 import { colour, place, plain, table } from './text';
 
+export function occupancyJson({ build, form }: Report): object | undefined {
+  const arch = build?.nvidia?.arch;
+  if (!build || !arch) return undefined;
+  const entries = build.kernels.map((kernel) => {
+    const found = occupancyOfKernel(arch, kernel, form);
+    return [kernel.name, found && { ...found.result, ...found.launch }];
+  });
+  return Object.fromEntries(entries);
+}
+
 export function occupancyText({ build, form }: Report): string {
   if (!build?.nvidia) return '';
   const { arch } = build.nvidia;

@@ -81,18 +81,26 @@ function privateArrayAdvice({ lines }: ListingFunction): Finding[] {
   });
 }
 
-const commentOrDoubleLiteral =
-  /\/\/.*|\/\*.*?\*\/|"[^"]*"|(?<![\w.])((?:\d+\.\d*|\.\d+)(?:e[+-]?\d+)?|\d+e[+-]?\d+)(?![\w.])/gi;
+const notCode = /\/\/.*|\/\*.*?\*\/|"[^"]*"/g;
+const doubleConstant =
+  /(?<![\w.])(?:(?:\d+\.\d*|\.\d+)(?:[eE][+-]?\d+)?|\d+[eE][+-]?\d+|M_(?:E|PI(?:_[24])?|[12]_PI|2_SQRTPI|SQRT(?:2|1_2)|LN(?:2|10)|LOG(?:2|10)E))(?![\w.])/g;
 
-function suffixFix({ file, line }: SourceLine, text: string): Fix[] {
-  const literals = [...text.matchAll(commentOrDoubleLiteral)].filter(([, literal]) => literal);
-  const textEdits = literals.map((match) => {
-    const column = Array.from(text.slice(0, match.index + match[0].length)).length + 1;
-    return { file, line, column, endLine: line, endColumn: column, text: 'f' };
-  });
-  return literals.length > 0
-    ? [{ title: `Write ${literals.map(([literal]) => `${literal}f`).join(', ')}`, textEdits }]
-    : [];
+function suffixFix({ file, line }: SourceLine, code: string): Fix[] {
+  const constants = [...code.matchAll(doubleConstant)].map(({ 0: written, index }) => ({
+    written,
+    suffix: written.startsWith('M_') ? '_F' : 'f',
+    column: Array.from(code.slice(0, index + written.length)).length + 1,
+  }));
+  const title = `Write ${constants.map(({ written, suffix }) => written + suffix).join(', ')}`;
+  const textEdits = constants.map(({ column, suffix }) => ({
+    file,
+    line,
+    column,
+    endLine: line,
+    endColumn: column,
+    text: suffix,
+  }));
+  return constants.length > 0 ? [{ title, textEdits }] : [];
 }
 
 /** Looks for a float that is widened, meets a double constant, and is narrowed again or compared. */
@@ -117,12 +125,12 @@ function doubleLiteralAdvice({ lines }: ListingFunction, { lineText }: AdviceInp
   }
   return [...found].flatMap(({ origins }): Finding[] => {
     const origin = origins?.[0];
-    const text = (origin && lineText?.(origin)) ?? '';
-    if (/\bdouble\d*\b/.test(text)) return [];
+    const code = ((origin && lineText?.(origin)) ?? '').replace(notCode, (text) => text.replace(/./gu, ' '));
+    if (/\bdouble\d*\b/.test(code)) return [];
     const message =
       'A double constant makes this float arithmetic run in double precision, which most NVIDIA GPUs do 32 to 64 ' +
-      'times slower. Give it an f suffix, unless you need the precision.';
-    return [{ kind: 'double-literal', message, ...origin, fixes: origin && suffixFix(origin, text) }];
+      'times slower. Make the constant a float, unless you need the precision.';
+    return [{ kind: 'double-literal', message, ...origin, fixes: origin && suffixFix(origin, code) }];
   });
 }
 

@@ -1,7 +1,8 @@
 import { diffArrays } from 'diff';
+import { plural } from '../format';
 import { type AssemblyLanguage, functionsOf, type Listing, type ListingLine } from './listing';
 import { tidyText } from './listing-view';
-import { registerPatterns, registerUse } from './registers';
+import { registerUse } from './registers';
 
 export interface DiffRow {
   change: 'same' | 'added' | 'removed' | 'skipped';
@@ -21,14 +22,17 @@ export interface ListingDiff {
 const maxEditLength = 1500;
 const contextRows = 3;
 
-const numberedNames = /(\$L__BB|\.L_x_|__local_depot|__internal_)\d+(?:_\d+)?/g;
+const incidental: Record<AssemblyLanguage, RegExp> = {
+  ptx: /(%(?:rd|rs|rq|r|fd|f|hh|h|p)|\$L__BB|__local_depot)\d+(?:_\d+)?|\s+|\/\/.*/g,
+  sass: /(\b(?:U?R|U?P|B)|\.L_x_|__internal_)\d+|\/\*\w+\*\/|\.reuse|\s+|\/\/.*/g,
+};
 
-/** A line without the numbers that change whenever anything before it does. */
-function shapeOf(language: AssemblyLanguage, line: ListingLine): string {
-  return tidyText(language, line)
-    .replace(/^ {2}[0-9a-f]{4,} +|\.reuse| *\/\/.*/g, '')
-    .replace(registerPatterns[language], (register) => register.replace(/\d+$/, ''))
-    .replace(numberedNames, '$1');
+/** A line without its spacing, its comment, and the numbers that change whenever anything before it does. */
+const shapeOf = (language: AssemblyLanguage, { text }: ListingLine) => text.replace(incidental[language], '$1');
+
+interface Step {
+  change: Exclude<DiffRow['change'], 'skipped'>;
+  line: ListingLine;
 }
 
 /** For each line of `before`, the index of its partner in `after`. */
@@ -61,7 +65,9 @@ function producersOf(language: AssemblyLanguage, lines: ListingLine[]): number[]
   });
 }
 
-function diffLines(language: AssemblyLanguage, before: ListingLine[], after: ListingLine[]): DiffRow[] {
+function diffLines(language: AssemblyLanguage, before: ListingLine[], after: ListingLine[]): Step[] {
+  if (before.length === after.length && before.every(({ text }, index) => text === after[index]?.text))
+    return after.map((line) => ({ change: 'same', line }));
   const afterShapes = after.map((line) => shapeOf(language, line));
   const partners = align(
     before.map((line) => shapeOf(language, line)),
@@ -81,11 +87,8 @@ function diffLines(language: AssemblyLanguage, before: ListingLine[], after: Lis
     });
   }
 
-  const rows: DiffRow[] = [];
-  const add = (change: DiffRow['change'], lines: ListingLine[]) =>
-    lines.forEach((line) =>
-      rows.push({ change, text: tidyText(language, line), ...(change !== 'removed' && { line }) }),
-    );
+  const steps: Step[] = [];
+  const add = (change: Step['change'], lines: ListingLine[]) => lines.forEach((line) => steps.push({ change, line }));
   let [nextOld, nextNew] = [0, 0];
   for (const [from, to] of [...partners, [before.length, after.length] as const]) {
     if (readsOtherValues(from, to)) continue;
@@ -94,25 +97,25 @@ function diffLines(language: AssemblyLanguage, before: ListingLine[], after: Lis
     add('same', after.slice(to, to + 1));
     [nextOld, nextNew] = [from + 1, to + 1];
   }
-  return rows;
+  return steps;
 }
 
 /** Keeps a function's first line, and a few lines around each change. */
-function withContext(rows: DiffRow[]): DiffRow[] {
-  const nearChange = (index: number) =>
-    rows.slice(Math.max(0, index - contextRows), index + contextRows + 1).some(({ change }) => change !== 'same');
-  const shown: DiffRow[] = [];
-  let skipped = 0;
-  rows.forEach((row, index) => {
-    if (index === 0 || nearChange(index)) {
-      shown.push(row);
-      skipped = 0;
-      return;
-    }
-    if (skipped++ > 0) shown.pop();
-    shown.push({ change: 'skipped', text: `  // ${skipped} unchanged ${skipped === 1 ? 'line' : 'lines'}` });
+function withContext(language: AssemblyLanguage, steps: Step[]): DiffRow[] {
+  const isShown = new Uint8Array(steps.length).fill(1, 0, 1);
+  steps.forEach(({ change }, index) => {
+    if (change !== 'same') isShown.fill(1, Math.max(0, index - contextRows), index + contextRows + 1);
   });
-  return shown;
+  const rows: DiffRow[] = [];
+  let skipped = 0;
+  steps.forEach(({ change, line }, index) => {
+    skipped = isShown[index] ? 0 : skipped + 1;
+    if (skipped === 0)
+      rows.push({ change, text: tidyText(language, line), line: change === 'removed' ? undefined : line });
+    else if (isShown[index + 1] !== 0)
+      rows.push({ change: 'skipped', text: `  // ${plural(skipped, 'unchanged line')}` });
+  });
+  return rows;
 }
 
 /** Compares one kernel and what it calls, or everything. The renumbering of registers and labels is no change. */
@@ -126,7 +129,7 @@ export function diffListings(before: Listing, after: Listing, kernel?: string): 
     );
   const [pinned, current] = [codeOf(before), codeOf(after)];
   const rows = [...new Set([...current.keys(), ...pinned.keys()])].flatMap((name) =>
-    withContext(diffLines(after.language, pinned.get(name) ?? [], current.get(name) ?? [])),
+    withContext(after.language, diffLines(after.language, pinned.get(name) ?? [], current.get(name) ?? [])),
   );
   const count = (change: DiffRow['change']) => rows.filter((row) => row.change === change).length;
   return { rows, added: count('added'), removed: count('removed') };

@@ -25,8 +25,9 @@ export function registerUse(language: AssemblyLanguage, line: ListingLine): { wr
   const split = writesNothing.test(operation.opcode) ? 0 : (destination.exec(operands)?.[0].length ?? 0);
   const find = (text: string): string[] => text.match(registerPatterns[language]) ?? [];
   const guard = /@!?\S+/.exec(line.text)?.[0] ?? '';
+  const written = find(operands.slice(0, split));
   return {
-    writes: find(operands.slice(0, split)).flatMap((register) => widened(register, operation.opcode)),
+    writes: language === 'ptx' ? written : written.flatMap((register) => widened(register, operation.opcode)),
     reads: find(`${operands.slice(split)} ${guard}`),
   };
 }

@@ -17,10 +17,9 @@ const worthwhileGain = 0.02;
 
 export const spillBytes = (resources: KernelResources) => resources.spillStoreBytes + resources.spillLoadBytes;
 
-/** The fastest point that ran correctly. The earliest, which is the pad's own setting, wins a near tie. */
+/** The fastest point that ran correctly. The earliest wins a near tie: the pad's own setting, then the lowest cap. */
 export function fastestPoint(points: readonly SweepPoint[]): SweepPoint | undefined {
   const times = points.map(({ durationNs, failure }) => (failure ? Infinity : (durationNs ?? Infinity)));
   const best = Math.min(...times);
-  if (best === Infinity) return undefined;
-  return (times[0] ?? Infinity) * (1 - worthwhileGain) <= best ? points[0] : points[times.indexOf(best)];
+  return best === Infinity ? undefined : points[times.findIndex((time) => time * (1 - worthwhileGain) <= best)];
 }

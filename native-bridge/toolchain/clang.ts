@@ -28,6 +28,9 @@ export interface CompileRequest {
   macros: Record<string, string>;
 }
 
+/** What NVIDIA's devices have, and clang's NVIDIA target leaves off. */
+const features = ['cl_khr_int64_base_atomics', 'cl_khr_int64_extended_atomics', '__opencl_c_images'];
+
 const passOn = (...options: string[]) => options.flatMap((option) => ['-Xclang', option]);
 const unoptimised = ['-emit-llvm', ...passOn('-disable-llvm-passes')];
 
@@ -59,7 +62,7 @@ export async function compileToPtx(tools: Toolchain, request: CompileRequest, si
   const frontEnd = [
     '-cl-kernel-arg-info',
     ...Object.entries(request.macros).map(([name, value]) => `-D${name}=${value}`),
-    ...passOn('-mlink-builtin-bitcode', libclc),
+    ...passOn(`-cl-ext=${features.map((name) => `+${name}`).join()}`, '-mlink-builtin-bitcode', libclc),
     ...unoptimised,
   ];
   // OpenCL allows the quick float division and square root, and NVIDIA's driver uses them.

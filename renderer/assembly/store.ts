@@ -70,13 +70,17 @@ export const launchedKernels = (form?: LaunchForm) =>
   form?.steps.flatMap((step) => (step.kind === 'launch' ? [step.kernel] : [])) ?? [];
 
 /** The user's choice, or else the kernel that Run launches, or else the first. */
-export function useKernel(compilation: Compilation) {
-  const chosen = useAssembly((state) => state.kernel);
-  const form = useForm(compilation);
-  const { kernels } = compilation.build;
-  const named = (name?: string) => kernels.find((kernel) => kernel.name === name);
-  return named(chosen) ?? named(launchedKernels(form)[0]) ?? kernels[0];
+export function shownKernel({ build }: Compilation, chosen: string | undefined, form?: LaunchForm) {
+  const named = (name?: string) => build.kernels.find((kernel) => kernel.name === name);
+  return named(chosen) ?? named(launchedKernels(form)[0]) ?? build.kernels[0];
 }
+
+export const useKernel = (compilation: Compilation) =>
+  shownKernel(
+    compilation,
+    useAssembly((state) => state.kernel),
+    useForm(compilation),
+  );
 
 export const chooseKernel = (kernel: string | undefined) => useAssembly.setState({ kernel });
 

@@ -4,7 +4,7 @@ import { findArchitecture } from '../../core/nvidia/architectures';
 import { offlineCaveat, offlineName } from '../../core/nvidia/assembler';
 import type { Failure } from '../../core/outcome';
 import { announceFailure, copyText, NoResult, revealPosition, useSession, workbench } from '../api';
-import { Button, Empty, Notice, Select, Stale } from '../ui';
+import { Button, Empty, Notice, PanelBar, Select, Stale } from '../ui';
 import './assembly.css';
 import { tryAgain, useNeed } from './follow';
 import { type Compilation, driverArchOf, offlineArchOf, useAssembly, useAssemblySettings, useIsOffline } from './store';
@@ -112,16 +112,20 @@ export function WithCompilation({ children }: { children: (compilation: Compilat
         <Stale stale={isEdited || behind || failure !== undefined}>{children(current)}</Stale>
       </>
     );
-  if (hasFile && offline && tools?.missing.length)
+  const missing = hasFile && offline ? (tools?.missing ?? []) : [];
+  if (missing.length > 0 || (failure && !isBroken))
     return (
       <>
-        <div className="panel-bar">
+        <PanelBar>
           <CompilerPicker />
-        </div>
-        <MissingTools title="NVIDIA code needs a few tools, and no GPU" failures={tools.missing} />
+        </PanelBar>
+        {failure ? (
+          <OfflineFailure failure={failure} />
+        ) : (
+          <MissingTools title="NVIDIA code needs a few tools, and no GPU" failures={missing} />
+        )}
       </>
     );
-  if (failure && !isBroken) return <OfflineFailure failure={failure} />;
   if (!hasFile || failure || (isIdle && (!offline || isEdited)))
     return (
       <NoResult icon={Binary} title={isBroken ? 'The program does not build' : 'Nothing is built yet'}>

@@ -1,18 +1,21 @@
 import { useEffect, useMemo } from 'react';
+import { useShallow } from 'zustand/react/shallow';
 import { type Advice, adviceFor } from '../../core/nvidia/advice';
 import type { SourceLine } from '../../core/nvidia/listing';
 import { spillBytes } from '../../core/nvidia/sweep';
 import { fileName } from '../../core/pad/names';
-import { FixButtons, loadMonaco, modelOf, revealPosition, useDocuments } from '../api';
+import { FixButtons, loadModel, loadMonaco, modelOf, revealPosition, useDocuments } from '../api';
 import { useNeed } from '../assembly/follow';
 import type { Compilation } from '../assembly/store';
 import { Section, ToneIcon } from '../ui';
 
 const markerOwner = 'nvidia-advice';
 
-function lineText({ file, line }: SourceLine): string | undefined {
-  const model = modelOf(file);
-  return model && line <= model.getLineCount() ? model.getLineContent(line) : undefined;
+/** Reads headers that have advice and no tab, since a line's text can rule advice out or give it a fix. */
+function useSourcesOf(advice: Advice[]): void {
+  useEffect(() => {
+    for (const file of new Set(advice.map((item) => item.file))) if (file) void loadModel(file);
+  }, [advice]);
 }
 
 /** Underlines each line that has advice. */
@@ -50,16 +53,20 @@ export function AdviceSection({ compilation, kernel }: { compilation: Compilatio
     'sass',
     build.kernels.some(({ resources }) => resources && spillBytes(resources) > 0),
   );
-  const advice = useMemo(
-    () =>
-      adviceFor({
-        kernels: build.kernels,
-        ptx: listing,
-        sass: sass?.status === 'ok' ? sass.listing : undefined,
-        lineText,
-      }),
-    [build, listing, sass],
-  );
+  const models = useDocuments(useShallow(({ documents }) => Object.values(documents).map(({ model }) => model)));
+  const advice = useMemo(() => {
+    function lineText({ file, line }: SourceLine) {
+      const model = models.find((other) => other === modelOf(file));
+      return model && line <= model.getLineCount() ? model.getLineContent(line) : undefined;
+    }
+    return adviceFor({
+      kernels: build.kernels,
+      ptx: listing,
+      sass: sass?.status === 'ok' ? sass.listing : undefined,
+      lineText,
+    });
+  }, [build, listing, sass, models]);
+  useSourcesOf(advice);
   useMarkers(advice);
   const shown = advice.filter((item) => item.kernel === kernel);
   if (shown.length === 0) return null;

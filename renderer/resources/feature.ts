@@ -1,9 +1,10 @@
 import { lazy } from 'react';
 import { type Feature, showPanel } from '../api';
+import { useAssembly } from '../assembly/store';
 
 async function sweep(): Promise<void> {
   showPanel('resources');
-  (await import('./sweep-store')).requestSweep();
+  await (await import('./sweep-store')).sweep();
 }
 
 export default {
@@ -24,7 +25,7 @@ export default {
       menu: 'Run',
       group: '6',
       shortcut: 'Mod+Alt+R',
-      enabled: ({ lastBuild, busy }) => !!lastBuild && !busy,
+      enabled: ({ busy }) => !busy && useAssembly.getState().current !== undefined,
       run: sweep,
     },
   ],

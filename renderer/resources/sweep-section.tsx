@@ -1,5 +1,5 @@
 import { ChartSpline } from 'lucide-react';
-import { useEffect, useMemo } from 'react';
+import { useEffect, useMemo, useRef } from 'react';
 import type UPlot from 'uplot';
 import { formatBytes, formatDuration } from '../../core/format';
 import type { KernelOccupancy } from '../../core/nvidia/kernel-launch';
@@ -131,35 +131,34 @@ export function SweepSection({
   kernel: string;
   occupancy: KernelOccupancy;
 }) {
-  const { subject, points, requested } = useSweep();
+  const { subject, points } = useSweep();
   const isBusy = useSession(({ busy }) => busy !== undefined);
   const isCurrent = useMemo(
     () => subject === subjectOf(compilation, kernel, occupancy),
     [subject, compilation, kernel, occupancy],
   );
   const timed = compilation.compiler === 'driver';
-  useEffect(() => {
-    if (!requested) return;
-    void sweep(compilation, kernel, occupancy);
-    document.getElementById('register-sweep')?.scrollIntoView();
-  }, [requested, compilation, kernel, occupancy]);
+  const section = useRef<HTMLDivElement>(null);
+  useEffect(
+    () => useSweep.subscribe(() => requestAnimationFrame(() => section.current?.scrollIntoView({ block: 'nearest' }))),
+    [],
+  );
   const start = (
-    <Button
-      id="register-sweep"
-      icon={ChartSpline}
-      disabled={isBusy}
-      onClick={() => void sweep(compilation, kernel, occupancy)}
-    >
+    <Button icon={ChartSpline} disabled={isBusy} onClick={() => void sweep()}>
       Sweep
     </Button>
   );
   return (
     <Section title="Register sweep" actions={start}>
-      {isCurrent && points.length > 1 ? (
-        <SweepResults points={points} occupancy={occupancy} timed={timed} />
-      ) : (
-        <p className="muted">{timed ? 'Builds and runs' : 'Builds'} the kernel at every cap that changes occupancy.</p>
-      )}
+      <div ref={section}>
+        {isCurrent && points.length > 1 ? (
+          <SweepResults points={points} occupancy={occupancy} timed={timed} />
+        ) : (
+          <p className="muted">
+            {timed ? 'Builds and runs' : 'Builds'} the kernel at every cap that changes occupancy.
+          </p>
+        )}
+      </div>
     </Section>
   );
 }

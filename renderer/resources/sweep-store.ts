@@ -1,31 +1,32 @@
 import { create } from 'zustand';
-import type { KernelOccupancy } from '../../core/nvidia/kernel-launch';
+import { type KernelOccupancy, occupancyOfKernel } from '../../core/nvidia/kernel-launch';
 import { sweepCaps } from '../../core/nvidia/occupancy-advice';
 import type { SweepPoint } from '../../core/nvidia/sweep';
 import { announceFailure, runActivity, runNow, setProgress, useSession, workbench } from '../api';
-import { type Compilation, launchedKernels } from '../assembly/store';
+import { type Compilation, launchedKernels, shownKernel, useAssembly } from '../assembly/store';
 
 interface Sweep {
   /** What the points are about. A new cap leaves it the same. */
   subject?: string;
   points: SweepPoint[];
-  /** The menu asked for a sweep, which the panel starts once it knows the kernel. */
-  requested: boolean;
 }
 
-export const useSweep = create<Sweep>(() => ({ points: [], requested: false }));
-
-export const requestSweep = () => useSweep.setState({ requested: true });
+export const useSweep = create<Sweep>(() => ({ points: [] }));
 
 export const subjectOf = ({ arch, ptx }: Compilation, kernel: string, { launch }: KernelOccupancy) =>
   JSON.stringify([arch, kernel, launch]) + ptx;
 
-/** Tries the pad's own setting, then every cap that changes occupancy. Each point shows as it arrives. */
-export async function sweep(compilation: Compilation, kernel: string, occupancy: KernelOccupancy): Promise<void> {
+/** For the kernel on screen, tries the pad's own setting, then every cap that changes occupancy. Each point shows as it arrives. */
+export async function sweep(): Promise<void> {
+  const { current: compilation, kernel: chosen } = useAssembly.getState();
+  const { form = compilation?.form, lastRun } = useSession.getState();
+  const shown = compilation && shownKernel(compilation, chosen, form);
+  const occupancy = shown && occupancyOfKernel(compilation.arch, shown, form);
+  if (!occupancy) return;
+  const kernel = shown.name;
   const caps = [undefined, ...sweepCaps(occupancy.architecture, occupancy.demand)];
   const arch = compilation.compiler === 'offline' ? compilation.arch : undefined;
-  const { form, lastRun } = useSession.getState();
-  useSweep.setState({ subject: subjectOf(compilation, kernel, occupancy), points: [], requested: false });
+  useSweep.setState({ subject: subjectOf(compilation, kernel, occupancy), points: [] });
 
   const finished = await runActivity('Sweeping register caps', async (base) => {
     const job = launchedKernels(form).includes(kernel) ? base : { ...base, overrides: { kernel } };

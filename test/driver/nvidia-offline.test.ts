@@ -29,6 +29,7 @@ test('mixed.cl has its signatures and the report from ptxas', async () => {
     'buffer int* index',
     'local float* tmp',
   ]);
+  expect(json.occupancy.matmul).toMatchObject({ groupSize: 256, activeGroups: 8, groupSizeFrom: 'required' });
   expect(json.advice).toMatchObject([{ kind: 'private-array', kernel: 'scratch', file: mixedFile, line: 39 }]);
 });
 
@@ -120,12 +121,20 @@ test('built-ins that libclc lacks', async () => {
   expect(image.build.kernels[0].resources.registers).toBeGreaterThan(0);
 });
 
+test.each(['', '-cl-std=CL3.0'])("NVIDIA's extensions and macros are there with options '%s'", async (options) => {
+  const source = `#if defined(__NV_CL_C_VERSION) && defined(cl_khr_int64_base_atomics) && __IMAGE_SUPPORT__
+    kernel void k(global long *a, global double *d, read_only image2d_t in) { atom_add(a, (long)d[0]); }
+    #endif`;
+  expect((await build(jobFor(source, { options }))).build.kernels).toMatchObject([{ name: 'k' }]);
+});
+
 test('a double literal is named, with its fix, unless double precision is meant', async () => {
   const job = jobFor(`kernel void k(global float *a, global double *d) {
-  a[0] = a[1] * 0.1 + 2.5f; // 0.3
+  a[0] = a[1] * 0.1 + 2.5f; // not double 0.3
   d[0] = a[2] * 0.1;
   a[3] = (double)a[4] * 0.1;
   a[5] = a[6] * 0.1f;
+  a[7] = a[8] * M_PI;
 }`);
   const { json } = await offline(job.file, '--json');
   expect(json.advice).toMatchObject([
@@ -134,6 +143,7 @@ test('a double literal is named, with its fix, unless double precision is meant'
       line: 2,
       fixes: [{ title: 'Write 0.1f', textEdits: [{ line: 2, column: 20, text: 'f' }] }],
     },
+    { kind: 'double-literal', line: 6, fixes: [{ title: 'Write M_PI_F' }] },
   ]);
 });
 

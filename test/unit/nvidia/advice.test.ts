@@ -12,6 +12,7 @@ import {
 } from '../../../core/nvidia/occupancy-advice';
 import { parsePtx } from '../../../core/nvidia/ptx';
 import { parsePtxasLog } from '../../../core/nvidia/ptxas-log';
+import { fastestPoint } from '../../../core/nvidia/sweep';
 import { recorded } from './recorded';
 
 const h100 = findArchitecture('sm_90');
@@ -69,4 +70,12 @@ test('local arguments count toward occupancy', () => {
     groupSize: 128,
   });
   expect(launchOf({ name: 'other' }, { steps: [step] })).toMatchObject({ groupSize: 256, groupSizeFrom: 'assumed' });
+});
+
+test('a cap must be correct and clearly faster to win a sweep', () => {
+  const wrong = { cap: 32, durationNs: 1, failure: { status: 'wrong-result', message: '' } };
+  const caps = [wrong, { cap: 80, durationNs: 315 }, { cap: 255, durationNs: 314 }];
+  expect(fastestPoint([{ durationNs: 471 }, ...caps]).cap).toBe(80);
+  expect(fastestPoint([{ durationNs: 317 }, ...caps]).cap).toBeUndefined();
+  expect(fastestPoint([{}, wrong])).toBeUndefined();
 });
