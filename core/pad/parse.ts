@@ -43,7 +43,11 @@ export function parsePad(file: string, text: string): Pad {
     const problem = printParseErrorCode(syntax.error)
       .replace(/\B[A-Z]/g, ' $&')
       .toLowerCase();
-    throw refuseAt(syntax.offset, `${problem}. A pad is JSON with comments; correct the syntax there.`);
+    const found = text.slice(syntax.offset, syntax.offset + Math.min(syntax.length, 40)).replaceAll('"', '');
+    throw refuseAt(
+      syntax.offset,
+      `${problem}${found && ` at "${found}"`}. A pad is JSON with comments; correct the syntax there.`,
+    );
   }
   if (tree?.type !== 'object') throw refuseAt(0, 'a pad is an object, such as { "version": 1, "sources": ["k.cl"] }.');
   const json: Record<string, Json> = getNodeValue(tree);

@@ -96,6 +96,8 @@ function checkLocalMemory({ args, path }: LaunchStep, kernel: KernelInfo, device
   const totalBytes = locals.reduce((sum, arg) => sum + arg.sizeBytes, kernel.staticLocalBytes);
   if (totalBytes <= device.localBytes) return;
   const [largest] = locals;
+  // NVIDIA launches whatever its own assembler accepted, which is more than the device reports.
+  if (!largest && kernel.resources) return;
   const exactly = (bytes: number) => `${formatBytes(bytes)} (${bytes} bytes)`;
   const problem = `${kernel.name} needs ${exactly(totalBytes)} of local memory, and the device has ${exactly(device.localBytes)}.`;
   if (!largest) throw cannotLaunch(path, `${problem} Declare smaller local arrays.`);

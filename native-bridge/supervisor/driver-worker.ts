@@ -43,6 +43,8 @@ export class DriverWorker {
       script: join(distDir, 'worker/driver.cjs'),
       args: [JSON.stringify(options)],
       environment: (folder) => ({
+        // Otherwise each thread that has run a compiler keeps a heap of its own.
+        MALLOC_ARENA_MAX: '1',
         ...isolate(driver, folder),
         ...(driver.isEmulator && emulatorEnvironment()),
         ...environment,
