@@ -35,12 +35,18 @@ const includeSite = new RegExp(
 // Diagnostics must land in the file that the user sees, whatever it claims to be.
 const lineDirective = /^[ \t]*#[ \t]*(?:line[ \t]+\w|\d+[ \t]+").*/gm;
 
+/** Code pasted from a web page has no-break spaces, which some compilers take for letters. */
+const plainSpaces = (text: string) =>
+  text.includes('\u00a0')
+    ? text.replace(/"(?:\\.|[^"\\\n])*"|\u00a0/g, (found) => (found.length > 1 ? found : ' '))
+    : text;
+
 const scanned = new Recent<string, { original: string; file: ScannedFile }>(512);
 
 export function scanFile(path: string, original: string): ScannedFile {
   const known = scanned.get(path);
   if (known?.original === original) return known.file;
-  const text = unwrapRawStrings(original).replace(lineDirective, blank);
+  const text = plainSpaces(unwrapRawStrings(original)).replace(lineDirective, blank);
   const sites = [...text.matchAll(includeSite)].map((match): IncludeSite => {
     const spelled = match[1] ?? match[2] ?? '';
     const [start = 0, end = 0] = match.indices?.[match[1] ? 1 : 2] ?? [];

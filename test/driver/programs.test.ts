@@ -47,6 +47,11 @@ describe.each(runtimes)('on %s', (device) => {
     expect(await workbench.run(jobFor(wrapped('nope'), single, { device }))).toMatchObject({ line: 4, column: 43 });
   });
 
+  test('no-break spaces from a web page are spaces, except in a string', async () => {
+    const pasted = `#define N 1\n${store('N + sizeof(" ")')}`.replaceAll(' ', '\u00a0');
+    expect(headOf(await workbench.run(jobFor(pasted, single, { device })))).toEqual([4]);
+  });
+
   test('an unclosed brace is marked at the end of the file', async () => {
     const { build } = await workbench.build(
       jobFor('kernel void k(global int *out) {\n  out[0] = 1;\n', undefined, { device }),
