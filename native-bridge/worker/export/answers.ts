@@ -2,4 +2,10 @@ import type { Api } from '../../../core/contract/call';
 import type { Driver } from '../driver';
 import type { exportWorkerCalls } from './protocol';
 
-export const exportAnswers = (_driver: Driver): Api<typeof exportWorkerCalls> => ({});
+export const exportAnswers = (driver: Driver): Api<typeof exportWorkerCalls> => ({
+  exportHost: ({ host, path, ...task }) =>
+    driver.perform(task, async (prepared, station) => {
+      const { exportHost } = await import('./export-host');
+      return { status: 'ok', exported: await exportHost(prepared, station, host, path) };
+    }),
+});

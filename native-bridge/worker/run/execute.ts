@@ -9,6 +9,7 @@ import type { Transfer } from './held-buffer';
 import { runCommands } from './launch';
 import { describeResults } from './results';
 import { entryOf, kernelTimeNs, Timeline } from './timeline';
+import { watchOutputs } from './unwritten';
 import type { Workspace } from './workspace';
 
 export interface Execution {
@@ -55,6 +56,8 @@ export async function execute(execution: Execution): Promise<Omit<RunResult, 'ru
     for (const transfer of transfers) uploads.set(name, record(name, transfer, sizeBytes));
   }
 
+  const findUnwritten = continues ? undefined : await watchOutputs(plan, workspace);
+
   const firstUploads = new Map<Command, Event[]>();
   const unused = new Map(uploads);
   for (const command of plan.commands) {
@@ -89,6 +92,7 @@ export async function execute(execution: Execution): Promise<Omit<RunResult, 'ru
     continues ? 'continued' : 'whole',
     (name, event, bytes) => record(name, { kind: 'read', events: [event] }, bytes),
   );
+  notes.push(...((await findUnwritten?.(buffers)) ?? []));
   if (continues && plan.buffers.some(({ expect, name }) => expect && !buffers[name]?.comparison)) {
     notes.push({
       kind: 'continued',
