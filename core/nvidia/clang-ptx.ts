@@ -1,3 +1,4 @@
+import { nameSection } from './llvm-inlining';
 import type { DeclaredKernel } from './llvm-kernels';
 
 // One of these labels can land inside a call, where ptxas refuses it.
@@ -32,4 +33,5 @@ export function repairClangPtx(text: string, kernels: DeclaredKernel[]): { ptx: 
   return { ptx, missingBuiltIns: [...missing].filter((name) => !name.startsWith('__')) };
 }
 
-export const withoutLineInformation = (ptx: string) => ptx.replace(/^[ \t]*\.(?:loc|file)[ \t].*\r?\n/gm, '');
+export const withoutLineInformation = (ptx: string) =>
+  ptx.replace(nameSection, '').replace(/^[ \t]*\.(?:loc|file)[ \t].*\r?\n/gm, '');

@@ -6,6 +6,7 @@ import { isNvidiaFlag } from '../../core/build/options';
 import type { BuildStage, Diagnostic } from '../../core/build/report';
 import { capabilityOf } from '../../core/nvidia/architectures';
 import { repairClangPtx } from '../../core/nvidia/clang-ptx';
+import { restoreInlining, tagInlinedLocations } from '../../core/nvidia/llvm-inlining';
 import { type DeclaredKernel, kernelsInIr } from '../../core/nvidia/llvm-kernels';
 import { renamePtxFiles } from '../../core/nvidia/ptx-text';
 import type { Snapshot, SnapshotUnit } from '../program/snapshot';
@@ -32,12 +33,12 @@ export interface CompileRequest {
 const features = ['cl_khr_int64_base_atomics', 'cl_khr_int64_extended_atomics', '__opencl_c_images'];
 
 const passOn = (...options: string[]) => options.flatMap((option) => ['-Xclang', option]);
-const unoptimised = ['-emit-llvm', ...passOn('-disable-llvm-passes')];
+const withoutOptimising = passOn('-disable-llvm-passes');
 
 /** Drops clang's stack dump and its plea for a bug report. */
 const withoutCrashReport = (log: string) => log.replace(/^PLEASE submit a bug report[^]*/m, '');
 
-/** Compiles each source to LLVM's IR, where the kernels' signatures are, then links and optimises them as one. */
+/** Compiles the sources to one optimised module of LLVM's IR, which has the signatures and the inlining, then to PTX. */
 export async function compileToPtx(tools: Toolchain, request: CompileRequest, signal: AbortSignal): Promise<Compiled> {
   const { snapshot, arch } = request;
   const libclc = tools.path('libclc');
@@ -63,7 +64,7 @@ export async function compileToPtx(tools: Toolchain, request: CompileRequest, si
     '-cl-kernel-arg-info',
     ...Object.entries(request.macros).map(([name, value]) => `-D${name}=${value}`),
     ...passOn(`-cl-ext=${features.map((name) => `+${name}`).join()}`, '-mlink-builtin-bitcode', libclc),
-    ...unoptimised,
+    '-emit-llvm',
   ];
   // OpenCL allows the quick float division and square root, and NVIDIA's driver uses them.
   const backEnd = flags.includes('-cl-fp32-correctly-rounded-divide-sqrt')
@@ -99,23 +100,28 @@ export async function compileToPtx(tools: Toolchain, request: CompileRequest, si
     for (const [index, unit] of snapshot.units.entries()) {
       staging.hold(unit);
       await writeFile(join(folder, 'program.cl'), unit.text);
-      const output = isSingle ? ['-S', '-o', 'program.ll'] : ['-c', '-o', `${index}.bc`];
+      const output = isSingle ? ['-S', '-o', 'program.ll'] : [...withoutOptimising, '-c', '-o', `${index}.bc`];
       succeeded =
         (await clang('compile', [...frontEnd, '-include', 'builtins.h', 'program.cl', ...output], unit)) && succeeded;
     }
     if (succeeded && !isSingle) {
       const others = snapshot.units.slice(1).flatMap((_, index) => passOn('-mlink-bitcode-file', `${index + 1}.bc`));
-      succeeded = await clang('link', [...unoptimised, ...others, '0.bc', '-S', '-o', 'program.ll']);
+      succeeded = await clang('link', ['-emit-llvm', ...others, '0.bc', '-S', '-o', 'program.ll']);
     }
-    if (!succeeded || !(await clang('build', [...backEnd, 'program.ll', '-S', '-o', 'program.ptx']))) return compiled;
+    if (!succeeded) return compiled;
 
-    const kernels = kernelsInIr(await readFile(join(folder, 'program.ll'), 'utf8'));
+    const { ir, chains } = tagInlinedLocations(await readFile(join(folder, 'program.ll'), 'utf8'));
+    await writeFile(join(folder, 'program.ll'), ir);
+    if (!(await clang('build', [...withoutOptimising, ...backEnd, 'program.ll', '-S', '-o', 'program.ptx'])))
+      return compiled;
+
+    const kernels = kernelsInIr(ir);
     const { ptx, missingBuiltIns } = repairClangPtx(await readFile(join(folder, 'program.ptx'), 'utf8'), kernels);
     if (missingBuiltIns.length > 0) {
       const message = `libclc has no ${missingBuiltIns.join(', ')} for NVIDIA. The offline build leaves a call in its place, so expect other figures from the driver.`;
       compiled.diagnostics.push({ severity: 'warning', message });
     }
-    const named = renamePtxFiles(ptx, (path) => snapshot.userPath(path) ?? '');
+    const named = renamePtxFiles(restoreInlining(ptx, chains), (path) => snapshot.userPath(path) ?? '');
     return { ...compiled, program: { ptx: named, kernels } };
   });
 }

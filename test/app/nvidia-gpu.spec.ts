@@ -62,7 +62,6 @@ test("the driver's registers show on every build", async () => {
   await expectRegisters();
   await app.setText(`${mixedSource}// only a comment\n`);
   await expectRegisters();
-  await goToLine(app, 1);
   await app.setText(mixedSource);
   await app.command('file.save');
   await expectRegisters();

@@ -84,7 +84,6 @@ test('a cap spills, and the SASS and the diff show where', async () => {
   await expect(diff).toContainText(/\d+ added, \d+ removed/);
   await app.screenshot('nvidia-diff');
   await diff.getByRole('radio', { name: 'PTX' }).check();
-  await goToLine(app, 1);
   await app.setText(mixedSource.replace('+ 1.0f', '+ 2.0f'));
   await goToLine(app, 29);
   await expect(codeLine(diff, '0f40000000')).toBeVisible();
@@ -107,7 +106,6 @@ test('a sweep builds at each cap, and a click adopts one', async () => {
 });
 
 test('a broken edit leaves the last result, marked as old', async () => {
-  await goToLine(app, 1);
   await app.setText('kernel void k( {');
   await expect(region(app, 'PTX')).toContainText('Out of date');
   await app.setText(mixedSource);
@@ -122,6 +120,7 @@ test('local arguments count, advice reaches into a header, and its fix works', a
   await expect(resources.getByRole('group', { name: 'Theoretical occupancy' })).toHaveText(
     '38%Limited by local memory',
   );
+  await expect(gutter(app, 3)).toContainText('GLD');
   await expect(gutter(app, 4)).toContainText('÷');
   expect((await app.accessibilityViolations()).filter((text) => !text.includes('dv-groupview'))).toEqual([]);
 

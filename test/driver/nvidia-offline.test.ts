@@ -1,5 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
+import { basename } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { settingsOfBuild } from '../../core/nvidia/assembler';
 import { linesOf } from '../../core/nvidia/listing';
@@ -89,6 +90,22 @@ test('includes, preludes, defines, several sources and unsaved text, under awkwa
     expect(costs.get(path('k é.cl')).get(4).marks.global).toBe(2);
     expect(costs.get(path('my "lib"/h.h')).has(3)).toBe(true);
     expect(costs.get(path('other.cl')).has(1)).toBe(true);
+  }
+});
+
+test('each inlined copy of a line is traced to its own call, in PTX and in SASS', async () => {
+  const path = folderWith({
+    'inner.h': 'static float inner(float x) {\n  return native_exp2(x);\n}',
+    'outer.h': '#include "inner.h"\nstatic float outer(float x) { return inner(x); }',
+    'k.cl': '#include "outer.h"\nkernel void k(global float *a) {\n  a[0] = outer(a[1]);\n  a[2] = inner(a[3]);\n}',
+  });
+  const { linkedPtx, build: built } = await build({ file: path('k.cl') });
+  expect(built.nvidia.ptx).not.toMatch(/\.loc\s|\.file|debug|info_string/);
+  const { sass } = await workbench.disassemble({ ptx: linkedPtx, arch: 'sm_90' });
+  for (const listing of [parsePtx(linkedPtx), parseSass(sass)]) {
+    const roots = listing.lines.filter(({ operation }) => /ex2/i.test(operation?.opcode ?? ''));
+    const trails = roots.map(({ origins }) => origins.map(({ file, line }) => `${basename(file)}:${line}`).join(' '));
+    expect(trails.sort()).toEqual(['inner.h:2 k.cl:4', 'inner.h:2 outer.h:2 k.cl:3']);
   }
 });
 
