@@ -163,7 +163,8 @@ test('the timeline shows each command with its dependencies, zooms, and exports 
   const timeline = (await app.panel('Timeline')).last();
   const rows = timeline.getByRole('listitem');
   const kernel = rows.filter({ hasText: 'scale' });
-  await expect(kernel.locator('.dependency')).toHaveCount(1);
+  // It waits for its data, and for the other kernel.
+  await expect(kernel.locator('.dependency')).toHaveCount(2);
   await expect(rows.filter({ hasText: 'ripple' })).toContainText('B/s');
   await kernel.scrollIntoViewIfNeeded();
   await app.screenshot('timeline');
