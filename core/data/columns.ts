@@ -12,8 +12,6 @@ export interface Column {
   laneStep: number;
 }
 
-export const isDense = (column: Column) => column.strideBytes === scalars[column.scalar].bytes;
-
 /** Of one scalar type throughout, with no padding and no overlap. */
 export function isUniform(type: ClType): boolean {
   const lanes = lanesOf(type);
@@ -44,8 +42,9 @@ export function sliceColumn<T extends Column>(column: T, first: number, count: n
   };
 }
 
-/** From a column's first byte to its last. */
-export const spanBytes = (column: Column) => (column.count - 1) * column.strideBytes + scalars[column.scalar].bytes;
+/** The offset just past a column's last value. */
+export const endBytes = ({ offsetBytes, count, strideBytes, scalar }: Column) =>
+  offsetBytes + (count - 1) * strideBytes + scalars[scalar].bytes;
 
 /** Reads the last dimension, if it has this length, as the lanes of one element. */
 export function withLastAsLanes<Target extends DataTarget>(target: Target, length: number | undefined): Target {

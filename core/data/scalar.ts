@@ -52,6 +52,35 @@ export const codecs: Record<ScalarName, ScalarCodec> = {
   },
 };
 
+export type NumberArray =
+  Int8Array | Uint8Array | Int16Array | Uint16Array | Int32Array | Uint32Array | Float32Array | Float64Array;
+
+const arrayTypes: Partial<
+  Record<ScalarName, new (buffer: ArrayBufferLike, offset: number, length: number) => NumberArray>
+> = {
+  char: Int8Array,
+  uchar: Uint8Array,
+  short: Int16Array,
+  ushort: Uint16Array,
+  int: Int32Array,
+  uint: Uint32Array,
+  float: Float32Array,
+  double: Float64Array,
+};
+
+/** Evenly spaced scalars as every `step`th number of a typed array, where their type and alignment allow one. */
+export function stridedArray(
+  bytes: Uint8Array,
+  { scalar, offsetBytes }: { scalar: ScalarName; offsetBytes: number },
+  strideBytes: number,
+  count: number,
+): { array: NumberArray; step: number } | undefined {
+  const [Typed, start, size] = [arrayTypes[scalar], bytes.byteOffset + offsetBytes, scalars[scalar].bytes];
+  if (!Typed || start % size !== 0 || strideBytes % size !== 0) return undefined;
+  const step = strideBytes / size;
+  return { array: new Typed(bytes.buffer, start, (count - 1) * step + 1), step };
+}
+
 export const viewOf = (bytes: Uint8Array) => new DataView(bytes.buffer, bytes.byteOffset, bytes.byteLength);
 
 export const isFloat = (scalar: ScalarName) => scalars[scalar].family === 'float';

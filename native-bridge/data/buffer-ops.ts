@@ -1,8 +1,6 @@
 import type { Grid } from '../../core/data/analysis/cells';
-import { type Errors, mergeErrors, noErrors } from '../../core/data/analysis/compare';
-import { summaryOf, type Tally } from '../../core/data/analysis/summary';
-import { chunksOf } from '../../core/data/chunks';
-import { columnsOf, isUniform, sliceColumn } from '../../core/data/columns';
+import { summaryOf } from '../../core/data/analysis/summary';
+import { columnsOf, sliceColumn } from '../../core/data/columns';
 import { located } from '../../core/data/context';
 import { decodeLanes } from '../../core/data/encode';
 import { convertItems, itemOf, sameLayout, shapeText } from '../../core/data/formats/stored';
@@ -17,31 +15,20 @@ import type { DeviceSession } from '../opencl/session';
 import type { Analysis } from './analysis';
 import { withDataFile } from './data-file';
 import { DeviceAnalysis } from './device-analysis';
-import { fillColumn, fillsExactly, type Formula } from './device-fill';
-import { type Helper, Helpers } from './helpers';
+import { DeviceFill } from './device-fill';
+import { type DeviceThresholds, Helpers } from './helpers';
 import { HostAnalysis } from './host-analysis';
 import { fileFiller } from './import';
 import { Transfers } from './transfers';
 import type { DeviceColumn, FillEvent, TypedBuffer } from './typed-buffer';
 
-export type { FillEvent, TypedBuffer };
+export type { DeviceThresholds, FillEvent, TypedBuffer };
 
 /** Which numbers of a buffer to look at: every lane unless one is named, less another buffer's if one is given. */
 export interface Selection {
   lane?: number;
   minus?: TypedBuffer;
 }
-
-/** How many values make the device worth it. Building a helper kernel takes 100 ms or more. */
-export interface DeviceThresholds {
-  toBuild: number;
-  onceBuilt: number;
-}
-
-// Drivers' own fills go wrong past 32-bit sizes.
-const maxFillBytes = 1 << 30;
-
-const sizeOf = ({ type, shape }: TypedBuffer) => elementCount(shape) * type.sizeBytes;
 
 const describe = ({ name, type, shape }: TypedBuffer) => `${name} (${shapeText(shape)} of ${type.name})`;
 
@@ -58,15 +45,17 @@ function columns(target: TypedBuffer, { lane, minus }: Selection = {}): DeviceCo
 export class BufferOps implements Disposable {
   readonly transfers: Transfers;
   private readonly helpers: Helpers;
+  private readonly deviceFill: DeviceFill;
   private readonly host: Analysis;
   private readonly device: Analysis;
 
   constructor(
     private readonly session: DeviceSession,
-    private readonly thresholds: DeviceThresholds = { toBuild: 1 << 24, onceBuilt: 1 << 18 },
+    thresholds?: DeviceThresholds,
   ) {
     this.transfers = new Transfers(session.queue);
-    this.helpers = new Helpers(session);
+    this.helpers = new Helpers(session, thresholds);
+    this.deviceFill = new DeviceFill(session, this.helpers);
     this.host = new HostAnalysis(this.transfers);
     this.device = new DeviceAnalysis(session, this.helpers, this.host);
   }
@@ -81,7 +70,7 @@ export class BufferOps implements Disposable {
         await withDataFile(source.path, async (file) =>
           this.transfers.upload(target, await fileFiller(file, format, target), record),
         );
-      } else if (!(await this.fillOnDevice(target, source, record))) {
+      } else if (!(await this.deviceFill.enqueue(target, source, record))) {
         await this.transfers.upload(target, generator(source, target), record);
       }
       if (events.at(-1)?.kind === 'fill') await this.session.queue.finish();
@@ -117,9 +106,8 @@ export class BufferOps implements Disposable {
   }
 
   async summarize(target: TypedBuffer, selection?: Selection): Promise<Summary> {
-    const tallies: Tally[][] = [];
-    for (const column of columns(target, selection)) tallies.push(await this.analysis(column).tally(column));
-    return summaryOf(tallies.flat(), lanesOf(target.type).length);
+    const all = columns(target, selection);
+    return summaryOf(await this.analysis(all).tally(all), lanesOf(target.type).length);
   }
 
   async histogram(
@@ -130,16 +118,19 @@ export class BufferOps implements Disposable {
     selection?: Selection,
   ): Promise<Histogram> {
     const histogram = { low, high, counts: Array.from({ length: bins }, () => 0) };
-    for (const column of columns(target, selection)) await this.analysis(column).count(column, histogram);
+    const all = columns(target, selection);
+    await this.analysis(all).count(all, histogram);
     return histogram;
   }
 
-  async cells(target: TypedBuffer, grid: Grid, selection: Selection & { lane: number }): Promise<Float64Array> {
-    const [column] = columns(target, selection);
-    if (!column || grid.start + (grid.height - 1) * grid.pitch + grid.width > column.count) {
+  /** One plane of cells for each lane. */
+  async cells(target: TypedBuffer, grid: Grid, lanes: number[], minus?: TypedBuffer): Promise<Float64Array[]> {
+    const all = lanes.flatMap((lane) => columns(target, { lane, minus }));
+    const end = grid.start + (grid.height - 1) * grid.pitch + grid.width;
+    if (all.length < lanes.length || end > elementCount(target.shape)) {
       throw new Refusal(`That part lies outside ${describe(target)}. Ask for one inside it.`);
     }
-    return this.analysis(column, grid.width * grid.height).cells(column, grid);
+    return this.analysis(all, grid.width * grid.height).cells(all, grid);
   }
 
   async compare(got: TypedBuffer, wanted: TypedBuffer, tolerance: Tolerance): Promise<Comparison> {
@@ -180,61 +171,15 @@ export class BufferOps implements Disposable {
     dispose(this.helpers);
   }
 
-  private async errors(got: TypedBuffer, wanted: TypedBuffer, tolerance: Tolerance, start: number, count: number) {
-    let errors: Errors = noErrors;
-    for (const whole of columns(got, { minus: wanted })) {
+  private errors(got: TypedBuffer, wanted: TypedBuffer, tolerance: Tolerance, start: number, count: number) {
+    const all = columns(got, { minus: wanted }).map((whole) => {
       const perElement = whole.count / elementCount(got.shape);
-      const column = sliceColumn(whole, start * perElement, count * perElement);
-      errors = mergeErrors(errors, await this.analysis(column).compare(column, tolerance));
-    }
-    return errors;
+      return sliceColumn(whole, start * perElement, count * perElement);
+    });
+    return this.analysis(all).compare(all, tolerance);
   }
 
-  private analysis(column: DeviceColumn, values = column.count): Analysis {
-    return this.helpers.hasDoubles && this.suitsDevice('analyse', column, values) ? this.device : this.host;
-  }
-
-  private suitsDevice(helper: Helper, column: DeviceColumn, values: number): boolean {
-    if (this.session.type === 'Emulator' || !this.helpers.canReach(column) || values < 8) return false;
-    // The host reads whole elements, once for each lane.
-    const work = values * column.laneStep;
-    return work >= (this.helpers.isBuilt(helper, column) ? this.thresholds.onceBuilt : this.thresholds.toBuild);
-  }
-
-  private async fillOnDevice(target: TypedBuffer, source: DataSource, record: (event: FillEvent) => void) {
-    if (source.kind === 'zeros') return this.repeat(target, new Uint8Array(target.type.sizeBytes), record);
-    if (source.kind === 'fill') return this.repeat(target, Uint8Array.from(source.bytes), record);
-    return (source.kind === 'range' || source.kind === 'random') && this.compute(target, source, record);
-  }
-
-  private async compute(target: TypedBuffer, formula: Formula, record: (event: FillEvent) => void): Promise<boolean> {
-    const all = columns(target);
-    const suits = (column: DeviceColumn) =>
-      this.suitsDevice('fill', column, column.count) && fillsExactly(column, formula, this.helpers.hasDoubles);
-    if (!all.every(suits)) return false;
-    if (!isUniform(target.type)) this.repeat(target, new Uint8Array(target.type.sizeBytes), record);
-    for (const column of all) {
-      record({
-        kind: 'fill',
-        event: await fillColumn(this.helpers, column, formula),
-        bytes: sizeOf(target) / all.length,
-      });
-    }
-    return true;
-  }
-
-  /** Repeats an element with the driver's own fill, whose pattern is a power of two up to 128 bytes. */
-  private repeat(target: TypedBuffer, element: Uint8Array, record: (event: FillEvent) => void): boolean {
-    const sizeBytes = sizeOf(target);
-    // The longest pattern is the fastest on a CPU device.
-    const length = [128, 64, 32, 16, 8, 4, 2, 1].find((bytes) => sizeBytes % bytes === 0) ?? 1;
-    const pattern = Uint8Array.from({ length }, (_, at) => element[at % element.length]!);
-    const shift = length % element.length;
-    const repeats = element.every((byte, at) => byte === element[(at + shift) % element.length]);
-    if (!repeats || this.session.type === 'Emulator') return false;
-    for (const { first, count } of chunksOf(0, sizeBytes, 1, maxFillBytes)) {
-      record({ kind: 'fill', event: this.session.queue.fill(target.memory, pattern, first, count), bytes: count });
-    }
-    return true;
+  private analysis(all: DeviceColumn[], count?: number): Analysis {
+    return this.helpers.hasDoubles && this.helpers.suit('analyse', all, count) ? this.device : this.host;
   }
 }

@@ -1,18 +1,11 @@
 import type { bufferCalls, BufferNumbers, BufferView } from '../../core/contract/buffers';
 import type { Api } from '../../core/contract/call';
-import type { Grid } from '../../core/data/analysis/cells';
 import { paintCells } from '../../core/data/colour';
 import { withLastAsLanes } from '../../core/data/columns';
 import { attempt } from '../../core/outcome';
 import type { BufferOps, TypedBuffer } from './buffer-ops';
 
 export type WithBuffer = <T>(view: BufferView, read: (target: TypedBuffer, ops: BufferOps) => Promise<T>) => Promise<T>;
-
-async function planesOf(ops: BufferOps, target: TypedBuffer, grid: Grid, lanes: number[], minus?: TypedBuffer) {
-  const planes: Float64Array[] = [];
-  for (const lane of lanes) planes.push(await ops.cells(target, grid, { lane, minus }));
-  return planes;
-}
 
 export function bufferReads(withBuffer: WithBuffer): Api<typeof bufferCalls> {
   function answer<T extends object>(
@@ -43,11 +36,10 @@ export function bufferReads(withBuffer: WithBuffer): Api<typeof bufferCalls> {
         histogram: await ops.histogram(target, low, high, bins, { lane, minus }),
       })),
     readCells: ({ grid, lanes, ...numbers }) =>
-      answer(numbers, async (ops, target, minus) => ({ planes: await planesOf(ops, target, grid, lanes, minus) })),
+      answer(numbers, async (ops, target, minus) => ({ planes: await ops.cells(target, grid, lanes, minus) })),
     readTile: ({ grid, lanes, channels, scale, ...numbers }) =>
       answer(numbers, async (ops, target, minus) => {
-        const planes = await planesOf(
-          ops,
+        const planes = await ops.cells(
           withLastAsLanes(target, channels),
           grid,
           lanes,

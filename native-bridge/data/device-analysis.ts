@@ -18,6 +18,12 @@ import type { DeviceColumn } from './typed-buffer';
 const maxRecords = 32_768;
 const eightsPerItem = 64;
 
+async function inTurn<T>(columns: DeviceColumn[], work: (column: DeviceColumn) => Promise<T>): Promise<T[]> {
+  const results: T[] = [];
+  for (const column of columns) results.push(await work(column));
+  return results;
+}
+
 /** Runs assets/kernels/analyse.cl, which needs doubles. */
 export class DeviceAnalysis implements Analysis {
   constructor(
@@ -26,7 +32,23 @@ export class DeviceAnalysis implements Analysis {
     private readonly host: Analysis,
   ) {}
 
-  async tally(column: DeviceColumn): Promise<Tally[]> {
+  async tally(columns: DeviceColumn[]): Promise<Tally[]> {
+    return (await inTurn(columns, (column) => this.tallyColumn(column))).flat();
+  }
+
+  async count(columns: DeviceColumn[], histogram: Histogram): Promise<void> {
+    await inTurn(columns, (column) => this.countColumn(column, histogram));
+  }
+
+  async compare(columns: DeviceColumn[], tolerance: Tolerance): Promise<Errors> {
+    return (await inTurn(columns, (column) => this.compareColumn(column, tolerance))).reduce(mergeErrors);
+  }
+
+  cells(columns: DeviceColumn[], grid: Grid): Promise<Float64Array[]> {
+    return inTurn(columns, (column) => this.columnCells(column, grid));
+  }
+
+  private async tallyColumn(column: DeviceColumn): Promise<Tally[]> {
     const { eights, rest, range } = this.split(column);
     const view = viewOf(await this.run('tally', column, eights, range, range.items * 48));
     const scalar = column.other ? 'double' : column.scalar;
@@ -51,23 +73,23 @@ export class DeviceAnalysis implements Analysis {
       if (nans > 0)
         total.firstNan = Math.min(total.firstNan, column.firstLane + view.getFloat64(at + 40, true) * column.laneStep);
     }
-    return [total, ...(await this.host.tally(rest))];
+    return [total, ...(await this.host.tally([rest]))];
   }
 
-  async count(column: DeviceColumn, histogram: Histogram): Promise<void> {
+  private async countColumn(column: DeviceColumn, histogram: Histogram): Promise<void> {
     const { eights, rest, range } = this.split(column);
     const { low, high, counts } = histogram;
     const args = [...[low, high, binsPerUnit(histogram)].map(double), Uint32Array.of(counts.length)];
     const { buffer } = await this.run('histogram', column, eights, range, range.groups * counts.length * 4, args);
     new Uint32Array(buffer).forEach((count, index) => (counts[index % counts.length]! += count));
-    await this.host.count(rest, histogram);
+    await this.host.count([rest], histogram);
   }
 
-  async compare(column: DeviceColumn, tolerance: Tolerance): Promise<Errors> {
+  private async compareColumn(column: DeviceColumn, tolerance: Tolerance): Promise<Errors> {
     const { eights, rest, range } = this.split(column);
     const args = [tolerance.rtol, tolerance.atol, tolerance.ulp].map(double);
     const records = new Float64Array((await this.run('compare', column, eights, range, range.items * 40, args)).buffer);
-    let errors = await this.host.compare(rest, tolerance);
+    let errors = await this.host.compare([rest], tolerance);
     for (let at = 0; at < records.length; at += 5) {
       const mismatches = records[at]!;
       errors = mergeErrors(errors, {
@@ -81,7 +103,7 @@ export class DeviceAnalysis implements Analysis {
     return errors;
   }
 
-  async cells(column: DeviceColumn, grid: Grid): Promise<Float64Array> {
+  private async columnCells(column: DeviceColumn, grid: Grid): Promise<Float64Array> {
     const { across, down } = cellCounts(grid);
     const count = across * down;
     const args = [across, grid.pitch, grid.width, grid.height, grid.cellWidth, grid.cellHeight].map(ulong);

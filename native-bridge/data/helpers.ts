@@ -21,23 +21,34 @@ export const double = (value: number) => Float64Array.of(value);
 
 const signedTypes = { 1: 'char', 2: 'short', 4: 'int', 8: 'long' };
 
+/** How many values make the device worth it. Building a helper kernel takes 100 ms or more. */
+export interface DeviceThresholds {
+  toBuild: number;
+  onceBuilt: number;
+}
+
+/** Only a packed struct has lanes that a kernel cannot address. */
+const isAligned = ({ scalar, offsetBytes, strideBytes }: DeviceColumn) =>
+  [offsetBytes, strideBytes].every((bytes) => bytes % scalars[scalar].bytes === 0);
+
 /** Our own kernels for one device, each built for a column's layout when first needed. */
 export class Helpers implements Disposable {
   readonly hasDoubles: boolean;
   private readonly programs = new Map<string, Promise<Program>>();
   private readonly owner = new Owner();
 
-  constructor(private readonly session: DeviceSession) {
+  constructor(
+    private readonly session: DeviceSession,
+    private readonly thresholds: DeviceThresholds = { toBuild: 1 << 24, onceBuilt: 1 << 18 },
+  ) {
     this.hasDoubles = session.traits.extensions.includes('cl_khr_fp64');
   }
 
-  /** Only a packed struct has lanes that a kernel cannot address. */
-  canReach({ scalar, offsetBytes, strideBytes }: DeviceColumn): boolean {
-    return [offsetBytes, strideBytes].every((bytes) => bytes % scalars[scalar].bytes === 0);
-  }
-
-  isBuilt(helper: Helper, column: DeviceColumn): boolean {
-    return this.programs.has(helper + this.options(column));
+  /** Whether the device should take `count` values of each of these columns, rather than the host. */
+  suit(helper: Helper, columns: DeviceColumn[], count = columns[0]?.count ?? 0): boolean {
+    if (this.session.type === 'Emulator' || count < 8 || !columns.every(isAligned)) return false;
+    const areBuilt = columns.every((column) => this.programs.has(helper + this.options(column)));
+    return count * columns.length >= (areBuilt ? this.thresholds.onceBuilt : this.thresholds.toBuild);
   }
 
   /** Enough work-items for `units` pieces of work, and on a GPU at most `maxItems`. */

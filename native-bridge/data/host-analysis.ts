@@ -3,7 +3,7 @@ import { addToCells, emptyCells, type Grid } from '../../core/data/analysis/cell
 import { compareBlocks, type Errors, mergeErrors, noErrors } from '../../core/data/analysis/compare';
 import { countBlock, type Tally, tallyBlock } from '../../core/data/analysis/summary';
 import { chunksOf } from '../../core/data/chunks';
-import { type Column, sliceColumn, spanBytes } from '../../core/data/columns';
+import { endBytes, sliceColumn } from '../../core/data/columns';
 import type { Histogram, Tolerance } from '../../core/data/results';
 import type { Analysis } from './analysis';
 import type { Transfers } from './transfers';
@@ -14,63 +14,76 @@ const blockLength = 16_384;
 // Reading past a gap this wide costs less than another trip to the driver.
 const cheapGapBytes = 64 << 10;
 
-const difference = (block: Block, other?: Block) => (other ? subtractBlock(block, other) : block);
+interface Visit {
+  /** Which of the columns, and the part of it that the blocks hold. */
+  position: number;
+  part: DeviceColumn;
+  block: Block;
+  other?: Block;
+}
+
+const numbersOf = ({ block, other }: Visit) => (other ? subtractBlock(block, other) : block);
 
 export class HostAnalysis implements Analysis {
   private readonly scratch = [new Float64Array(blockLength), new Float64Array(blockLength)];
 
   constructor(private readonly transfers: Transfers) {}
 
-  async tally(column: DeviceColumn): Promise<Tally[]> {
+  async tally(columns: DeviceColumn[]): Promise<Tally[]> {
     const tallies: Tally[] = [];
-    const scalar = column.other ? 'double' : column.scalar;
-    await this.scan(column, ({ firstLane, laneStep }, block, other) => {
-      tallies.push(tallyBlock(difference(block, other), scalar, firstLane, laneStep));
+    await this.scan(columns, (visit) => {
+      const { scalar, other, firstLane, laneStep } = visit.part;
+      tallies.push(tallyBlock(numbersOf(visit), other ? 'double' : scalar, firstLane, laneStep));
     });
     return tallies;
   }
 
-  count(column: DeviceColumn, histogram: Histogram): Promise<void> {
-    return this.scan(column, (_, block, other) => countBlock(difference(block, other), histogram));
+  count(columns: DeviceColumn[], histogram: Histogram): Promise<void> {
+    return this.scan(columns, (visit) => countBlock(numbersOf(visit), histogram));
   }
 
-  async compare(column: DeviceColumn, tolerance: Tolerance): Promise<Errors> {
+  async compare(columns: DeviceColumn[], tolerance: Tolerance): Promise<Errors> {
     let errors = noErrors;
-    await this.scan(column, (part, got, wanted = got) => {
-      errors = mergeErrors(errors, compareBlocks(got, wanted, part, tolerance));
+    await this.scan(columns, ({ part, block, other = block }) => {
+      errors = mergeErrors(errors, compareBlocks(block, other, part, tolerance));
     });
     return errors;
   }
 
-  async cells(column: DeviceColumn, grid: Grid): Promise<Float64Array> {
-    const cells = emptyCells(grid);
-    const rowsPerRead = (grid.pitch - grid.width) * column.strideBytes > cheapGapBytes ? 1 : grid.height;
+  async cells(columns: DeviceColumn[], grid: Grid): Promise<Float64Array[]> {
+    const planes = columns.map(() => emptyCells(grid));
+    const gapBytes = (grid.pitch - grid.width) * (columns[0]?.strideBytes ?? 0);
+    const rowsPerRead = gapBytes > cheapGapBytes ? 1 : grid.height;
+    const count = (rowsPerRead - 1) * grid.pitch + grid.width;
     for (let y = 0; y < grid.height; y += rowsPerRead) {
-      const rows = sliceColumn(column, grid.start + y * grid.pitch, (rowsPerRead - 1) * grid.pitch + grid.width);
-      await this.scan(rows, ({ firstLane, laneStep }, block, other) =>
-        addToCells(difference(block, other), Math.floor(firstLane / laneStep) - grid.start, grid, cells),
-      );
+      const rows = columns.map((column) => sliceColumn(column, grid.start + y * grid.pitch, count));
+      await this.scan(rows, (visit) => {
+        const element = Math.floor(visit.part.firstLane / visit.part.laneStep);
+        addToCells(numbersOf(visit), element - grid.start, grid, planes[visit.position]!);
+      });
     }
-    return cells;
+    return planes;
   }
 
-  private async scan(column: DeviceColumn, visit: (part: Column, block: Block, other?: Block) => void): Promise<void> {
-    const { memory, other, strideBytes } = column;
+  /** Reads the elements once, however many of their lanes are wanted. */
+  private async scan(columns: DeviceColumn[], visit: (visit: Visit) => void): Promise<void> {
+    if (!columns[0]) return;
+    const { memory, other, strideBytes } = columns[0];
     using room = this.transfers.borrow(2 * strideBytes);
     using otherRoom = other && this.transfers.borrow(2 * strideBytes);
-    for (const { first, count } of chunksOf(0, column.count, strideBytes)) {
-      const chunk = sliceColumn(column, first, count);
-      const [at, length] = [chunk.offsetBytes, spanBytes(chunk)];
-      const bytes = await this.transfers.read(memory, at, room.bytes.subarray(0, length));
+    for (const { first, count } of chunksOf(0, columns[0].count, strideBytes)) {
+      const chunks = columns.map((column) => sliceColumn(column, first, count));
+      const start = chunks.reduce((least, chunk) => Math.min(least, chunk.offsetBytes), Infinity);
+      const length = chunks.reduce((most, chunk) => Math.max(most, endBytes(chunk)), 0) - start;
+      const bytes = await this.transfers.read(memory, start, room.bytes.subarray(0, length));
       const otherBytes =
-        other && otherRoom && (await this.transfers.read(other, at, otherRoom.bytes.subarray(0, length)));
+        other && otherRoom && (await this.transfers.read(other, start, otherRoom.bytes.subarray(0, length)));
       for (const piece of chunksOf(0, count, 1, blockLength)) {
-        const part = sliceColumn({ ...chunk, offsetBytes: 0 }, piece.first, piece.count);
-        visit(
-          part,
-          loadBlock(bytes, part, this.scratch[0]),
-          otherBytes && loadBlock(otherBytes, part, this.scratch[1]),
-        );
+        chunks.forEach((chunk, position) => {
+          const part = sliceColumn({ ...chunk, offsetBytes: chunk.offsetBytes - start }, piece.first, piece.count);
+          const block = loadBlock(bytes, part, this.scratch[0]);
+          visit({ position, part, block, other: otherBytes && loadBlock(otherBytes, part, this.scratch[1]) });
+        });
       }
     }
   }

@@ -16,7 +16,7 @@ import {
 } from '../../core/data/view/picture';
 import { shortText } from '../../core/data/view/table';
 import { lanesOf } from '../../core/types/cl-type';
-import { Select, TextField } from '../ui';
+import { Select, TextField, token, useTheme } from '../ui';
 import { Navigable, type Navigation, ZoomButtons } from './navigable';
 import { readTile, useRead } from './reads';
 import type { Shown } from './store';
@@ -58,6 +58,13 @@ function draw(
     (Math.floor(grid.start / grid.pitch) % picture.height) - origin.y,
   ];
   const [across, down] = [grid.width / grid.cellWidth, grid.height / grid.cellHeight];
+  context.strokeStyle = token('--border-strong');
+  context.strokeRect(
+    -origin.x * scale - 0.5,
+    -origin.y * scale - 0.5,
+    picture.width * scale + 1,
+    picture.height * scale + 1,
+  );
   context.imageSmoothingEnabled = false;
   context.drawImage(
     tile,
@@ -115,7 +122,7 @@ export function ImageViewer({ shown, summarised }: ViewerProps) {
   const frame = useRef<HTMLDivElement>(null);
   const canvas = useRef<HTMLCanvasElement>(null);
   const [pointer, setPointer] = useState<{ x: number; y: number }>();
-  const screen = useSize(frame);
+  const [screen, theme] = [useSize(frame), useTheme()];
   const { type, shape } = target;
   const picture = useMemo(() => pictureLayout({ type, shape }, state.flatWidth), [type, shape, state.flatWidth]);
   const camera = useMemo(
@@ -145,7 +152,7 @@ export function ImageViewer({ shown, summarised }: ViewerProps) {
   useLayoutEffect(() => {
     if (canvas.current && tile && last && camera && screen)
       draw(canvas.current, tile, last.input.grid, picture, camera, screen);
-  }, [tile, last, picture, camera, screen]);
+  }, [tile, last, picture, camera, screen, theme]);
 
   const navigation: Navigation = {
     zoom: (factor, point) =>

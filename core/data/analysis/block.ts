@@ -1,6 +1,6 @@
 import { type ScalarName, scalars } from '../../types/cl-type';
-import { type Column, isDense } from '../columns';
-import { codecs, isFloat, viewOf } from '../scalar';
+import type { Column } from '../columns';
+import { codecs, isFloat, stridedArray, viewOf } from '../scalar';
 
 /** A run of a column's values. Every type becomes doubles, so that each loop over them is compiled once. */
 export interface Block {
@@ -9,28 +9,17 @@ export interface Block {
   exact?: BigInt64Array | BigUint64Array;
 }
 
-type View = new (buffer: ArrayBufferLike, offset: number, length: number) => ArrayLike<number>;
-
-const views: Partial<Record<ScalarName, View>> = {
-  char: Int8Array,
-  uchar: Uint8Array,
-  short: Int16Array,
-  ushort: Uint16Array,
-  int: Int32Array,
-  uint: Uint32Array,
-  float: Float32Array,
-  double: Float64Array,
-};
-
 export const isWideInteger = (scalar: ScalarName) => !isFloat(scalar) && scalars[scalar].bytes === 8;
 
 /** The column's offset is into `bytes`. The values go into `scratch`. */
 export function loadBlock(bytes: Uint8Array, column: Column, scratch = new Float64Array(column.count)): Block {
   const { scalar, offsetBytes, strideBytes, count } = column;
   const values = scratch.subarray(0, count);
-  const [Typed, start] = [views[scalar], bytes.byteOffset + offsetBytes];
-  if (Typed && isDense(column) && start % strideBytes === 0) {
-    values.set(new Typed(bytes.buffer, start, count));
+  const typed = stridedArray(bytes, column, strideBytes, count);
+  if (typed) {
+    const { array, step } = typed;
+    if (step === 1) values.set(array);
+    else for (let j = 0; j < count; j++) values[j] = array[j * step]!;
     return { values };
   }
   const view = viewOf(bytes);

@@ -2,7 +2,7 @@ import { formatCount } from '../../format';
 import { Refusal } from '../../outcome';
 import { type ClType, elementCount, type Lane, lanesOf, scalars } from '../../types/cl-type';
 import { located } from '../context';
-import { codecs, fitterOf, viewOf } from '../scalar';
+import { codecs, fitterOf, isFloat, type NumberArray, stridedArray, viewOf } from '../scalar';
 import type { DataTarget } from '../source';
 
 export interface StoredLane extends Lane {
@@ -70,6 +70,24 @@ function reverseBytes(bytes: Uint8Array, lane: Lane, strideBytes: number): void 
   }
 }
 
+/** The fast way. It stops at the first value that may not fit, and gives its index. */
+function copyWhileFitting(
+  from: NumberArray,
+  fromStep: number,
+  to: NumberArray,
+  toStep: number,
+  count: number,
+  mayRound: boolean,
+): number {
+  for (let index = 0; index < count; index++) {
+    const value = from[index * fromStep]!;
+    to[index * toStep] = value;
+    const stored = to[index * toStep]!;
+    if (stored !== value && (!mayRound || Math.abs(stored) === Infinity)) return index;
+  }
+  return count;
+}
+
 /** Converts items lane by lane, and may spoil `input`. `firstIndex` numbers the items in messages. */
 export function convertItems(
   input: Uint8Array,
@@ -85,8 +103,12 @@ export function convertItems(
     if (!wanted) return;
     if (lane.bigEndian) reverseBytes(input, lane, from.sizeBytes);
     const [{ read }, { write }, fit] = [codecs[lane.scalar], codecs[wanted.scalar], fitterOf(wanted.scalar)];
+    const had = stridedArray(input, lane, from.sizeBytes, count);
+    const made = stridedArray(output, wanted, to.sizeBytes, count);
     let index = 0;
     try {
+      if (had && made)
+        index = copyWhileFitting(had.array, had.step, made.array, made.step, count, isFloat(wanted.scalar));
       for (; index < count; index++) {
         const value = fit(read(source, index * from.sizeBytes + lane.offsetBytes));
         write(destination, index * to.sizeBytes + wanted.offsetBytes, value);

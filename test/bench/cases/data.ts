@@ -67,7 +67,7 @@ export default async function (bench: Bench) {
   });
   await againstNumpy('`expect` check of 1 GiB', 'check', factor, () => ops.compare(a, b, tolerance));
   const wholePlot = { start: 0, pitch: large, width: large, height: 1, cellWidth: large / 1024, cellHeight: 1 };
-  bench.report({ what: 'Line plot of 1 GiB', value: await medianMs(() => ops.cells(a, wholePlot, { lane: 0 }), 3) });
+  bench.report({ what: 'Line plot of 1 GiB', value: await medianMs(() => ops.cells(a, wholePlot, [0]), 3) });
 
   const residentBytes = process.memoryUsage.rss();
   let peakBytes = residentBytes;

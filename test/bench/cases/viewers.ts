@@ -37,7 +37,7 @@ export default async function (bench: Bench) {
     ['Table', 1],
   ] as const) {
     await page.getByRole('radio', { name: viewer, exact: true }).check();
-    await page.locator('.viewer :is(canvas, table)').hover();
+    await page.locator('.viewer :is(canvas, table)').hover({ force: true });
     const value = await longestFrameMs(page, async () => {
       for (let turn = 0; turn < 60; turn++) await page.mouse.wheel(0, direction * 60);
     });

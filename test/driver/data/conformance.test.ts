@@ -3,7 +3,7 @@ import { decodeLanes, encodeValue } from '../../../core/data/encode';
 import { emptyScope } from '../../../core/expr/evaluate';
 import type { PadData } from '../../../core/pad/schema';
 import type { ClType } from '../../../core/types/cl-type';
-import type { TypedBuffer } from '../../../native-bridge/data/buffer-ops';
+import { BufferOps, type TypedBuffer } from '../../../native-bridge/data/buffer-ops';
 import { dispose } from '../../../native-bridge/opencl/owned';
 import { openDevice, particle, typeOf } from './support';
 
@@ -57,7 +57,7 @@ describe('helper kernels find the same as the host', () => {
       expect(await device.histogram(a, ...bounds)).toEqual(await host.histogram(a, ...bounds));
       // Sums depend on the order of their terms.
       const cellsBy = async (ops: typeof host) =>
-        Array.from(await ops.cells(a, grid, { ...selection, lane: 0 }), (value, at) =>
+        Array.from((await ops.cells(a, grid, [0], selection.minus))[0], (value, at) =>
           at % 3 < 2 ? value : value.toPrecision(8),
         );
       expect(await cellsBy(device)).toEqual(await cellsBy(host));
@@ -74,6 +74,22 @@ describe('helper kernels find the same as the host', () => {
       maxUlpError: 0,
     });
   });
+});
+
+test('the kernels give the same when their work is split as on a GPU', async () => {
+  const asGpu = Object.create(session, {
+    type: { value: 'GPU' },
+    createBuffer: { value: (bytes: number) => session.createBuffer(bytes) },
+  });
+  using grouped = new BufferOps(asGpu, { toBuild: 0, onceBuilt: 0 });
+  const [shape, data] = [[300_001], { random: [-1000, 1000] } satisfies PadData];
+  const [a, b] = [await make('int', shape, data, grouped), await make('int', shape, data)];
+  for (const index of [77_777, 299_000]) await put(b, index, 5000);
+  expect(await grouped.compare(a, b, exact)).toMatchObject({ mismatches: 2, firstMismatch: { index: 77_777 } });
+  expect(await grouped.summarize(b)).toEqual(await host.summarize(b));
+  expect(await grouped.histogram(b, -900, 900, 256)).toEqual(await host.histogram(b, -900, 900, 256));
+  const grid = { start: 5, pitch: 500, width: 499, height: 599, cellWidth: 11, cellHeight: 3 };
+  expect(await grouped.cells(b, grid, [0])).toEqual(await host.cells(b, grid, [0]));
 });
 
 test('a summary skips padding and what is not finite', async () => {
