@@ -9,7 +9,7 @@ function FindingCount() {
   return count > 0 && <Badge tone="danger">{count}</Badge>;
 }
 
-const enabled = ({ file }: Session) => file !== undefined;
+const enabled = ({ file, devices }: Session) => file !== undefined && devices !== undefined;
 
 export default {
   panels: [

@@ -5,8 +5,14 @@ import { type Column, Table } from '../ui';
 export function InstructionTable({ counts: { kernel, total, counts } }: { counts: InstructionCounts }) {
   const columns: Column<(typeof counts)[number]>[] = [
     { title: kernel, mono: true, cell: ({ name }) => name },
-    { title: `Of ${formatCount(total)} executed`, align: 'right', cell: ({ count }) => formatCount(count) },
+    { title: 'Executed', align: 'right', cell: ({ count }) => formatCount(count) },
     { title: 'Moved', align: 'right', width: 72, cell: ({ bytes }) => bytes && formatBytes(bytes) },
   ];
-  return <Table label={`Instructions executed by ${kernel}`} columns={columns} rows={counts} />;
+  return (
+    <Table
+      label={`Instructions executed by ${kernel}`}
+      columns={columns}
+      rows={[{ name: 'all', count: total }, ...counts]}
+    />
+  );
 }

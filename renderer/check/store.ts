@@ -1,6 +1,6 @@
 import { create } from 'zustand';
 import type { CheckReport } from '../../core/check/result';
-import { runActivity, showPanel, useSession, workbench } from '../api';
+import { buildNow, runActivity, showPanel, useSession, workbench } from '../api';
 import { changeCount } from '../session/activity';
 
 interface LastCheck {
@@ -21,7 +21,12 @@ export async function runCheck(full: boolean): Promise<void> {
   const startedAt = changeCount();
   useCheck.setState({ isRunning: true });
   showPanel('check');
-  const report = await runActivity('Checking', (job) => workbench.check({ job, full }), { reportOf: withoutGoodBuild });
+  // The check takes the place of a build that is still owed to the other panels.
+  const { lastBuild, buildStale } = useSession.getState();
+  const isOvertaken = (!lastBuild || buildStale) && ((await buildNow())?.status ?? 'cancelled') === 'cancelled';
+  const report = isOvertaken
+    ? undefined
+    : await runActivity('Checking', (job) => workbench.check({ job, full }), { reportOf: withoutGoodBuild });
   useCheck.setState({ isRunning: useSession.getState().busy?.label === 'Checking' });
   if (!report || report.status === 'cancelled') return;
   checkedAt = startedAt;

@@ -55,6 +55,7 @@ test('findings go stale with an edit, and a full check clears them', async () =>
   await app.command('run.checkFull');
   await expect(panel).toContainText('Full check: 2,048 work-groups', { timeout: 40_000 });
   await expect(panel).toContainText('No findings');
+  await expect(app.page.getByRole('region', { name: 'Launch', exact: true })).toContainText('reverse');
   await app.screenshot('check-clean');
 });
 

@@ -53,6 +53,10 @@ const kernels: Record<string, [string, string, string?, object?]> = {
     'float4 c; int4 e; float4 s = sincos(a[i], &c); b[i] = s + c + frexp(a[i], &e) + fract(a[i], &c);',
   ],
   'sincos of a scalar': ['global float *a, global float *b', 'float c; b[i] = sincos(a[i], &c) + c;'],
+  'built-ins of a vector and a scalar': [
+    'global int *z',
+    'int4 v = (int4)(1, 2, 300, -4) + z[0]; int4 r = min(v, z[0] + 9) + max(v, z[0] + 2) + clamp(v, z[0], 7) + convert_int4(ldexp((float4)1, z[0] + 1)); if (any(r != (int4)(6, 8, 318, 0))) z[-1] = 0;',
+  ],
   halves: ['global half *a, global half *b', 'vstore_half(vload_half(i, a) * 2, i, b);'],
   'vload3 and select': [
     'global float *a, global float *b',
