@@ -43,3 +43,9 @@ export function outputsOf(plan: Plan) {
   const written = writtenBuffers(plan);
   return plan.buffers.filter(({ name }) => written.has(plan.finalHolders[name] ?? name));
 }
+
+/** A buffer that is only ever written cannot affect a time, except that restoring it would disturb the caches. */
+export function needsRestoring({ buffers, commands, finalHolders }: Plan) {
+  const read = new Set(commands.flatMap(touchesOf).flatMap(({ buffer, reads }) => (reads ? [buffer] : [])));
+  return buffers.filter(({ name }) => read.has(name) || (finalHolders[name] ?? name) !== name);
+}

@@ -1,6 +1,6 @@
 import type { TuneRequest } from '../contract/measure';
 import { limits } from '../limits';
-import { seededRandom } from '../measure/random';
+import { seededRandom, shuffled } from '../measure/random';
 import type { TuneProgress, TuneResult, TuneSetup } from './report';
 import { allowedIndices, GuidedSearch, RandomSearch, type Search } from './search';
 import type { Point, Space } from './space';
@@ -18,6 +18,8 @@ export class Course {
   readonly strategy: TuneSetup['strategy'];
   /** More workers than this would stand idle, or search blindly. */
   readonly usefulWorkers: number;
+  /** A build may be wanted again long after its first use. */
+  readonly revisitsBuilds: boolean;
   private readonly search: Search;
   private readonly opening: Point[];
   private readonly count: number | undefined;
@@ -42,19 +44,25 @@ export class Course {
     this.strategy = isWhole ? 'exhaustive' : 'guided';
     this.count = isWhole ? left : count && Math.min(Math.floor(count), left);
     this.seconds = seconds ?? (this.count === undefined ? usualSeconds : undefined);
-    this.search = new (isWhole ? RandomSearch : GuidedSearch)(space, seededRandom(1 + earlier.length), allowed);
 
-    for (const { config, medianNs } of earlier) {
-      const point = space.pointOf(config);
-      if (point) this.search.tell(point, medianNs);
-    }
     // The pad's own values come first. Failing those, the first of the space stands in as the reference.
     const own = space.pointOf(space.untuned);
     const first = own && space.allows(own) ? own : allowed?.[0] === undefined ? undefined : space.pointAt(allowed[0]);
     this.opening = first && earlier.length === 0 ? [first] : [];
+
+    const random = seededRandom(1 + earlier.length);
+    const order = allowed && shuffled(allowed, random);
+    this.search = isWhole
+      ? new RandomSearch(space, random, order && this.groupedByBuild(order, space))
+      : new GuidedSearch(space, random, order);
     for (const point of this.opening) this.search.exclude(point);
+    for (const { config, medianNs } of earlier) {
+      const point = space.pointOf(config);
+      if (point) this.search.tell(point, medianNs);
+    }
 
     const builds = buildAxes.reduce((product, axis) => product * (space.values[axis]?.length ?? 1), 1);
+    this.revisitsBuilds = !isWhole && builds < space.size;
     const tries = isWhole ? left : Math.ceil((this.count ?? Infinity) / fewestTriesPerWorker);
     this.usefulWorkers = Math.max(1, Math.min(builds, left, tries));
   }
@@ -96,5 +104,17 @@ export class Course {
       fraction: Math.min(1, Math.max(done / Math.max(1, total ?? this.size), elapsedMs / 1000 / (seconds ?? Infinity))),
       secondsLeft: secondsLeft < Infinity ? secondsLeft : undefined,
     };
+  }
+
+  /** Points that share a build come together, so that none need be kept. The opening's are last, to be taken first. */
+  private groupedByBuild(indices: number[], space: Space): number[] {
+    const groups = new Map(this.opening.map((point) => [this.buildKeyOf(point), [] as number[]]));
+    for (const index of indices) {
+      const key = this.buildKeyOf(space.pointAt(index));
+      const group = groups.get(key) ?? [];
+      groups.set(key, group);
+      group.push(index);
+    }
+    return [...groups.values()].flat().reverse();
   }
 }

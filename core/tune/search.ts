@@ -1,4 +1,4 @@
-import { type Random, randomBelow, shuffled } from '../measure/random';
+import { type Random, randomBelow } from '../measure/random';
 import type { Point, Space } from './space';
 
 /** Chooses what to try next. Several points may be out before any is told. */
@@ -25,15 +25,13 @@ const drawsBeforeGivingUp = 50_000;
 /** Every point is as likely as any other, and none comes twice. On a listed space it ends up exhaustive. */
 export class RandomSearch implements Search {
   protected readonly tried = new Set<number>();
-  private readonly untried: number[] | undefined;
 
+  /** `untried` lists the allowed points, where they are few enough, in random order. They are taken from its end. */
   constructor(
     protected readonly space: Space,
     protected readonly random: Random,
-    allowed: readonly number[] | undefined,
-  ) {
-    this.untried = allowed && shuffled(allowed, random);
-  }
+    private readonly untried: number[] | undefined,
+  ) {}
 
   next(): Point | undefined {
     return this.take(this.draw());

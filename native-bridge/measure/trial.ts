@@ -6,7 +6,7 @@ import { type Failure, failureOf, type Outcome, Refusal } from '../../core/outco
 import type { DriverWorker } from '../supervisor/driver-worker';
 import type { SeatedDevice } from '../workbench/devices';
 import { timeoutOf, type WorkbenchHost } from '../workbench/host';
-import type { Reference, SampleRequest, TrialFacts } from '../worker/measure/protocol';
+import type { BuildReuse, Reference, SampleRequest, TrialFacts } from '../worker/measure/protocol';
 import type { WorkerApi } from '../worker/protocol';
 
 let lastId = 0;
@@ -39,12 +39,9 @@ export class Trial {
   ) {}
 
   /** `extraSeconds` is for a worker that has yet to start. */
-  async hold({ launchOnly, extraSeconds = 0 }: { launchOnly?: string[]; extraSeconds?: number } = {}) {
+  async hold({ reuse, extraSeconds = 0 }: { reuse?: BuildReuse; extraSeconds?: number } = {}) {
     const { id, job, bay } = this;
-    const held = await this.ask(
-      (api) => api.holdTrial({ id, job, device: bay.device.device, launchOnly }),
-      extraSeconds,
-    );
+    const held = await this.ask((api) => api.holdTrial({ id, job, device: bay.device.device, reuse }), extraSeconds);
     return held.facts as TrialFacts;
   }
 

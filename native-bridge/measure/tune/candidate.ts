@@ -2,7 +2,7 @@ import type { Job } from '../../../core/contract/job';
 import type { TuneResult } from '../../../core/tune/report';
 import type { Point } from '../../../core/tune/space';
 import type { DriverWorker } from '../../supervisor/driver-worker';
-import type { TrialFacts } from '../../worker/measure/protocol';
+import type { BuildReuse, TrialFacts } from '../../worker/measure/protocol';
 import { type Bay, checkNotStopped, Trial } from '../trial';
 
 /** Starting a process and opening a device is no part of any build's time. */
@@ -20,7 +20,7 @@ export class Seat {
 
   constructor(
     private readonly home: Bay,
-    private readonly launchOnly: string[],
+    private readonly reuse: BuildReuse,
     private readonly hire: () => DriverWorker,
     readonly startDelayMs = 0,
   ) {}
@@ -29,7 +29,7 @@ export class Seat {
     checkNotStopped(this.home.signal);
     const known = this.worker?.isAlive ? this.worker : undefined;
     const trial = new Trial({ ...this.home, worker: (this.worker = known ?? this.hire()) }, job);
-    const facts = await trial.hold({ launchOnly: this.launchOnly, extraSeconds: known ? 0 : startingSeconds });
+    const facts = await trial.hold({ reuse: this.reuse, extraSeconds: known ? 0 : startingSeconds });
     this.builds += Number(facts.wasBuilt);
     this.workerBytes = Math.max(this.workerBytes, facts.workerBytes);
     return { trial, facts };

@@ -21,6 +21,7 @@ import { Judge } from './judge';
 import { SavedTune } from './saved';
 import { Tuner } from './tuner';
 
+const mostSpareBuilds = 64;
 const progressMs = 100;
 const checkpointMs = 5000;
 
@@ -83,11 +84,12 @@ async function search({ host, crew, bay, request, survey, hire, elapsedMs }: Sur
   host.emit({ kind: 'tuneStarted', tag: job.tag, setup });
 
   const unheard = launchOnly.filter((name) => name !== registerCap && !space.isVar(name));
+  const reuse = { launchOnly: unheard, spareBuilds: course.revisitsBuilds ? mostSpareBuilds : 2 };
   const workers = Math.min(Math.ceil(request.workers ?? usualWorkers(bay.device)), course.usefulWorkers);
-  const main = new Seat(bay, unheard, () => host.pool.use(bay.device.driver));
+  const main = new Seat(bay, reuse, () => host.pool.use(bay.device.driver));
   const others = Array.from(
     { length: workers - 1 },
-    (_, nth) => new Seat(bay, unheard, hire, crew.startDelayMs(bay.device, nth)),
+    (_, nth) => new Seat(bay, reuse, hire, crew.startDelayMs(bay.device, nth)),
   );
   const seats: [Seat, ...Seat[]] = [main, ...others];
   using folder = scratchFolder();

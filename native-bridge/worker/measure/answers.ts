@@ -13,10 +13,10 @@ import { surveyBuilt, surveyUnbuilt } from './survey';
 export function measureAnswers(driver: Driver): Api<typeof measureWorkerCalls> {
   let open: { rig: Rig; device: number } | undefined;
 
-  function rigOn(station: Station, device: number, asRun: boolean): Rig {
+  function rigOn(station: Station, device: number, asRun: boolean, spareBuilds?: number): Rig {
     if (open?.rig.station === station && open.rig.asRun === asRun) return open.rig;
     dispose(open?.rig);
-    return (open = { rig: new Rig(station, asRun), device }).rig;
+    return (open = { rig: new Rig(station, asRun, spareBuilds), device }).rig;
   }
 
   function launching<T extends object>(work: (rig: Rig) => Promise<T>): Promise<Outcome<T>> {
@@ -38,7 +38,7 @@ export function measureAnswers(driver: Driver): Api<typeof measureWorkerCalls> {
         attempt(() => ({ survey: surveyBuilt(job, prepared, traits, propose) })),
       );
     },
-    holdTrial({ job, device, id, asRun, launchOnly }) {
+    holdTrial({ job, device, id, asRun, reuse }) {
       if (asRun) {
         return driver.perform({ job, device }, async (prepared, station) => ({
           status: 'ok',
@@ -47,7 +47,9 @@ export function measureAnswers(driver: Driver): Api<typeof measureWorkerCalls> {
       }
       return driver.onStation(device, (station) => {
         driver.events.progress('build', {});
-        return attempt(async () => ({ facts: await rigOn(station, device, false).build(id, job, launchOnly) }));
+        return attempt(async () => ({
+          facts: await rigOn(station, device, false, reuse?.spareBuilds).build(id, job, reuse?.launchOnly),
+        }));
       });
     },
     checkTrial: ({ id, reference }) => launching((rig) => rig.check(id, reference)),

@@ -34,6 +34,14 @@ const sampleRequest = z.strictObject({
   watchOutputs: flag,
 });
 
+const buildReuse = z.strictObject({
+  /** Defines that only the launch uses. */
+  launchOnly: z.array(z.string()),
+  /** How many builds to keep that no trial uses. */
+  spareBuilds: z.int(),
+});
+
+export type BuildReuse = z.infer<typeof buildReuse>;
 export type Reference = z.infer<typeof referenceSchema>;
 export type SampleRequest = z.infer<typeof sampleRequest>;
 
@@ -75,9 +83,9 @@ export interface Remarks {
 export const measureWorkerCalls = {
   surveyPad: takes(z.strictObject({ ...taskFields, propose: flag })).gives<Ending<{ survey: Survey }>>(),
   /** With `asRun` it uses the build and the buffers of an ordinary run, and is the worker's only trial. */
-  holdTrial: takes(
-    z.strictObject({ ...taskFields, id, asRun: flag, launchOnly: z.optional(z.array(z.string())) }),
-  ).gives<Ending<{ facts: TrialFacts }>>(),
+  holdTrial: takes(z.strictObject({ ...taskFields, id, asRun: flag, reuse: z.optional(buildReuse) })).gives<
+    Ending<{ facts: TrialFacts }>
+  >(),
   /** Runs every step once. */
   checkTrial: takes(z.strictObject({ id, reference: z.optional(referenceSchema) })).gives<Outcome<Checked>>(),
   /** The same, and then keeps the outputs in `folder`. */

@@ -1,34 +1,31 @@
 import type { Job } from '../../../core/contract/job';
 import type { Comparison } from '../../../core/data/results';
 import { sum } from '../../../core/measure/statistics';
-import { timedPart, type TimedStep, timedSteps } from '../../../core/measure/timed-steps';
+import { timedPart, timedSteps } from '../../../core/measure/timed-steps';
 import { Refusal } from '../../../core/outcome';
-import { type Plan, writtenBuffers } from '../../../core/plan/plan';
+import type { Plan } from '../../../core/plan/plan';
 import { verdictOf } from '../../../core/run/remarks';
 import type { DeviceThresholds } from '../../data/buffer-ops';
 import { dispose, Owner } from '../../opencl/owned';
 import { loadProject } from '../../program/project';
-import type { Built } from '../build/built';
 import { capOutput, takeOutput } from '../output';
 import { findOverruns } from '../run/execute';
-import { runCommands } from '../run/launch';
 import { Workspace } from '../run/workspace';
 import { launchable, type Prepared, type Station } from '../station';
 import { describeStep, resourcesOf } from './describe-trial';
 import { LoadedReference, OutputWatch } from './outputs';
 import { MemoryReader } from './peaks';
 import type { Checked, Reference, SampleRequest, TrialFacts } from './protocol';
+import { Runs } from './runs';
 import { SharedBuilds } from './shared-builds';
 
 /** Over many trials, building the helper kernels pays off at sizes that one run leaves to the host. */
 const manyComparisons: DeviceThresholds = { toBuild: 2 ** 20, onceBuilt: 2 ** 18 };
 
 interface Trial {
-  kernels: Built['kernels'];
-  plan: Plan;
-  /** What a sample runs, and which of its commands make up each step. */
-  timed: Plan;
-  steps: TimedStep[];
+  /** Every step, and only what the timed steps need. */
+  whole: Runs;
+  timed: Runs;
   watch?: OutputWatch;
   owner: Owner;
 }
@@ -37,7 +34,7 @@ interface Trial {
 export class Rig implements Disposable {
   readonly workspace: Workspace;
   private readonly trials = new Map<number, Trial>();
-  private readonly builds = new SharedBuilds();
+  private readonly builds: SharedBuilds;
   private readonly reference: LoadedReference;
   private evictor: MemoryReader | undefined;
 
@@ -45,7 +42,9 @@ export class Rig implements Disposable {
   constructor(
     readonly station: Station,
     readonly asRun: boolean,
+    spareBuilds = 1,
   ) {
+    this.builds = new SharedBuilds(spareBuilds);
     this.workspace = asRun
       ? station.workspace
       : new Workspace(station.session, station.session.type === 'GPU' ? manyComparisons : undefined);
@@ -73,7 +72,11 @@ export class Rig implements Disposable {
     const steps = timedSteps(timed);
     const facts = steps.map((step) => describeStep(step, plan));
     this.drop([id]);
-    this.trials.set(id, { kernels: built.kernels, plan, timed, steps, owner: owner.move() });
+    this.trials.set(id, {
+      whole: new Runs(plan, [], built.kernels, this.workspace),
+      timed: new Runs(timed, steps, built.kernels, this.workspace),
+      owner: owner.move(),
+    });
     return {
       steps: facts,
       resources: resourcesOf(built, planned.form, facts),
@@ -84,15 +87,16 @@ export class Rig implements Disposable {
   }
 
   planOf(id: number): Plan {
-    return this.trial(id).plan;
+    return this.trial(id).whole.plan;
   }
 
   async check(id: number, reference: Reference = []): Promise<Checked> {
     const { workspace } = this;
-    const { plan, kernels } = this.trial(id);
+    const { whole } = this.trial(id);
+    const { plan } = whole;
     using _output = discardOutput();
     await workspace.allocate(plan);
-    await this.run(plan, kernels, []);
+    await whole.fromScratch();
     const findings = [...plan.findings, ...(await findOverruns(plan, workspace))];
     const buffers: Record<string, { shape: number[]; comparison: Comparison }> = {};
     for (const { name, shape, expect } of plan.buffers) {
@@ -117,13 +121,10 @@ export class Rig implements Disposable {
     const { workspace } = this;
     const trial = this.trial(id);
     using _output = discardOutput();
-    await workspace.allocate(trial.plan);
+    await workspace.allocate(trial.timed.plan);
     const evictor = coldCache ? (this.evictor ??= await MemoryReader.forEviction(workspace.session)) : undefined;
-    const runsNs: number[][] = [];
-    const endMs = performance.now() + forMs;
-    do runsNs.push(await this.run(trial.timed, trial.kernels, trial.steps, evictor));
-    while (runsNs.length < count && performance.now() < endMs);
-    if (watchOutputs) trial.watch ??= trial.owner.own(new OutputWatch(trial.timed, workspace));
+    const runsNs = await trial.timed.sample(count, forMs, evictor);
+    if (watchOutputs) trial.watch ??= trial.owner.own(new OutputWatch(trial.timed.plan, workspace));
     return { runsNs, remarks: await trial.watch?.look() };
   }
 
@@ -143,26 +144,6 @@ export class Rig implements Disposable {
     const trial = this.trials.get(id);
     if (!trial) throw new Error(`Trial ${id} is not held`);
     return trial;
-  }
-
-  /** One run from the initial data. Gives the device's time for each step, which leaves out putting that data back. */
-  private async run(plan: Plan, kernels: Built['kernels'], steps: TimedStep[], evictor?: MemoryReader) {
-    const { workspace } = this;
-    using owner = new Owner();
-    const written = writtenBuffers(plan);
-    for (const { name } of plan.buffers) {
-      for (const { events } of await workspace.get(name).reset(written.has(name))) dispose(...events);
-    }
-    await evictor?.read();
-    const events = await runCommands(plan, kernels, workspace, owner);
-    for (const name of written) {
-      const { image, memory } = workspace.get(name).storage;
-      if (!image) continue;
-      dispose(workspace.session.queue.copy(image, memory));
-      await workspace.session.queue.finish();
-    }
-    workspace.applySwaps(plan);
-    return steps.map(({ indices }) => sum(indices.map((index) => events[index]?.durationNs ?? 0)));
   }
 }
 

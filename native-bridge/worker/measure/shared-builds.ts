@@ -3,23 +3,25 @@ import { dispose } from '../../opencl/owned';
 import type { Order } from '../build/builder';
 import type { Built } from '../build/built';
 
-const mostIdleBuilds = 16;
-
 /** A build for as long as it is not disposed of. */
 export interface Lease extends Disposable {
   built: Built;
   wasBuilt: boolean;
 }
 
-/** Trials that differ only in how they launch use one build. Builds that none uses are kept for a while. */
+/** Trials that differ only in how they launch use one build. A few that none uses are kept. */
 export class SharedBuilds implements Disposable {
   private readonly all = new Map<string, { built: Built; users: number }>();
-  private readonly idle = new Recent<string, string>(mostIdleBuilds, (key) => {
-    const entry = this.all.get(key);
-    if (entry?.users !== 0) return;
-    dispose(entry.built);
-    this.all.delete(key);
-  });
+  private readonly idle: Recent<string, string>;
+
+  constructor(mostIdle: number) {
+    this.idle = new Recent(mostIdle, (key) => {
+      const entry = this.all.get(key);
+      if (entry?.users !== 0) return;
+      dispose(entry.built);
+      this.all.delete(key);
+    });
+  }
 
   async lease({ key, make }: Order): Promise<Lease> {
     const known = this.all.get(key);

@@ -1,0 +1,86 @@
+import { mkdtempSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { createWorkbench } from '../../../native-bridge/workbench/workbench';
+import baseline from '../baselines/tune_pyopencl.py';
+import { type Bench, clpad, findPython, root, writeFile } from '../bench';
+import { gemmSizeFor, writeGemm } from '../gemm';
+
+/** The baseline unchanged, and then every time that it measured. */
+const runBaseline = `import json, runpy, sys
+sys.argv = sys.argv[1:]
+print(json.dumps(runpy.run_path(sys.argv[0])["timings"]))`;
+
+/** With empty caches, every configuration is really compiled. Workers read these when they start. */
+async function withEmptyCaches<T>({ folder }: Bench, work: () => Promise<T>): Promise<T> {
+  const before = { ...process.env };
+  const empty = mkdtempSync(join(folder, 'cache-'));
+  const settings = { CUDA_CACHE_PATH: empty, POCL_CACHE_DIR: empty, POCL_KERNEL_CACHE: '0', XDG_CONFIG_HOME: empty };
+  Object.assign(process.env, settings);
+  try {
+    return await work();
+  } finally {
+    for (const name of Object.keys(settings)) delete process.env[name];
+    Object.assign(process.env, before);
+  }
+}
+
+async function timed<T>(work: () => Promise<T>): Promise<[T, number]> {
+  // A GPU's driver takes a while to let go of the processes before.
+  await sleep(1500);
+  const startMs = performance.now();
+  return [await work(), performance.now() - startMs];
+}
+
+/** With the Tuning panel shown, and the pad built once. */
+async function tuneInOpenApp(bench: Bench, file: string): Promise<number> {
+  const workbench = createWorkbench({ distDir: join(root, 'dist'), dataDir: bench.folder, keepSpare: true });
+  const job = { file, device: String(bench.device.index) };
+  await workbench.build(job);
+  await workbench.readyTuner({ job });
+  const [report, ms] = await timed(() => workbench.tune({ job }));
+  await workbench.dispose();
+  if (report.status !== 'ok') throw new Error(report.message);
+  return ms;
+}
+
+export default async function (bench: Bench) {
+  const { device, report } = bench;
+  const isGpu = device.type === 'GPU';
+  const { n, space } = gemmSizeFor(bench);
+  const file = writeGemm(bench);
+  const python = findPython();
+  const script = writeFile(bench, 'tune_pyopencl.py', baseline);
+  const [printed, baselineMs] = python
+    ? await timed(() => python(runBaseline, script, device.platform, String(n), space))
+    : [];
+  const beside = baselineMs ? { name: 'tune_pyopencl.py', value: baselineMs } : undefined;
+
+  const [tuned, coldMs] = await withEmptyCaches(bench, () =>
+    timed(() => clpad('tune', file, '--device', String(device.index))),
+  );
+  const what = `${tuned.results.length} configurations of GEMM`;
+  report({
+    what: `\`clpad tune\`, a whole process, ${what}`,
+    value: coldMs,
+    baseline: beside,
+    target: { timesFaster: isGpu ? 6 : 1.8 },
+  });
+  // On a CPU device the buffers, the pristine output and the reference are in the worker's memory too.
+  const bufferBytes = isGpu ? 0 : 5 * 4 * n * n;
+  report({
+    what: "The tuner's largest worker",
+    value: tuned.workerBytes - bufferBytes,
+    unit: 'bytes',
+    target: { atMost: 300 * 2 ** 20 },
+  });
+  if (!isGpu) return;
+
+  const openMs = await withEmptyCaches(bench, () => tuneInOpenApp(bench, file));
+  report({ what: `Tuning in an open app, ${what}`, value: openMs, baseline: beside, target: { timesFaster: 10 } });
+  if (!printed) return;
+  const timings: [number, object][] = JSON.parse(printed.trim().split('\n').at(-1)!);
+  const [winnerMs] = timings.find(([, config]) => JSON.stringify(config) === JSON.stringify(tuned.best.config))!;
+  const value = 100 * (winnerMs / Math.min(...timings.map(([ms]) => ms)) - 1);
+  report({ what: "The winner's time over the best, both by the baseline", value, unit: '%', target: { atMost: 3 } });
+}
