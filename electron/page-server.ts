@@ -1,5 +1,5 @@
-import { readFile } from 'node:fs/promises';
-import { extname, join, sep } from 'node:path';
+import { join, sep } from 'node:path';
+import { unescape } from 'node:querystring';
 import { app, protocol, session } from 'electron';
 
 const scheme = 'app';
@@ -19,15 +19,7 @@ const contentPolicy = [
   "frame-ancestors 'none'",
 ].join('; ');
 
-const contentTypes: Record<string, string> = {
-  '.html': 'text/html',
-  '.js': 'text/javascript',
-  '.css': 'text/css',
-  '.png': 'image/png',
-  '.svg': 'image/svg+xml',
-  '.ttf': 'font/ttf',
-  '.woff2': 'font/woff2',
-};
+const netErrorFileNotFound = -6;
 
 /** Must precede `ready`. A scheme of its own keeps the page away from `file:`, and lets V8 cache its code. */
 export function declarePageScheme(): void {
@@ -36,19 +28,22 @@ export function declarePageScheme(): void {
 
 export function servePageFiles(distDir: string): void {
   const folders = ['renderer', 'examples'].map((folder) => join(distDir, folder) + sep);
-  protocol.handle(scheme, async ({ url }) => {
-    const file = join(distDir, decodeURIComponent(new URL(url).pathname));
-    const type = contentTypes[extname(file)];
-    const body = type && folders.some((folder) => file.startsWith(folder)) && (await readFile(file).catch(() => null));
-    if (!body) return new Response(null, { status: 404 });
-    return new Response(body, { headers: { 'content-type': type, 'content-security-policy': contentPolicy } });
+  // Not its successor `protocol.handle`, which loads Node's fetch and copies every byte through this thread.
+  protocol.registerFileProtocol(scheme, ({ url }, answer) => {
+    const path = join(distDir, unescape(new URL(url).pathname));
+    const isServed = folders.some((folder) => path.startsWith(folder));
+    answer(
+      isServed ? { path, headers: { 'content-security-policy': contentPolicy } } : { error: netErrorFileNotFound },
+    );
   });
 }
 
 /** No navigation, no new windows, no permissions and no network. */
 export function confinePages(): void {
   const { defaultSession } = session;
-  defaultSession.setPermissionRequestHandler((_contents, permission, answer) => answer(permission === 'clipboard-sanitized-write'));
+  defaultSession.setPermissionRequestHandler((_contents, permission, answer) =>
+    answer(permission === 'clipboard-sanitized-write'),
+  );
   defaultSession.setPermissionCheckHandler((_contents, permission) => permission === 'clipboard-sanitized-write');
   defaultSession.setSpellCheckerEnabled(false);
   defaultSession.webRequest.onBeforeRequest({ urls: ['*://*/*', 'ws://*/*', 'wss://*/*', 'file:///*'] }, (_, answer) =>

@@ -1,7 +1,7 @@
 import { findNodeAtLocation, parseTree } from 'jsonc-parser';
 import type { Diagnostic } from '../build/report';
 import type { Failure, PadPath } from '../outcome';
-import type { Report } from '../run/report';
+import type { Finding, Report } from '../run/report';
 
 export interface Problem extends Diagnostic {
   /** `build`, `launch`, or a finding's or note's kind. */
@@ -9,7 +9,10 @@ export interface Problem extends Diagnostic {
   padPath?: PadPath;
 }
 
-const fromFailure = ({ status, message, file, line, column, padPath, fixes }: Failure, origin: string = status): Problem => ({
+const fromFailure = (
+  { status, message, file, line, column, padPath, fixes }: Failure,
+  origin: string = status,
+): Problem => ({
   severity: 'error',
   origin,
   message,
@@ -20,16 +23,41 @@ const fromFailure = ({ status, message, file, line, column, padPath, fixes }: Fa
   fixes,
 });
 
+/** The other side of a race is listed, and marked, at its own line. */
+function fromFinding({ kind, ...finding }: Finding): Problem[] {
+  const others = (finding.sites ?? []).filter(
+    ({ file, line }) => line !== undefined && (line !== finding.line || file !== finding.file),
+  );
+  return [
+    { ...finding, severity: 'error', origin: kind },
+    ...others.map(({ file, line, column, action }): Problem => ({
+      file,
+      line,
+      column,
+      severity: 'note',
+      origin: kind,
+      message: `The other work-item ${action} here.`,
+    })),
+  ];
+}
+
+/** Why a run would be refused. A file that has no kernel yet, such as a new one, is not at fault. */
+export const launchProblemOf = ({ build, launchProblem }: Report) =>
+  build?.kernels.length === 0 ? undefined : launchProblem;
+
 /** Everything in a report that needs the user's eye, with each thing once. */
 export function problemsOf(report: Report | undefined): Problem[] {
   if (!report) return [];
-  const { build, run, launchProblem } = report;
+  const { build, run } = report;
+  const launchProblem = launchProblemOf(report);
   const diagnostics = build?.diagnostics.map((diagnostic): Problem => ({ ...diagnostic, origin: 'build' })) ?? [];
-  const findings = run?.findings.map(({ kind, ...finding }): Problem => ({ ...finding, severity: 'error', origin: kind })) ?? [];
+  const findings = run?.findings.flatMap(fromFinding) ?? [];
   const notes = run?.notes.map(({ kind, ...note }): Problem => ({ ...note, severity: 'note', origin: kind })) ?? [];
   const isExplained =
     report.status === 'ok' ||
-    (report.status === 'build-failed' && !report.fixes?.length && diagnostics.some(({ severity }) => severity === 'error')) ||
+    (report.status === 'build-failed' &&
+      !report.fixes?.length &&
+      diagnostics.some(({ severity }) => severity === 'error')) ||
     (report.status === 'findings' && findings.length > 0);
   const failures = [
     ...(isExplained ? [] : [fromFailure(report)]),

@@ -1,6 +1,7 @@
 import { formatDuration, formatRate, plural } from '../format';
 import type { Failure } from '../outcome';
 import type { Report, RunResult } from '../run/report';
+import { launchProblemOf } from './problems';
 
 export interface StatusPart {
   text: string;
@@ -38,10 +39,23 @@ function runParts(run: RunResult): StatusPart[] {
   const matches = compared.length > 0 && compared.every(({ passed }) => passed);
   const values = compared.reduce((sum, comparison) => sum + comparison.compared, 0);
   return [
-    { text: `ran in ${formatDuration(run.kernelNs)}`, title: 'Kernel time of one run, measured by the device', subject: 'timing' },
+    {
+      text: `ran in ${formatDuration(run.kernelNs)}`,
+      title: 'Kernel time of one run, measured by the device',
+      subject: 'timing',
+    },
     ...rateOf(run, 'flops'),
     ...rateOf(run, 'bytes'),
-    ...(matches ? [{ text: 'result matches', title: `${plural(values, 'value')} as expected`, verdict: 'good', subject: 'result' } as const] : []),
+    ...(matches
+      ? [
+          {
+            text: 'result matches',
+            title: `${plural(values, 'value')} as expected`,
+            verdict: 'good',
+            subject: 'result',
+          } as const,
+        ]
+      : []),
   ];
 }
 
@@ -53,14 +67,24 @@ export function statusParts(report: Report): StatusPart[] {
   if (build?.succeeded && build.stages.length > 0) {
     const isReused = build.stages.every(({ reused }) => reused);
     const text = isReused ? 'build unchanged' : `built in ${formatDuration(build.durationNs)}`;
-    parts.push({ text, title: isReused ? 'Nothing needed compiling again' : 'Measured by the clock', subject: 'build' });
+    parts.push({
+      text,
+      title: isReused ? 'Nothing needed compiling again' : 'Measured by the clock',
+      subject: 'build',
+    });
   }
   if (run) parts.push(...runParts(run));
-  const failure = report.status === 'ok' ? report.launchProblem : report;
+  const failure = report.status === 'ok' ? launchProblemOf(report) : report;
   if (failure) {
-    const firstError = failure.status === 'build-failed' ? build?.diagnostics.find(({ severity }) => severity === 'error') : undefined;
+    const firstError =
+      failure.status === 'build-failed' ? build?.diagnostics.find(({ severity }) => severity === 'error') : undefined;
     const text = `${failureTitles[failure.status]}: ${(firstError ?? failure).message.split('\n')[0]}`;
-    parts.push({ text, title: failure.message, verdict: 'bad', subject: failure.status === 'wrong-result' ? 'result' : 'problem' });
+    parts.push({
+      text,
+      title: failure.message,
+      verdict: 'bad',
+      subject: failure.status === 'wrong-result' ? 'result' : 'problem',
+    });
   }
   return parts;
 }

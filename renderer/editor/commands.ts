@@ -4,6 +4,7 @@ import { host } from '../host/bridge';
 import { revealPad, stepPadHistory } from '../session/pad';
 import { isUntitled, modelOf, useDocuments } from './documents';
 import { chooseAndOpen, closeTab, newFile, openFiles, save, saveAll, saveAs, useRecent } from './lifecycle';
+import { useEditorSettings } from './editor-panel';
 import { activeEditor, loadMonaco } from './monaco';
 import { revealPosition } from './reveal';
 
@@ -122,6 +123,15 @@ export const editorCommands = (): Command[] => [
     shortcut: 'Ctrl+G',
     run: () => editorAction('editor.action.gotoLine'),
   }),
+  {
+    id: 'view.wordWrap',
+    title: 'Word Wrap',
+    menu: 'View',
+    group: '7',
+    shortcut: 'Alt+Z',
+    checked: () => useEditorSettings.getState().wraps,
+    run: () => useEditorSettings.setState(({ wraps }) => ({ wraps: !wraps })),
+  },
   {
     id: 'view.nextFile',
     title: 'Next File',

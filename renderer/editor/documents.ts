@@ -36,8 +36,10 @@ export type ChangeCause = 'typing' | 'form' | 'drag' | 'disk';
 const changeListeners: ((path: string, cause: ChangeCause) => void)[] = [];
 let currentCause: ChangeCause = 'typing';
 
-export const onFileChange = (listener: (path: string, cause: ChangeCause) => void) => void changeListeners.push(listener);
-export const announceChange = (path: string, cause: ChangeCause) => changeListeners.forEach((listener) => listener(path, cause));
+export const onFileChange = (listener: (path: string, cause: ChangeCause) => void) =>
+  void changeListeners.push(listener);
+export const announceChange = (path: string, cause: ChangeCause) =>
+  changeListeners.forEach((listener) => listener(path, cause));
 
 export const documentOf = (path: string): Document | undefined => useDocuments.getState().documents[path];
 export const allDocuments = () => Object.values(useDocuments.getState().documents);
@@ -54,13 +56,23 @@ export function updateDocument(path: string, change: Partial<Document>): void {
   useDocuments.setState(({ documents }) => ({ documents: { ...documents, [path]: after } }));
 }
 
+/** JSON support starts a worker and checks every edit, so a pad gets it only once it is looked at. */
+const whenShown = new WeakMap<TextModel, () => void>();
+
+useDocuments.subscribe(({ active = '' }) => {
+  const model = modelOf(active);
+  if (model) whenShown.get(model)?.();
+});
+
 function languageOf(path: string): string {
-  if (fileKind(path) === 'pad') return 'json';
+  if (fileKind(path) === 'pad') return 'plaintext';
   return extensionOf(path) === 'ptx' ? 'ptx' : 'opencl';
 }
 
 function addDocument(monaco: Monaco, path: string, text: string | undefined, disk: DiskFile): Document {
-  const model = text === undefined ? undefined : monaco.editor.createModel(text, languageOf(path), monaco.Uri.file(path));
+  const model =
+    text === undefined ? undefined : monaco.editor.createModel(text, languageOf(path), monaco.Uri.file(path));
+  if (model && fileKind(path) === 'pad') whenShown.set(model, () => monaco.editor.setModelLanguage(model, 'json'));
   model?.onDidChangeContent(() => {
     updateDocument(path, {});
     announceChange(path, currentCause);
@@ -86,7 +98,10 @@ export async function loadDocument(path: string, newText?: string): Promise<Docu
     return addDocument(monaco, path, read.disk.kind === 'text' ? read.disk.text : undefined, read.disk);
   }
   if (newText !== undefined && read.status === 'ok') return addDocument(monaco, path, newText, read.disk);
-  const message = read.status === 'ok' ? `Cannot open ${path}: there is no such file. It may have been moved or deleted.` : read.message;
+  const message =
+    read.status === 'ok'
+      ? `Cannot open ${path}: there is no such file. It may have been moved or deleted.`
+      : read.message;
   toast({ tone: 'danger', message });
   return undefined;
 }
@@ -104,7 +119,11 @@ export function dropDocument(path: string): void {
 }
 
 /** Makes an undoable edit. A drag's edits undo as one. */
-export function editModel(model: TextModel, edits: Parameters<TextModel['pushEditOperations']>[1], cause: ChangeCause): void {
+export function editModel(
+  model: TextModel,
+  edits: Parameters<TextModel['pushEditOperations']>[1],
+  cause: ChangeCause,
+): void {
   if (cause !== 'drag') model.pushStackElement();
   currentCause = cause;
   try {
@@ -119,7 +138,12 @@ export function replaceText(model: TextModel, newText: string, cause: ChangeCaus
   const { start, end, text } = smallestChange(model.getValue(), newText.replace(/\r\n|\r|\n/g, model.getEOL()));
   if (start === end && text === '') return;
   const [from, to] = [model.getPositionAt(start), model.getPositionAt(end)];
-  const range = { startLineNumber: from.lineNumber, startColumn: from.column, endLineNumber: to.lineNumber, endColumn: to.column };
+  const range = {
+    startLineNumber: from.lineNumber,
+    startColumn: from.column,
+    endLineNumber: to.lineNumber,
+    endColumn: to.column,
+  };
   editModel(model, [{ range, text }], cause);
 }
 
@@ -137,7 +161,9 @@ export function textOf(model: TextModel): string {
 /** Editor text that stands in for files. */
 export function unsavedTexts(): Record<string, string> {
   return Object.fromEntries(
-    allDocuments().flatMap(({ path, model, dirty }) => (model && (dirty || isUntitled(path)) ? [[path, textOf(model)]] : [])),
+    allDocuments().flatMap(({ path, model, dirty }) =>
+      model && (dirty || isUntitled(path)) ? [[path, textOf(model)]] : [],
+    ),
   );
 }
 

@@ -3,13 +3,20 @@ import type { editor as MonacoEditor } from 'monaco-editor/editor/editor.api.js'
 import { useEffect, useRef } from 'react';
 import { fileName } from '../../core/pad/names';
 import { runCommand } from '../frame/commands';
+import { createSetting } from '../host/settings';
 import { NoFile } from '../session/no-result';
 import { Button, Empty } from '../ui';
 import { modelOf, useDocuments } from './documents';
 import { EditorTabs } from './editor-tabs';
-import { loadMonaco, type Monaco, type TextModel, useSourceEditor, viewerOptions } from './monaco';
+import { activeEditor, loadMonaco, type Monaco, type TextModel, useSourceEditor, viewerOptions } from './monaco';
 
 const viewStates = new WeakMap<TextModel, MonacoEditor.ICodeEditorViewState | null>();
+
+export const useEditorSettings = createSetting('editor', { wraps: false });
+
+const wordWrapOf = ({ wraps }: { wraps: boolean }) => (wraps ? 'on' : 'off');
+
+useEditorSettings.subscribe((settings) => activeEditor()?.updateOptions({ wordWrap: wordWrapOf(settings) }));
 
 /** Gives the function that disposes of it. The models outlive it. */
 function mountEditor(monaco: Monaco, element: HTMLElement): () => void {
@@ -18,7 +25,7 @@ function mountEditor(monaco: Monaco, element: HTMLElement): () => void {
     model: null,
     ariaLabel: 'Source editor',
     tabSize: 2,
-    placeholder: 'Paste or type an OpenCL kernel.',
+    wordWrap: wordWrapOf(useEditorSettings.getState()),
     dropIntoEditor: { enabled: false },
     pasteAs: { enabled: false },
   });
@@ -53,6 +60,7 @@ export function EditorPanel() {
     active && documents[active] && !documents[active].model ? active : undefined,
   );
   const isEmpty = useDocuments(({ hasStarted, tabs }) => hasStarted && tabs.length === 0);
+  const isBlank = useDocuments(({ active = '', documents }) => documents[active]?.model?.getValueLength() === 0);
   useEffect(() => {
     const mounted = loadMonaco().then((monaco) => element.current && mountEditor(monaco, element.current));
     return () => void mounted.then((dispose) => dispose?.());
@@ -63,6 +71,7 @@ export function EditorPanel() {
       <EditorTabs />
       <div ref={element} className="source-editor" hidden={binary !== undefined || isEmpty} />
       {isEmpty && <NoFile />}
+      {isBlank && <p className="blank-hint muted">Paste or type an OpenCL kernel. It builds as you go.</p>}
       {binary && (
         <Empty
           icon={Binary}

@@ -25,7 +25,6 @@ async function openStartingFiles(): Promise<void> {
   else if (startup.files.length === 0) await openFirstExample();
   keepWorkspace();
   await openFiles(startup.files);
-  useDocuments.setState({ hasStarted: true });
   if (useDocuments.getState().tabs.length === 0) runCommand('help.welcome');
 }
 
@@ -74,6 +73,6 @@ export default {
     document.addEventListener('focusin', ({ target }) => {
       if (target instanceof HTMLElement && target.id === 'panel-editor') activeEditor()?.focus();
     });
-    void openStartingFiles();
+    void openStartingFiles().finally(() => useDocuments.setState({ hasStarted: true }));
   },
 } satisfies Feature;

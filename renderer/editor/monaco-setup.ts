@@ -24,7 +24,6 @@ import 'monaco-editor/features/lineSelection/register.js';
 import 'monaco-editor/features/linesOperations/register.js';
 import 'monaco-editor/features/multicursor/register.js';
 import 'monaco-editor/features/parameterHints/register.js';
-import 'monaco-editor/features/placeholderText/register.js';
 import 'monaco-editor/features/quickOutline/register.js';
 import 'monaco-editor/features/readOnlyMessage/register.js';
 import 'monaco-editor/features/referenceSearch/register.js';
@@ -44,7 +43,11 @@ self.MonacoEnvironment = {
 monaco.languages.register({ id: 'opencl', aliases: ['OpenCL C'] });
 monaco.languages.setLanguageConfiguration('opencl', openclConfiguration);
 monaco.languages.setMonarchTokensProvider('opencl', openclTokens);
-jsonDefaults.setDiagnosticsOptions({ ...jsonDefaults.diagnosticsOptions, comments: 'ignore', trailingCommas: 'ignore' });
+jsonDefaults.setDiagnosticsOptions({
+  ...jsonDefaults.diagnosticsOptions,
+  comments: 'ignore',
+  trailingCommas: 'ignore',
+});
 
 const syntaxTokens = {
   keyword: ['keyword', 'keyword.json'],
@@ -58,8 +61,16 @@ const syntaxTokens = {
 
 const colourTokens = {
   '--bg-panel': ['editor.background', 'editorGutter.background'],
-  '--text': ['editor.foreground', 'editorLineNumber.activeForeground', 'editorSuggestWidget.selectedForeground', 'list.activeSelectionForeground', 'quickInputList.focusForeground', 'menu.foreground', 'menu.selectionForeground'],
-  '--syntax-comment': ['editorLineNumber.foreground', 'editor.placeholder.foreground'],
+  '--text': [
+    'editor.foreground',
+    'editorLineNumber.activeForeground',
+    'editorSuggestWidget.selectedForeground',
+    'list.activeSelectionForeground',
+    'quickInputList.focusForeground',
+    'menu.foreground',
+    'menu.selectionForeground',
+  ],
+  '--syntax-comment': ['editorLineNumber.foreground'],
   '--accent': ['editorCursor.foreground', 'focusBorder', 'list.highlightForeground', 'list.focusHighlightForeground'],
   '--bg-hover': ['editor.lineHighlightBackground'],
   '--bg-raised': ['editorWidget.background', 'editorHoverWidget.background', 'menu.background'],
@@ -78,11 +89,17 @@ function applyTheme(): void {
     rules: [
       { token: 'delimiter', foreground: token('--text-muted') },
       { token: 'log.error', foreground: token('--danger') },
-{ token: 'log.warning', foreground: token('--warning') },
-{ token: 'variable', foreground: token('--text') },
-      ...Object.entries(syntaxTokens).flatMap(([colour, names]) => names.map((name) => ({ token: name, foreground: token(`--syntax-${colour}`) }))),
+      { token: 'log.warning', foreground: token('--warning') },
+      { token: 'variable', foreground: token('--text') },
+      ...Object.entries(syntaxTokens).flatMap(([colour, names]) =>
+        names.map((name) => ({ token: name, foreground: token(`--syntax-${colour}`) })),
+      ),
     ],
-    colors: Object.fromEntries(Object.entries(colourTokens).flatMap(([colour, names]) => names.map((name) => [name, token(colour as `--${string}`)]))),
+    colors: Object.fromEntries(
+      Object.entries(colourTokens).flatMap(([colour, names]) =>
+        names.map((name) => [name, token(colour as `--${string}`)]),
+      ),
+    ),
   });
   monaco.editor.setTheme('clpad');
 }

@@ -9,7 +9,7 @@ export type CodeEditor = MonacoApi.editor.IStandaloneCodeEditor;
 let loading: Promise<Monaco> | undefined;
 const waiting: ((monaco: Monaco) => void)[] = [];
 
-/** Monaco, with the themes and the languages `opencl` and `json`. It is most of the page's code, so it loads apart. */
+/** Monaco, with the themes and the languages `opencl` and `json`.  */
 export function loadMonaco(): Promise<Monaco> {
   loading ??= import('./monaco-setup').then(({ monaco }) => {
     waiting.splice(0).forEach((use) => use(monaco));
@@ -37,8 +37,9 @@ export const viewerOptions = (): MonacoApi.editor.IStandaloneEditorConstructionO
   lineHeight: 20,
   minimap: { enabled: false },
   padding: { top: 8, bottom: 8 },
-  lineNumbersMinChars: 4,
-  lineDecorationsWidth: 6,
+  lineNumbersMinChars: 3,
+  hideCursorInOverviewRuler: true,
+  lineDecorationsWidth: 4,
   scrollBeyondLastLine: false,
   overviewRulerBorder: false,
   scrollbar: { verticalScrollbarSize: 10, horizontalScrollbarSize: 10, useShadows: false },

@@ -16,7 +16,9 @@ export const isEnabled = (command: Command, session = useSession.getState()) => 
 
 export function runCommand(id: string): void {
   const command = allCommands().find((other) => other.id === id);
-  if (command && isEnabled(command)) command.run();
+  if (!command || !isEnabled(command)) return;
+  command.run();
+  if (command.checked) refreshCommands();
 }
 
 export function shortcutText(shortcut: string): string {
@@ -32,7 +34,10 @@ function matches(shortcut: string, event: KeyboardEvent): boolean {
   // With Alt, or on a layout without Latin letters, the key's place stands in for its character.
   const isPlain = /^([a-z.,]|\w{2,})$/i.test(event.key);
   const key = isPlain ? event.key : event.code.replace(/^(Key|Digit)/, '');
-  return key.toLowerCase() === parts.at(-1)?.toLowerCase() && Object.entries(held).every(([name, down]) => parts.includes(name) === down);
+  return (
+    key.toLowerCase() === parts.at(-1)?.toLowerCase() &&
+    Object.entries(held).every(([name, down]) => parts.includes(name) === down)
+  );
 }
 
 function onKeyDown(event: KeyboardEvent): void {
@@ -57,7 +62,16 @@ function sendMenu(): void {
   const session = useSession.getState();
   const entries = commandsInMenuOrder().map((command): MenuEntry => {
     const { id, title, menu, group = '5', submenu, shortcut } = command;
-    return { id, title, menu, group, submenu, shortcut, enabled: isEnabled(command), checked: command.checked?.(session) };
+    return {
+      id,
+      title,
+      menu,
+      group,
+      submenu,
+      shortcut,
+      enabled: isEnabled(command),
+      checked: command.checked?.(session),
+    };
   });
   const text = JSON.stringify(entries);
   if (text !== sentMenu) void host.setMenu(entries);

@@ -1,6 +1,12 @@
-import { DockviewReact, type IDockviewHeaderActionsProps, type IDockviewPanelHeaderProps, type IDockviewPanelProps } from 'dockview-react';
+import {
+  DockviewReact,
+  type IDockviewHeaderActionsProps,
+  type IDockviewPanelHeaderProps,
+  type IDockviewPanelProps,
+} from 'dockview-react';
 import { Bug, Maximize2, Minimize2, X } from 'lucide-react';
 import { Component, memo, type ReactNode, Suspense, useDeferredValue, useSyncExternalStore } from 'react';
+import { useDocuments } from '../editor/documents';
 import { Button, Empty, IconButton } from '../ui';
 import { attachDock } from './layout';
 import { allPanels } from './registry';
@@ -16,7 +22,11 @@ class PanelGuard extends Component<{ children: ReactNode }, { error?: Error }> {
   override render() {
     if (!this.state.error) return this.props.children;
     return (
-      <Empty icon={Bug} title="This panel failed" action={<Button onClick={() => this.setState({ error: undefined })}>Try again</Button>}>
+      <Empty
+        icon={Bug}
+        title="This panel failed"
+        action={<Button onClick={() => this.setState({ error: undefined })}>Try again</Button>}
+      >
         {this.state.error.message}
       </Empty>
     );
@@ -32,16 +42,16 @@ function useDockValue<T>(event: (listener: () => void) => { dispose(): void }, r
 
 function PanelContent({ api }: IDockviewPanelProps) {
   const isVisible = useDockValue(api.onDidVisibilityChange, () => api.isVisible);
+  // At start-up the editor comes first.
+  const hasStarted = useDocuments((state) => state.hasStarted);
   const panel = panelOf(api.id);
   // Deferred, a lazy panel appears as soon as it has loaded. React would otherwise hold it back for 300 ms.
-  const isShown = useDeferredValue(isVisible, false) || panel?.region === 'editor';
+  const isShown = useDeferredValue(isVisible && hasStarted, false) || panel?.region === 'editor';
   if (!panel) return null;
   return (
     <div id={`panel-${panel.id}`} role="group" className="panel" aria-label={panel.title} tabIndex={-1}>
       <PanelGuard>
-        <Suspense>
-          {isShown && <panel.component />}
-        </Suspense>
+        <Suspense>{isShown && <panel.component />}</Suspense>
       </PanelGuard>
     </div>
   );

@@ -21,14 +21,17 @@ const objectIn = ({ value }: Field) => (isObject(value) ? value : {});
 function StructArgument({ type, ...row }: ArgumentProps & { type: StructType }) {
   const { value, set } = row.field;
   // A pad may give a struct as an array, or as one number for all.
-  const partAt = (name: string, index: number) => (isObject(value) ? value[name] : Array.isArray(value) ? value[index] : value);
+  const partAt = (name: string, index: number) =>
+    isObject(value) ? value[name] : Array.isArray(value) ? value[index] : value;
   const setPart = (changed: string, part: Json) => {
     const offsetBytes = type.fields.find(({ name }) => name === changed)?.offsetBytes;
     const parts = type.fields.flatMap((member, index) => {
       if (member.name === changed) return [[changed, part] as const];
       const kept = partAt(member.name, index);
       // One member of a union stands for the others.
-      return member.offsetBytes === offsetBytes || (kept === undefined && value !== undefined) ? [] : [[member.name, kept ?? 0] as const];
+      return member.offsetBytes === offsetBytes || (kept === undefined && value !== undefined)
+        ? []
+        : [[member.name, kept ?? 0] as const];
     });
     set(Object.fromEntries(parts));
   };
@@ -39,7 +42,14 @@ function StructArgument({ type, ...row }: ArgumentProps & { type: StructType }) 
       </Row>
       {type.fields.map((member, index) => (
         <Row key={member.name} name={`.${member.name}`} title={`${member.type.name} ${member.name}`} isCode>
-          <TextField mono className={row.field.isGuess ? 'is-guess' : undefined} label={`${row.name}.${member.name}`} invalid={row.field.isInvalid} value={textOfValue(partAt(member.name, index))} onCommit={(text) => setPart(member.name, valueOfText(text))} />
+          <TextField
+            mono
+            className={row.field.isGuess ? 'is-guess' : undefined}
+            label={`${row.name}.${member.name}`}
+            invalid={row.field.isInvalid}
+            value={textOfValue(partAt(member.name, index))}
+            onCommit={(text) => setPart(member.name, valueOfText(text))}
+          />
         </Row>
       ))}
     </>
@@ -51,8 +61,20 @@ function LocalArgument(row: ArgumentProps) {
   const unit = 'bytes' in size ? 'bytes' : 'count';
   return (
     <Row {...row}>
-      <TextField mono label={row.name} invalid={row.field.isInvalid} value={textOfValue(size[unit])} onCommit={(text) => row.field.set(text.trim() ? { [unit]: numberOfText(text) } : undefined)} />
-      <Select label={`${row.name} unit`} value={unit} options={[{ value: 'count', label: 'items' }, 'bytes']} onChange={(other) => row.field.set({ [other]: size[unit] ?? 1 })} />
+      <TextField
+        mono
+        label={row.name}
+        invalid={row.field.isInvalid}
+        value={textOfValue(size[unit])}
+        onCommit={(text) => row.field.set(text.trim() ? { [unit]: numberOfText(text) } : undefined)}
+      />
+      <Select
+        className="unit-select"
+        label={`${row.name} unit`}
+        value={unit}
+        options={[{ value: 'count', label: 'items' }, 'bytes']}
+        onChange={(other) => row.field.set({ [other]: size[unit] ?? 1 })}
+      />
     </Row>
   );
 }
@@ -65,12 +87,27 @@ function SamplerArgument(row: ArgumentProps) {
       {...row}
       below={
         <div className="row sampler-rest">
-          <Select label={`${row.name} filter`} value={sampler.filter} options={filterModes} onChange={(filter) => change({ filter })} />
-          <Checkbox label="0 to 1" title="Normalised coordinates" checked={sampler.normalized} onChange={(normalized) => change({ normalized })} />
+          <Select
+            label={`${row.name} filter`}
+            value={sampler.filter}
+            options={filterModes}
+            onChange={(filter) => change({ filter })}
+          />
+          <Checkbox
+            label="0 to 1"
+            title="Normalised coordinates"
+            checked={sampler.normalized}
+            onChange={(normalized) => change({ normalized })}
+          />
         </div>
       }
     >
-      <Select label={`${row.name} addressing`} value={sampler.addressing} options={addressingModes} onChange={(addressing) => change({ addressing })} />
+      <Select
+        label={`${row.name} addressing`}
+        value={sampler.addressing}
+        options={addressingModes}
+        onChange={(addressing) => change({ addressing })}
+      />
     </Row>
   );
 }
@@ -84,7 +121,12 @@ function BufferArgument({ buffers, ...row }: ArgumentProps & { buffers: string[]
   const names = [...new Set([...buffers, chosen])].filter((name) => name !== nullChoice);
   return (
     <Row {...row}>
-      <Select label={row.name} value={chosen} options={[...names.map((name) => ({ value: name, label: `→ ${name}` })), { value: nullChoice, label: 'null' }]} onChange={(name) => set(name === nullChoice ? null : name)} />
+      <Select
+        label={row.name}
+        value={chosen}
+        options={[...names.map((name) => ({ value: name, label: `→ ${name}` })), { value: nullChoice, label: 'null' }]}
+        onChange={(name) => set(name === nullChoice ? null : name)}
+      />
     </Row>
   );
 }
@@ -96,7 +138,9 @@ export function Argument({ item: { arg, field: formField }, form }: { item: Form
     case 'value': {
       if (arg.valueType.kind === 'struct') return <StructArgument {...row} type={arg.valueType} />;
       const takesVar = field.written === undefined && form.vars.some(({ name }) => name === arg.name);
-      return <TextRow {...row} field={takesVar ? { ...field, value: arg.name } : field} slider={scalarSort(arg.valueType)} />;
+      return (
+        <TextRow {...row} field={takesVar ? { ...field, value: arg.name } : field} slider={scalarSort(arg.valueType)} />
+      );
     }
     case 'local':
       return <LocalArgument {...row} />;

@@ -2,11 +2,12 @@ import type { Json, PadEdit } from '../../core/outcome';
 import type { FormField } from '../../core/plan/form';
 import { concerns } from '../../core/window/launch-form';
 import { type JsonObject, valueAt } from '../../core/window/pad-text';
+import { launchProblemOf } from '../../core/window/problems';
 import { applyPadEdits, type Session, usePad, useSession } from '../api';
 
 /** Why the launch cannot run, when that is the pad's doing. */
 export function launchFailure({ report }: Session) {
-  if (!report || report.status === 'ok') return report?.launchProblem;
+  if (!report || report.status === 'ok') return report && launchProblemOf(report);
   return report.status === 'invalid-input' || report.status === 'launch-failed' ? report : undefined;
 }
 

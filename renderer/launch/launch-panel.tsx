@@ -14,7 +14,9 @@ import { AddStep, Step } from './steps';
 function Variable({ item: { name, field: formField }, form }: { item: LaunchForm['vars'][number]; form: LaunchForm }) {
   const field = useField(formField);
   const slider = Number.isInteger(field.value) && !feedsFloat(form, name) ? 'integer' : 'float';
-  return <TextRow name={name} label={`Variable ${name}`} isCode removes field={field} parse={numberOfText} slider={slider} />;
+  return (
+    <TextRow name={name} label={`Variable ${name}`} isCode removes field={field} parse={numberOfText} slider={slider} />
+  );
 }
 
 function Form({ form }: { form: LaunchForm }) {
@@ -24,7 +26,11 @@ function Form({ form }: { form: LaunchForm }) {
       {form.vars.map((item) => (
         <Variable key={item.name} item={item} form={form} />
       ))}
-      <AddField label="New variable" placeholder="name = value" onAdd={(name, value) => editLaunch([{ path: [...form.home, 'vars', name], value: numberOfText(value || '1') }])} />
+      <AddField
+        label="New variable"
+        placeholder="name = value"
+        onAdd={(name, value) => editLaunch([{ path: [...form.home, 'vars', name], value: numberOfText(value || '1') }])}
+      />
     </Section>
   );
   return (
@@ -64,10 +70,14 @@ export function LaunchPanel() {
       </Notice>
     </div>
   );
-  if (!form) {
+  if (!form || form.steps.length === 0) {
     return (
-      notice ?? (
-        <NoResult icon={Rocket} title={isBuilt ? 'No kernel to launch' : 'The program does not build yet'} action={!isBuilt && <Button onClick={() => showPanel('problems')}>Show problems</Button>}>
+      notice || (
+        <NoResult
+          icon={Rocket}
+          title={isBuilt ? 'No kernel to launch' : 'The program does not build yet'}
+          action={!isBuilt && <Button onClick={() => showPanel('problems')}>Show problems</Button>}
+        >
           Once a kernel builds, its arguments and sizes are proposed here.
         </NoResult>
       )
@@ -82,11 +92,22 @@ export function LaunchPanel() {
       </Stale>
       {notice}
       <div className="launch-foot row">
-        <Button variant="ghost" icon={StepForward} disabled={!canContinue} title="Run again, starting from the last result" onClick={() => runCommand('run.continue')}>
+        <Button
+          variant="ghost"
+          icon={StepForward}
+          disabled={!canContinue}
+          title="Run again, starting from the last result"
+          onClick={() => runCommand('run.continue')}
+        >
           Continue
         </Button>
         <span className="grow" />
-        <Button variant="ghost" icon={FileSliders} title="Edit these settings as text" onClick={() => runCommand('file.openPad')}>
+        <Button
+          variant="ghost"
+          icon={FileSliders}
+          title="Edit these settings as text"
+          onClick={() => runCommand('file.openPad')}
+        >
           Edit pad
         </Button>
       </div>

@@ -4,7 +4,7 @@ import type { FormLaunchStep, FormStep, LaunchForm } from '../../core/plan/form'
 import { listOfText, numberOfText } from '../../core/window/form-text';
 import { pathOfStep } from '../../core/window/launch-form';
 import { useSession } from '../api';
-import { IconButton, Section, Select } from '../ui';
+import { Badge, IconButton, Section, Select } from '../ui';
 import { Argument } from './arguments';
 import { editLaunch, useField } from './field';
 import { TextRow } from './rows';
@@ -54,6 +54,8 @@ function OtherRows({ step }: { step: Exclude<FormStep, FormLaunchStep> }) {
 
 export function Step({ step, form }: { step: FormStep; form: LaunchForm }) {
   const title = step.kind === 'launch' ? step.kernel : otherSteps[step.kind].title;
+  const hasGuesses =
+    step.kind === 'launch' && [step.global, ...step.args.map(({ field }) => field)].some(({ guessed }) => guessed);
   const canRemove = form.steps.filter(({ depth }) => depth === step.depth).length > 1;
   return (
     <div
@@ -66,13 +68,20 @@ export function Step({ step, form }: { step: FormStep; form: LaunchForm }) {
       <Section
         title={step.kind === 'launch' ? <span className="mono">{title}</span> : title}
         actions={
-          canRemove && (
-            <IconButton
-              icon={Trash2}
-              label={`Remove the step ${title}`}
-              onClick={() => editLaunch([{ path: pathOfStep(step) }])}
-            />
-          )
+          <>
+            {hasGuesses && (
+              <Badge tone="guess" title="Values in this colour are guessed from the kernel. Edit one to set it.">
+                guessed values
+              </Badge>
+            )}
+            {canRemove && (
+              <IconButton
+                icon={Trash2}
+                label={`Remove the step ${title}`}
+                onClick={() => editLaunch([{ path: pathOfStep(step) }])}
+              />
+            )}
+          </>
         }
       >
         {step.kind === 'launch' ? <LaunchRows step={step} form={form} /> : <OtherRows step={step} />}

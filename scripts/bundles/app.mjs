@@ -56,8 +56,8 @@ await Promise.all([
   build({ ...forNode, entryPoints: ['electron/main.ts', 'electron/preload.ts'], outdir: 'dist/electron' }),
   build({
     ...forPage,
+    // One file loads faster than forty chunks, and what is imported lazily is still evaluated only when used.
     entryPoints: ['renderer/main.tsx', 'renderer/index.html'],
-    splitting: true,
     plugins: [features, onlyChosenContributions],
   }),
   build({
