@@ -46,7 +46,7 @@ export class DriverWorker {
         // Otherwise each thread that has run a compiler keeps a heap of its own.
         MALLOC_ARENA_MAX: '1',
         ...isolate(driver, folder),
-        ...(driver.isEmulator && emulatorEnvironment()),
+        ...(driver.isEmulator && emulatorEnvironment(folder)),
         ...environment,
       }),
       events,
