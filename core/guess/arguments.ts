@@ -1,7 +1,7 @@
 import type { Json } from '../outcome';
 import type { PadData } from '../pad/schema';
 import type { ArgGuess } from '../plan/guess';
-import type { ClType } from '../types/cl-type';
+import { lanesOf, type ClType } from '../types/cl-type';
 import type { KernelArg } from '../types/signature';
 import { laneScalars, type DataInput } from './inputs';
 import { soundsLikeOutput } from './names';
@@ -49,11 +49,10 @@ export function guessArgument(
   seed: number,
 ): ArgGuess | undefined {
   const shape = problem.known.shapes[arg.name] ?? naturalShape(problem, candidate, arg);
+  const lanes = [...candidate.numbers].filter(([input]) => input.arg === arg).map(([, value]) => value);
   switch (arg.kind) {
-    case 'value': {
-      const lanes = [...candidate.numbers].filter(([input]) => input.arg === arg).map(([, value]) => value);
+    case 'value':
       return { kind: 'value', value: valueOf(arg.valueType, lanes) };
-    }
     case 'sampler':
       return { kind: 'value', value: { normalized: false, addressing: 'clamp_to_edge', filter: 'nearest' } };
     case 'local': {
@@ -67,6 +66,8 @@ export function guessArgument(
       return { kind: 'buffer', shape, image, ...(arg.access !== 'write' && { init }) };
     }
     case 'buffer': {
+      if (arg.element && lanes.length > 0 && !problem.known.shapes[arg.name])
+        return { kind: 'buffer', shape: [lanes.length / lanesOf(arg.element).length], init: { values: lanes } };
       const input = problem.buffers.find((entry) => entry.arg === arg);
       const init = input && initOf(problem, candidate, input, seed);
       return { kind: 'buffer', shape, ...(init && { init }), ...(!arg.element && { type: 'float' }) };

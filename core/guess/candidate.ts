@@ -1,18 +1,24 @@
-import { preferredGroup } from './groups';
+import { hasManyGroups, preferredGroup } from './groups';
 import { dataFor, fitted, fittedData, valueForRole, type Data, type DataInput, type ScalarInput } from './inputs';
 import { realByName } from './names';
 import type { Candidate, Choice, Problem, Settings } from './problem';
 import { snapped } from './shapes';
 import { isReal } from './trace/form';
 import { overlaps } from './trace/sources';
+import type { Trace } from './trace/trace';
 import { roundUp } from './trace/types';
 
 /** A guard that lets more work-items through than this is no limit of the work. */
 const maxReach = 2 ** 32;
 
-function numberFor({ known, roles }: Problem, choice: Choice, input: ScalarInput): number {
+/** A pitch that the body divides is in bytes, and must stay a whole number of elements. */
+export const pitchStep = (survey: Trace, input: ScalarInput): number =>
+  overlaps(input.source, survey.uses.dividend) ? 16 : 1;
+
+function numberFor({ known, roles, survey }: Problem, choice: Choice, input: ScalarInput, groupSide = 16): number {
   const role = roles.get(input);
-  const guess = choice.numbers.get(input) ?? (role ? valueForRole(role, choice.extent) : realByName(input.name));
+  const byRole = role ? valueForRole(role, choice.extent, groupSide) : realByName(input.name);
+  const guess = choice.numbers.get(input) ?? (role === 'pitch' ? pitchStep(survey, input) : byRole);
   return known.scalars[input.name] ?? fitted(guess, input.scalar);
 }
 
@@ -41,7 +47,8 @@ function reinterpretedData({ survey }: Problem, { arg, source }: DataInput): Dat
 /** Works out everything that follows from a choice, and what the kernel would then do. */
 export function candidateFor(problem: Problem, choice: Choice): Candidate {
   const { known, survey, observer, roles } = problem;
-  const numbers = new Map(problem.numbers.map((input) => [input, numberFor(problem, choice, input)]));
+  const local = choice.local ?? preferredGroup(problem);
+  const numbers = new Map(problem.numbers.map((input) => [input, numberFor(problem, choice, input, local?.[0])]));
   const valueOf = (input: ScalarInput) => Math.max(1, numbers.get(input) ?? 1);
   const extents = problem.numbers.filter((input) => roles.get(input) === 'extent');
   const knownExtent = extents.filter((input) => input.name in known.scalars).map(valueOf)[0];
@@ -59,14 +66,17 @@ export function candidateFor(problem: Problem, choice: Choice): Candidate {
       return [input, fittedData(input, guess)];
     }),
   );
-  const local = choice.local ?? preferredGroup(problem);
+
   const offset = known.offset ?? choice.offset;
   const settingsFor = (items: number[]): Settings => {
     const global = known.global ?? items.map((count, axis) => roundUp(count, local?.[axis] ?? 1));
     return { geometry: { global, local, offset }, sides, numbers, data };
   };
-  const unguarded = sides.map((side, axis) => Math.max(1, Math.floor(side / (choice.elementsPerItem[axis] ?? 1))));
-  const reach = survey.hasGuards ? observer.observe(settingsFor(unguarded), 'reach', known).reach : [];
+  const unguarded = sides.map((side, axis) =>
+    hasManyGroups(problem, axis) ? Math.max(1, Math.floor(side / (choice.elementsPerItem[axis] ?? 1))) : 1,
+  );
+  const reach =
+    survey.hasGuards && !choice.isPartial ? observer.observe(settingsFor(unguarded), 'reach', known).reach : [];
   const isGuarded = sides.map((_, axis) => (reach[axis] ?? 0) > 0 && (reach[axis] ?? 0) <= maxReach);
   const wanted = unguarded.map((items, axis) => (isGuarded[axis] ? snapped(reach[axis] ?? items, [items]) : items));
   const settings = settingsFor(wanted);

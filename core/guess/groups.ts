@@ -20,6 +20,10 @@ export function canLaunch({ kernel, device, known }: Problem, local: number[]): 
   return local.every(fits) && elementCount(local) <= Math.min(kernel.maxGroupSize, maxFixedItems);
 }
 
+/** Whether groups along an axis differ. If not, a second group would only repeat the first, and race with it. */
+export const hasManyGroups = ({ survey }: Problem, axis: number): boolean =>
+  ['group_id', 'global_id'].some((id) => survey.positions[axis]?.has(id));
+
 export const isGroupFree = ({ known, kernel }: Problem): boolean => !known.local && !kernel.requiredGroupSize;
 
 /** Undefined when any group will do. */
@@ -28,8 +32,9 @@ export function preferredGroup({ kernel, known, device, survey, dimensions }: Pr
   if (settled) return Array.from({ length: dimensions }, (_, axis) => settled[axis] ?? 1);
   if (!survey.usesGroups && !kernel.args.some((arg) => arg.kind === 'local')) return undefined;
   const isHinted = (axis: number) => Number.isFinite(survey.groupHints[axis]);
+  const isSplit = (axis: number) => ['local_id', 'global_id'].some((id) => survey.positions[axis]?.has(id));
   const local = (defaultGroups[dimensions - 1] ?? []).map((size, axis) => {
-    const wanted = isHinted(axis) ? (survey.groupHints[axis] ?? size) : survey.groupAxes[axis] === false ? 1 : size;
+    const wanted = isHinted(axis) ? (survey.groupHints[axis] ?? size) : isSplit(axis) ? size : 1;
     return Math.min(wanted, device.maxItemSizes[axis] ?? 1);
   });
   const limit = Math.min(kernel.maxGroupSize, survey.asksGroupSize ? maxFlexibleItems : maxFixedItems);

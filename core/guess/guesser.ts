@@ -3,15 +3,26 @@ import type { ArgUse, GuessLaunch, KnownLaunch, LaunchGuess } from '../plan/gues
 import { findFunction, type ProgramModel } from '../source/model';
 import type { KernelInfo } from '../types/signature';
 import { guessArgument } from './arguments';
-import { listInputs, roleOf } from './inputs';
+import { listInputs, parameterLanes, roleOf } from './inputs';
 import { bodyObserver, signatureObserver } from './observers';
-import type { Problem, Settings } from './problem';
+import type { Observer, Problem, Settings } from './problem';
 import { search } from './search';
 import { isReal } from './trace/form';
+import type { Trace } from './trace/trace';
 import { createArgUse } from './use/use';
 
-/** The survey needs values only to have something to compute with. */
-const surveyValue = 16;
+/** The survey needs values only to have something to compute with. A prime is no tile's size by accident. */
+const surveyValue = 29;
+
+function surveyOf(observer: Observer, { numbers, buffers }: ReturnType<typeof listInputs>): Trace {
+  const settings: Settings = {
+    geometry: { global: [256, 256, 256], local: [64, 64, 64] },
+    sides: [256, 256, 256],
+    numbers: new Map(numbers.map((input) => [input, surveyValue])),
+    data: new Map(buffers.map((input) => [input, { low: 0, high: surveyValue }])),
+  };
+  return observer.observe(settings, 'survey', { scalars: {}, shapes: {} });
+}
 
 export function problemOf(
   model: ProgramModel | undefined,
@@ -19,22 +30,22 @@ export function problemOf(
   known: KnownLaunch,
   device: DeviceTraits,
 ): Problem {
-  const { numbers, buffers } = listInputs(kernel);
+  const plain = listInputs(kernel);
   const hasBody = model && findFunction(model, kernel.name)?.definition.body;
-  const observer = hasBody ? bodyObserver(model, kernel) : signatureObserver(kernel, numbers);
-  const settings: Settings = {
-    geometry: { global: [256, 256, 256], local: [64, 64, 64] },
-    sides: [256, 256, 256],
-    numbers: new Map(numbers.map((input) => [input, surveyValue])),
-    data: new Map(buffers.map((input) => [input, { low: 0, high: surveyValue }])),
-  };
-  const survey = observer.observe(settings, 'survey', { scalars: {}, shapes: {} });
+  const observer = hasBody ? bodyObserver(model, kernel) : signatureObserver(kernel, plain.numbers);
+  const first = surveyOf(observer, plain);
+  const inputs = listInputs(kernel, new Map(plain.buffers.map((input) => [input.arg, parameterLanes(input, first)])));
+  const { numbers, buffers } = inputs;
+  const survey = numbers.length > plain.numbers.length ? surveyOf(observer, inputs) : first;
   const roles = new Map(
     numbers.filter(({ scalar }) => !isReal(scalar)).map((input) => [input, roleOf(input, survey.uses)]),
   );
   const requiredAxes = (kernel.requiredGroupSize?.findLastIndex((size) => size > 1) ?? 0) + 1;
   const dimensions =
-    known.global?.length ?? known.local?.length ?? known.offset?.length ?? Math.max(1, survey.dimensions, requiredAxes);
+    known.global?.length ??
+    known.local?.length ??
+    known.offset?.length ??
+    Math.max(1, survey.positions.findLastIndex((asked) => asked.size > 0) + 1, requiredAxes);
   return { kernel, known, device, numbers, buffers, roles, survey, dimensions, observer };
 }
 

@@ -1,11 +1,11 @@
-import { lanesOf, scalars, type ScalarName } from '../types/cl-type';
+import { lanesOf, scalars, type Lane, type ScalarName } from '../types/cl-type';
 import type { KernelArg, KernelInfo } from '../types/signature';
 import { roleByName, type Role } from './names';
 import { isReal, rangeOfType } from './trace/form';
 import { fromInput, overlaps, type Sources } from './trace/sources';
-import type { Uses } from './trace/trace';
+import type { Trace, Uses } from './trace/trace';
 
-/** One number among the arguments: a scalar, or a lane of a vector or struct. */
+/** One number among the arguments: a scalar, or a lane of a vector, a struct or a buffer of parameters. */
 export interface ScalarInput {
   /** Such as `n` or `params.width`. */
   name: string;
@@ -23,12 +23,31 @@ export interface DataInput {
 /** Random values with `high` excluded, or values that rise from 0 by a step. */
 export type Data = { low: number; high: number } | { step: number };
 
-export function listInputs(kernel: KernelInfo): { numbers: ScalarInput[]; buffers: DataInput[] } {
+const maxBlockLanes = 128;
+
+/** The lanes of a buffer that holds parameters: one read only at fixed places, whose integers steer the kernel. */
+export function parameterLanes(input: DataInput, { accesses, uses }: Trace): Lane[] {
+  const { name, element } = input.arg;
+  const list = accesses.get(name) ?? [];
+  const isFixed = list.every(({ kind, terms, sources }) => kind === 'read' && terms.length === 0 && sources === 0n);
+  if (!element || !isFixed || !overlaps(input.source, uses.tested | uses.address) || laneScalars(input).every(isReal))
+    return [];
+  const length = Math.ceil(Math.max(0, ...list.map(({ endBytes }) => endBytes)) / element.sizeBytes);
+  if (length * lanesOf(element).length > maxBlockLanes) return [];
+  return lanesOf({ kind: 'array', name, element, length, sizeBytes: length * element.sizeBytes }, name);
+}
+
+export function listInputs(
+  kernel: KernelInfo,
+  blocks = new Map<KernelArg, Lane[]>(),
+): { numbers: ScalarInput[]; buffers: DataInput[] } {
   let count = 0;
   const numbers = kernel.args.flatMap((arg) =>
-    arg.kind === 'value'
-      ? lanesOf(arg.valueType, arg.name).map((lane) => ({ ...lane, arg, source: fromInput(count++) }))
-      : [],
+    (arg.kind === 'value' ? lanesOf(arg.valueType, arg.name) : (blocks.get(arg) ?? [])).map((lane) => ({
+      ...lane,
+      arg,
+      source: fromInput(count++),
+    })),
   );
   const buffers = kernel.args.flatMap((arg) => (arg.kind === 'buffer' ? { arg, source: fromInput(count++) } : []));
   return { numbers, buffers };
@@ -44,6 +63,7 @@ export function roleOf({ name, source }: ScalarInput, uses: Uses): Role {
   const isRowLength = is(anyAxis(uses.axisPitch));
   if (named === 'flag' && !is(uses.limit | uses.scale)) return 'flag';
   if (named === 'offset' && !is(uses.scale)) return 'offset';
+  if (named === 'groupSize' || named === 'groupCount') return named;
   if (is(uses.shift) && !limitsAxis) return 'other';
   if (is(uses.floor) && !is(uses.ceiling | uses.scale) && named !== 'extent')
     return is(uses.margin) ? 'small' : 'offset';
@@ -52,6 +72,7 @@ export function roleOf({ name, source }: ScalarInput, uses: Uses): Role {
   if (named === 'small' || (is(uses.window) && !isRowLength)) return 'small';
   if (is(uses.limit) && is(uses.margin) && !is(uses.scale) && named !== 'extent') return 'small';
   if (is(uses.limit)) return is(uses.address) || named === 'extent' ? 'extent' : 'repeats';
+  if (is(uses.stepSize) && !isRowLength && named !== 'extent') return 'increment';
   if (is(uses.scale)) return named === 'extent' || named === 'increment' ? named : 'pitch';
   if (is(uses.divisor)) return is(uses.address) || named ? 'extent' : 'other';
   if (is(uses.margin)) return named === 'extent' ? 'small' : named === 'pitch' ? 'increment' : 'offset';
@@ -61,9 +82,12 @@ export function roleOf({ name, source }: ScalarInput, uses: Uses): Role {
   return is(uses.matched) ? 'flag' : 'other';
 }
 
-export function valueForRole(role: Role, extent: number): number {
+export function valueForRole(role: Role, extent: number, groupSize: number): number {
+  const groupCount = Math.ceil(extent / groupSize);
   // A pitch starts at 1 and grows until its rows no longer overlap.
-  return { extent, pitch: 1, offset: 0, increment: 1, flag: 0, small: 3, repeats: 32, other: 2 }[role];
+  return { extent, pitch: 1, offset: 0, increment: 1, flag: 0, small: 3, repeats: 32, groupSize, groupCount, other: 2 }[
+    role
+  ];
 }
 
 export function fitted(value: number, scalar: ScalarName): number {

@@ -1,5 +1,6 @@
 /** What an integer argument is for. */
-export type Role = 'extent' | 'pitch' | 'offset' | 'increment' | 'flag' | 'small' | 'repeats' | 'other';
+export type Role =
+  'extent' | 'pitch' | 'offset' | 'increment' | 'flag' | 'small' | 'repeats' | 'groupSize' | 'groupCount' | 'other';
 
 /** `srcRowPitch2` and `src_row_pitch` both give src, row, pitch. */
 function wordsOf(name: string): string[] {
@@ -20,6 +21,9 @@ const roleWords: [Role, RegExp][] = [
 
 export function roleByName(name: string): Role | undefined {
   const words = wordsOf(name);
+  const joined = words.join('');
+  if (/^(block|tile|local|group|workgroup|wg)(size|dim)$/.test(joined)) return 'groupSize';
+  if (/^(griddim|(n|num)(blocks|groups))$/.test(joined)) return 'groupCount';
   const role = roleWords.find(([, pattern]) => words.some((word) => pattern.test(word)))?.[0];
   const isOfFilter = words.some((word) => /^(filter|mask|kernel|window|win)$/.test(word));
   return role === 'extent' && isOfFilter ? 'small' : role;
@@ -31,7 +35,7 @@ export function soundsLikeOutput(name: string): boolean {
 
 const realsByWord: [RegExp, number][] = [
   [/^(eps|epsilon|tol|tolerance)$/, 0.001],
-  [/^(dt|timestep)$/, 0.01],
+  [/^(d[txyz]|timestep)$/, 0.01],
   [/^(.*min|lo|low|lower|.*offset|start|black)$/, 0],
   [/^(.*max|hi|high|upper|end|white)$/, 1],
   [/^(thresh(old)?|cutoff|beta|opacity|ratio|mix|rate|damping)$/, 0.5],
@@ -39,6 +43,7 @@ const realsByWord: [RegExp, number][] = [
 
 /** A value that neither hides the inputs nor leaves them as they are. */
 export function realByName(name: string): number {
+  if (/^[xyz]_?0$/.test(name)) return 0;
   const words = wordsOf(name);
   return realsByWord.find(([pattern]) => words.some((word) => pattern.test(word)))?.[1] ?? 2;
 }

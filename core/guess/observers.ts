@@ -1,6 +1,6 @@
 import type { KnownLaunch } from '../plan/guess';
 import type { ProgramModel } from '../source/model';
-import { elementCount } from '../types/cl-type';
+import { elementCount, type ScalarName } from '../types/cl-type';
 import type { KernelInfo } from '../types/signature';
 import { laneScalars, type DataInput, type ScalarInput } from './inputs';
 import { roleByName, soundsLikeOutput, soundsVertical } from './names';
@@ -16,7 +16,7 @@ import { opaque, type Region } from './trace/values';
 
 /** Expressions evaluated for one pass over a body, and for all the passes of one guess. */
 const stepsPerPass = 40_000;
-const stepsPerGuess = 120_000;
+const stepsPerGuess = 60_000;
 
 function initialContents(input: DataInput, settings: Settings): Region['initial'] {
   const data = settings.data.get(input) ?? { low: 0, high: 1 };
@@ -35,13 +35,12 @@ function trialOf(kernel: KernelInfo, settings: Settings, known: KnownLaunch): Tr
     argument(index, type) {
       const arg = kernel.args[index];
       if (!arg || arg.kind === 'sampler' || arg.kind === 'unsupported') return opaque;
-      if (arg.kind === 'value') {
-        const lanes = [...settings.numbers].filter(([input]) => input.arg === arg);
-        return build(type, (scalar, offsetBytes) => {
-          const [input, value = 0] = lanes.find(([lane]) => lane.offsetBytes === offsetBytes) ?? [];
-          return { ...constant(value, scalar, input?.source), added: input?.source ?? 0n };
-        });
-      }
+      const lanes = [...settings.numbers].filter(([input]) => input.arg === arg);
+      const laneAt = (scalar: ScalarName, offsetBytes: number) => {
+        const [input, value = 0] = lanes.find(([lane]) => lane.offsetBytes === offsetBytes) ?? [];
+        return { ...constant(value, scalar, input?.source), added: input?.source ?? 0n };
+      };
+      if (arg.kind === 'value') return build(type, laneAt);
       const input = [...settings.data.keys()].find((entry) => entry.arg === arg);
       const shape = known.shapes[arg.name];
       const region: Region = {
@@ -49,6 +48,7 @@ function trialOf(kernel: KernelInfo, settings: Settings, known: KnownLaunch): Tr
         isLocal: arg.kind === 'local',
         sizeBytes: shape && input ? elementCount(shape) * elementBytes(input.arg) : Infinity,
         initial: input && initialContents(input, settings),
+        parameterAt: lanes.length > 0 ? laneAt : undefined,
         loaded: new Map(),
       };
       return { kind: 'pointer', to: startOf(region, type.kind === 'pointer' ? type.to : otherType) };
@@ -76,7 +76,8 @@ export function signatureObserver(kernel: KernelInfo, numbers: ScalarInput[]): O
   return {
     isSpent: () => false,
     observe({ geometry }) {
-      const trace = { ...emptyTrace(), writes: true, dimensions: isFlat ? 1 : 2, asksGroupSize: true };
+      const trace = { ...emptyTrace(), writes: true, asksGroupSize: true };
+      for (const asked of trace.positions.slice(0, isFlat ? 1 : 2)) asked.add('global_id');
       trace.usesGroups = kernel.staticLocalBytes > 0;
       for (const { name, source } of extents) {
         const axis = !isFlat && soundsVertical(name) ? 1 : 0;

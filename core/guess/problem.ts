@@ -3,6 +3,7 @@ import type { KnownLaunch } from '../plan/guess';
 import type { KernelInfo } from '../types/signature';
 import type { Data, DataInput, ScalarInput } from './inputs';
 import type { Role } from './names';
+import type { Sources } from './trace/sources';
 import type { Geometry, Mode, Trace } from './trace/trace';
 
 /** The values that one launch gives to everything. */
@@ -35,6 +36,10 @@ export interface Problem {
   observer: Observer;
 }
 
+export function sourcesWithRole({ roles }: Problem, ...wanted: Role[]): Sources {
+  return [...roles].reduce((all, [input, role]) => (wanted.includes(role) ? all | input.source : all), 0n);
+}
+
 /** What the search has decided. Everything else follows from it by rule. */
 export interface Choice {
   /** The default for every extent. */
@@ -46,6 +51,8 @@ export interface Choice {
   elementsPerItem: number[];
   local?: number[];
   offset?: number[];
+  /** Runs only part of a range that the body fixes, because the whole would take too long. */
+  isPartial?: boolean;
 }
 
 export interface Candidate extends Settings {

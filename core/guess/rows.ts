@@ -1,13 +1,15 @@
-import { candidateFor, withNumbers } from './candidate';
+import { candidateFor, pitchStep, withNumbers } from './candidate';
 import type { ScalarInput } from './inputs';
 import type { Candidate, Choice, Problem } from './problem';
 import { isCertain, roundSizes, snapped, spanOf } from './shapes';
 import { fromAnyInput, overlaps, type Sources } from './trace/sources';
 import type { Access } from './trace/trace';
+import { roundUp } from './trace/types';
 
 type AccessTerm = Access['terms'][number];
 
 const maxRounds = 3;
+const maxElementsPerItem = 16;
 const total = (terms: AccessTerm[]) => terms.reduce((sum, term) => sum + spanOf(term), 0);
 const allAccesses = ({ trace }: Candidate) => [...trace.accesses.values()].flat().filter(isCertain);
 
@@ -37,7 +39,7 @@ function growPitches(problem: Problem, candidate: Candidate): Choice | undefined
       const value = candidate.numbers.get(input) ?? 1;
       const strided = own(input, done);
       const unit = Math.min(...strided.map((term) => Math.abs(term.factor))) / value;
-      const needed = Math.ceil(span / unit);
+      const needed = roundUp(span / unit, pitchStep(problem.survey, input));
       if (needed > (grown.get(input) ?? value) && needed < Infinity) grown.set(input, snapped(needed, round));
       span += (total(strided) * (grown.get(input) ?? value)) / value;
       // A stride that is the product of two pitches is measured again once the inner one is right.
@@ -70,7 +72,8 @@ function shareRows(problem: Problem, candidate: Candidate): Choice | undefined {
       const covered = Math.abs(term.factor) * (term.range[1] + 1);
       const ratio = covered / rowBytes / (inner.includes(term) ? 1 : (sides[axis] ?? 1));
       const perItem = Math.floor(ratio * (choice.elementsPerItem[axis] ?? 1));
-      if (ratio >= 2 && term.range[1] > 0) elementsPerItem[axis] = Math.max(elementsPerItem[axis] ?? 1, perItem);
+      if (ratio >= 2 && perItem <= maxElementsPerItem && term.range[1] > 0)
+        elementsPerItem[axis] = Math.max(elementsPerItem[axis] ?? 1, perItem);
     }
   }
   const isChanged = elementsPerItem.some((count, axis) => count !== choice.elementsPerItem[axis]);

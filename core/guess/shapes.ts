@@ -1,7 +1,7 @@
 import { elementCount } from '../types/cl-type';
 import type { ImageKind, KernelArg } from '../types/signature';
-import type { Candidate, Problem } from './problem';
-import { fromAnyAxis, fromAnyInput, fromGroup, fromVague, overlaps } from './trace/sources';
+import { sourcesWithRole, type Candidate, type Problem } from './problem';
+import { fromAnyAxis, fromGroup, fromVague, overlaps, type Sources } from './trace/sources';
 import type { Access } from './trace/trace';
 
 export type PointerArg = Extract<KernelArg, { kind: 'buffer' | 'local' }>;
@@ -9,6 +9,8 @@ type AccessTerm = Access['terms'][number];
 
 /** A guessed buffer stays under this, unless the user's sizes call for more. */
 export const maxGuessedBytes = 32 * 2 ** 20;
+/** An address past this only shows that the analysis lost its bound. */
+const maxCredibleBytes = 2 ** 40;
 const generousBytes = 4 * 2 ** 20;
 const maxImageSide = 8192;
 
@@ -32,24 +34,25 @@ export const spanOf = ({ factor, range }: AccessTerm): number =>
   Math.abs(factor) * Math.max(range[1], range[1] - range[0]);
 
 export const isCertain = (access: Access): boolean =>
-  access.endBytes < Infinity && !overlaps(access.sources, fromVague);
+  access.endBytes < maxCredibleBytes && !overlaps(access.sources, fromVague);
 
 export function neededBytes(accesses: Access[]): number {
   return accesses.reduce((most, access) => Math.max(most, access.endBytes), 0);
 }
 
 /** The strides, in elements, at which an address moves on to the next row and the next slice. */
-function stridesOf({ terms, type }: Access, bytes: number): number[] {
+function stridesOf({ terms, type }: Access, bytes: number, rowLengths: Sources, round: number[]): number[] {
   const moving = terms
     .filter(({ range }) => range[1] > range[0])
     .sort((a, b) => Math.abs(a.factor) - Math.abs(b.factor));
   const isPitched = ({ scaledBy, unknown }: AccessTerm) =>
-    overlaps(scaledBy, fromAnyAxis) ? unknown.meaning !== 'trip' : overlaps(scaledBy, fromAnyInput);
+    scaledBy !== 0n && (scaledBy & ~(unknown.meaning === 'trip' ? rowLengths : rowLengths | fromAnyAxis)) === 0n;
   const startsRow = (term: AccessTerm, index: number) => {
     const below = moving.slice(0, index);
     const span = below.reduce((sum, lower) => sum + spanOf(lower), type.sizeBytes);
     const stride = Math.abs(term.factor);
-    if (index === 0 || stride % bytes !== 0 || stride === Math.abs(below.at(-1)?.factor ?? 0)) return false;
+    if (index === 0) return isPitched(term) && round.includes(stride / bytes);
+    if (stride % bytes !== 0 || stride === Math.abs(below.at(-1)?.factor ?? 0)) return false;
     if (moving.some(isPitched))
       return isPitched(term) && below.every((lower) => (lower.scaledBy & ~fromGroup) !== (term.scaledBy & ~fromGroup));
     const isTile = term.unknown.meaning === 'group' || below.every((lower) => lower.unknown.meaning === 'local');
@@ -82,8 +85,11 @@ export function shapeOf(problem: Problem, candidate: Candidate, arg: PointerArg)
   if (count === 0) return [Math.min(limit, items)];
   if (arg.kind === 'local') return [count];
   const round = roundSizes(problem, candidate);
-  const strides = accesses.map((access) => stridesOf(access, bytes)).reduce((a, b) => (b.length > a.length ? b : a));
-  const [columns = 1, slice] = strides;
+  const rowLengths = sourcesWithRole(problem, 'extent', 'pitch');
+  const [[columns = 1, slice] = []] = accesses
+    .map((access) => stridesOf(access, bytes, rowLengths, round))
+    .filter((strides) => strides.length > 0)
+    .sort((a, b) => Math.min(...a) - Math.min(...b) || b.length - a.length);
   const inner =
     slice && slice % columns === 0 && count > slice
       ? [slice / columns, columns]

@@ -51,15 +51,37 @@ export function ownExpressions(statement: Statement): Expression[] {
   }
 }
 
-export function forEachStatement(statement: Statement, visit: (statement: Statement) => void): void {
-  visit(statement);
-  for (const child of childStatements(statement)) forEachStatement(child, visit);
+export interface Effects {
+  /** Variables that are assigned, or whose address is taken. */
+  changedNames: Set<string>;
+  /** Whether there is a `break` or a `goto` inside. */
+  hasJump: boolean;
+  storesToElement: boolean;
 }
 
-export function forEachExpression(statement: Statement, visit: (expression: Expression) => void): void {
-  const walk = (expression: Expression): void => {
-    visit(expression);
-    childExpressions(expression).forEach(walk);
+const knownEffects = new WeakMap<Statement, Effects>();
+
+function rootName(target: Expression): string {
+  if (target.kind === 'member') return target.throughPointer ? '' : rootName(target.base);
+  return target.kind === 'name' ? target.name : '';
+}
+
+export function effectsOf(statement: Statement): Effects {
+  const known = knownEffects.get(statement);
+  if (known) return known;
+  const effects: Effects = { changedNames: new Set(), hasJump: false, storesToElement: false };
+  const visitExpression = (part: Expression): void => {
+    if (part.kind === 'assign' || part.kind === 'update') effects.changedNames.add(rootName(part.target));
+    if (part.kind === 'unary' && part.operator === '&') effects.changedNames.add(rootName(part.operand));
+    effects.storesToElement ||= part.kind === 'assign' && part.target.kind === 'index';
+    childExpressions(part).forEach(visitExpression);
   };
-  forEachStatement(statement, (inner) => ownExpressions(inner).forEach(walk));
+  const visit = (inner: Statement): void => {
+    effects.hasJump ||= inner.kind === 'break' || inner.kind === 'goto';
+    ownExpressions(inner).forEach(visitExpression);
+    childStatements(inner).forEach(visit);
+  };
+  visit(statement);
+  knownEffects.set(statement, effects);
+  return effects;
 }

@@ -41,21 +41,30 @@ export function rounded(machine: Machine, form: Form, round: (value: number) => 
   return { ...derived([round(low), round(high)], { ...form, scalar: 'long' }), scalar: form.scalar };
 }
 
+/** An integer that has overflowed, as a hash does, may be any value of its type. */
+function wrapped(machine: Machine, form: Form): Form {
+  const limits = rangeOfType(form.scalar);
+  const high = roughRangeOf(machine.facts, form)[1];
+  const isCount = form.terms.some(({ unknown }) => unknown.meaning) && high === Infinity;
+  return high > limits[1] && !isCount ? within(limits, form.scalar, form.sources) : form;
+}
+
 export function convert(machine: Machine, from: Form, scalar: ScalarName): Form {
-  if (isReal(scalar)) return from.scalar === scalar ? from : { ...from, scalar };
+  if (from.scalar === scalar && isReal(scalar)) return from;
+  if (isReal(scalar)) return { ...(isReal(from.scalar) ? from : wrapped(machine, from)), scalar };
   const form = { ...(isReal(from.scalar) ? rounded(machine, from, Math.trunc) : from), scalar };
   const { bytes, family } = scalars[scalar];
   const [min, max] = rangeOfType(scalar);
   const fits = ([low, high]: Range) => high <= max && low >= (bytes < 4 || isConstant(form) ? min : -max - 1);
-  const rough = roughRangeOf(machine.facts, form);
-  if (fits(rough)) return form;
+  if (fits(roughRangeOf(machine.facts, form))) return form;
   if (isConstant(form)) {
     if (!Number.isSafeInteger(form.constant)) return anyValue(scalar, form.sources);
     const wrap = family === 'signed' ? BigInt.asIntN : BigInt.asUintN;
     return bytes === 8 ? form : { ...form, constant: Number(wrap(8 * bytes, BigInt(form.constant))) };
   }
+  // An `int` that overflows stays as large as it would be, so that an address made from it shows as too large.
   const isOpenCount = form.terms.some(({ unknown }) => unknown.meaning && unknown.range[1] === Infinity);
-  if (isOpenCount || (bytes >= 4 && rough[1] - rough[0] === Infinity) || fits(machine.range(form))) return form;
+  if (bytes >= 4 || isOpenCount || fits(machine.range(form))) return form;
   return anyValue(scalar, form.sources);
 }
 
@@ -79,13 +88,14 @@ function multiply(machine: Machine, a: Form, b: Form): Form {
 
 /** The range of an operand whose bits matter: a negative number is a huge one when unsigned. */
 function bitRange(machine: Machine, form: Form): Range {
-  const range = machine.range(form);
+  const range = machine.range(wrapped(machine, form));
   return range[0] < 0 && scalars[form.scalar].family === 'unsigned' ? rangeOfType(form.scalar) : range;
 }
 
 function divideWhole(machine: Machine, a: Form, b: Form): { quotient: Form; remainder: Form } {
   const sources = a.sources | b.sources;
   const [low, high] = bitRange(machine, a);
+  if (isConstant(a)) machine.uses.dividend |= a.added;
   const [least, most] = machine.range(b);
   if (least <= 0 && most >= 0 && least > -Infinity) machine.fault('division', b.sources);
   if (most <= 0 || least < 0) return { quotient: anyValue(a.scalar, sources), remainder: anyValue(a.scalar, sources) };
@@ -94,7 +104,7 @@ function divideWhole(machine: Machine, a: Form, b: Form): { quotient: Form; rema
     least === most ? [Math.trunc(low / most), Math.trunc(high / most)] : [Math.trunc(first), Math.trunc(last + 1e-9)];
   const remainders: Range = [Math.max(Math.min(low, 0), 1 - most), Math.min(Math.max(high, 0), most - 1)];
   const quotient = derived(quotients, a, sources);
-  const isExact = least === most && machine.range(a)[0] === low;
+  const isExact = least === most && machine.range(a).every((end, index) => end === (index ? high : low));
   if (isExact && isConstant(quotient))
     return { quotient, remainder: { ...a, sources, constant: a.constant - quotient.constant * most } };
   if (isExact && a.terms.every((term) => term.factor % most === 0) && (low >= 0 || a.constant % most === 0)) {
@@ -169,8 +179,10 @@ function shift(machine: Machine, operator: '<<' | '>>', a: Form, count: Form): F
 
 export function operate(machine: Machine, operator: BinaryOperator, left: Form, right: Form): Form {
   const scalar = commonScalar(left, operator === '<<' || operator === '>>' ? left : right);
-  const a = left.scalar === scalar ? left : { ...left, scalar };
-  const b = right.scalar === scalar ? right : { ...right, scalar };
+  const promote = (form: Form): Form =>
+    form.scalar === scalar ? form : isReal(scalar) ? convert(machine, form, scalar) : { ...form, scalar };
+  const [a, b] = [promote(left), promote(right)];
+
   if (isReal(scalar) && '+-*/'.includes(operator)) machine.countFlops(1);
   switch (operator) {
     case '+':

@@ -30,10 +30,9 @@ const workItem: Builtin = (machine, [dimension], [, what]) => {
   const axis = machine.range(asForm(dimension))[1];
   const position = machine.positions[axis];
   if (!position) return anyValue('ulong');
-  if (what?.endsWith('_id')) trace.dimensions = Math.max(trace.dimensions, axis + 1);
+  if (what?.endsWith('_id')) trace.positions[axis]?.add(what);
   if (!what?.startsWith('global')) trace.usesGroups = true;
-  if (what === 'group_id') trace.groupAxes[axis] ??= false;
-  if (what === 'local_id' || what === 'global_id') trace.groupAxes[axis] = true;
+
   const [items, size, offset] = [geometry.global[axis] ?? 1, geometry.local?.[axis] ?? 1, geometry.offset?.[axis] ?? 0];
   const unsigned = (form: Form): Form => ({ ...form, scalar: 'ulong' });
   switch (what) {
@@ -144,7 +143,7 @@ const imageAccess: Builtin = (machine, args, [, verb, channel = 'f']) => {
   if (!machine.isQuiet && machine.isReached) {
     const needs = trace.images.get(imageName(args[0]))?.needs ?? [];
     trace.images.set(imageName(args[0]), { channel, needs });
-    if (verb === 'write') trace.writes = true;
+    if (verb === 'write') machine.noteWrite();
     coordinates.forEach((coordinate, axis) => {
       machine.uses.address |= coordinate.sources;
       machine.uses.offset |= coordinate.added | coordinate.subtracted;

@@ -1,5 +1,5 @@
 import { scalars } from '../../types/cl-type';
-import { constant, isReal, plus, scale, subtract, within, type Form } from './form';
+import { constant, isConstant, isReal, plus, scale, subtract, within, type Form } from './form';
 import type { Machine } from './machine';
 import { axes, fromAnyAxis, fromAnyInput, fromAxis, overlaps, type Sources } from './sources';
 import { asForm, type Value } from './values';
@@ -43,8 +43,9 @@ function noteLimits({ uses }: Machine, gap: Form): void {
   const [limits, margins] = counter.factor > 0 ? [gap.subtracted, gap.added] : [gap.added, gap.subtracted];
   uses.limit |= limits;
   uses.margin |= margins;
-  for (const { unknown, factor } of gap.terms) {
+  for (const { unknown, factor, scaledBy } of gap.terms) {
     if (unknown.meaning === 'trip' || factor * counter.factor < 0) continue;
+    uses.stepSize |= scaledBy;
     for (const axis of axes)
       if (overlaps(unknown.sources, fromAxis(axis))) uses.axisLimit[axis] = (uses.axisLimit[axis] ?? 0n) | limits;
   }
@@ -70,6 +71,8 @@ function equal(machine: Machine, left: Form, right: Form): Form {
   const real = isReal(left.scalar) || isReal(right.scalar);
   const gap: Form = { ...subtract(left, right), scalar: real ? 'float' : 'long' };
   machine.uses.matched |= gap.sources & fromAnyInput;
+  if (right.sources === 0n && isConstant(right) && overlaps(left.sources, fromAnyInput))
+    machine.trace.matchedValues.add(right.constant);
   const [low, high] = machine.range(gap);
   if (low > 0 || high < 0 || low === high) return constant(Number(low === 0 && high === 0), 'int', gap.sources);
   // A loop that runs until its counter meets a value stays on the side where it started.

@@ -60,7 +60,8 @@ function elementPlace(machine: Machine, expression: Of<'index'>): Place {
   // One past the end is a valid address, which `touch` reports if it is ever read or written.
   if (high > length) machine.fault('overrun', index.sources, length);
   if (base.kind === 'variable') return partOf(base, low === high ? [low] : [], element, 0);
-  if (machine.mode === 'survey' && !machine.isQuiet && base.regions[0]?.isLocal) noteGroupHints(machine, index, length);
+  if (machine.mode === 'survey' && !machine.isQuiet && base.regions[0]?.isLocal && !machine.isUnderGroupTest)
+    noteGroupHints(machine, index, length);
   return advance({ ...base, type: element }, index);
 }
 

@@ -1,5 +1,5 @@
-import type { Declaration, Expression, Statement } from '../../source/ast';
-import { forEachExpression } from '../syntax';
+import type { Declaration, Statement } from '../../source/ast';
+import { effectsOf } from '../syntax';
 import { truthOf } from './compare';
 import { rangeOf, type Facts } from './facts';
 import {
@@ -17,34 +17,16 @@ import {
   type Range,
 } from './form';
 import { mergeStates, type Machine, type State } from './machine';
-import { fromVague, type Sources } from './sources';
+import { fromGroup, fromVague, overlaps, type Sources } from './sources';
 import { mapForms, zipForms } from './values';
 
 export type Loop = Extract<Statement, { kind: 'for' | 'while' | 'do' }>;
 
 const maxUnrolledTrips = 40;
+/** Past this many steps in one pass, loops are no longer unrolled. */
+const maxUnrollingSteps = 6000;
 /** What a loop costs when nothing says how long it runs. */
 const assumedTrips = 16;
-
-const changedNames = new WeakMap<Loop, Set<string>>();
-
-function rootName(target: Expression): string | undefined {
-  if (target.kind === 'member') return target.throughPointer ? undefined : rootName(target.base);
-  return target.kind === 'name' ? target.name : undefined;
-}
-
-function changedVariables(machine: Machine, loop: Loop): Declaration[] {
-  let names = changedNames.get(loop);
-  if (!names) {
-    const found = (names = new Set<string>());
-    forEachExpression(loop, (expression) => {
-      if (expression.kind === 'assign' || expression.kind === 'update') found.add(rootName(expression.target) ?? '');
-      if (expression.kind === 'unary' && expression.operator === '&') found.add(rootName(expression.operand) ?? '');
-    });
-    changedNames.set(loop, names);
-  }
-  return [...names].flatMap((name) => machine.frame.names.get(name) ?? []);
-}
 
 /** Runs the test and one trip. The machine is left where the next trip starts. */
 function runTrip(machine: Machine, loop: Loop, exits: (State | undefined)[], testsFirst = true): Sources {
@@ -55,7 +37,10 @@ function runTrip(machine: Machine, loop: Loop, exits: (State | undefined)[], tes
   const facts = machine.factsIf(test, true);
   machine.resume(facts && { values: machine.values, facts });
   [frame.breaks, frame.continues] = [[], []];
+  const { isUnderGroupTest } = machine;
+  machine.isUnderGroupTest ||= overlaps(test.sources, fromGroup);
   machine.execute(loop.body);
+  machine.isUnderGroupTest = isUnderGroupTest;
   machine.resume(mergeStates([machine.leave(), ...frame.continues]));
   if (loop.kind === 'for' && loop.step && machine.isReached) machine.evaluate(loop.step);
   exits.push(...frame.breaks);
@@ -224,14 +209,21 @@ function summarise(
   const returnCount = frame.returns.length;
   if (!machine.isQuiet) widen(machine, loop, variables, carried, trip);
   else for (const entry of carried) entry.range = [-Infinity, Infinity];
-  for (const { step } of carried) if (step && !isReal(step.scalar)) machine.uses.scale |= step.added;
+  for (const { start, step } of carried) {
+    if (!step || !isConstant(step) || isReal(step.scalar)) continue;
+    machine.uses.scale |= step.added;
+    if (step.constant > 0) machine.uses.window |= start.subtracted;
+  }
   substitute(machine, variables, (form, index) => (carried[index] ? valueAt(machine, carried[index], trip) : form));
   if (machine.isQuiet) {
     // The effect on the carried numbers is all that a trial needs.
+    const test = loop.condition && !effectsOf(loop).hasJump && truthOf(machine, machine.evaluate(loop.condition));
+    machine.facts = (test && machine.factsIf(test, false)) || machine.facts;
     exits.push(machine.leave());
     return;
   }
   machine.uses.repeat |= sources;
+  machine.trace.hasOpenLoop ||= trips === Infinity;
   machine.weight *= Math.max(1, trips < Infinity ? trips : assumedTrips);
   runTrip(machine, loop, exits);
   machine.weight = weight;
@@ -246,18 +238,16 @@ function summarise(
 export function runLoop(machine: Machine, loop: Loop): void {
   const exits: (State | undefined)[] = [];
   if (loop.kind === 'do') runTrip(machine, loop, exits, false);
-  const variables = changedVariables(machine, loop);
+  const variables = [...effectsOf(loop).changedNames].flatMap((name) => machine.frame.names.get(name) ?? []);
   let carried = machine.isReached ? findCarried(machine, loop, variables) : undefined;
   // A stride that halves or doubles is no multiple of the trip's number, but there are few such trips.
   if (carried && machine.mode !== 'survey' && !machine.isQuiet && hasSettledNumber(machine, variables, carried)) {
     const { trips } = countTrips(machine, loop, variables, carried);
     if (trips === Infinity || trips <= maxUnrolledTrips) {
-      for (
-        let trip = 0;
-        trip < maxUnrolledTrips && machine.isReached && hasSettledNumber(machine, variables, carried);
-        trip++
-      )
+      for (let trip = 0; trip < maxUnrolledTrips && machine.isReached; trip++) {
+        if (machine.trace.steps > maxUnrollingSteps || !hasSettledNumber(machine, variables, carried)) break;
         runTrip(machine, loop, exits);
+      }
       if (machine.isReached) carried = findCarried(machine, loop, variables);
     }
   }

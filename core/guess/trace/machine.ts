@@ -57,6 +57,8 @@ export abstract class Machine {
   weight = 1;
   /** Set during the trial passes over a loop, whose ranges mean nothing yet. */
   isQuiet = false;
+  /** Whether the current point lies under a test of the position inside the group. */
+  isUnderGroupTest = false;
   private readonly maxSteps: number;
   private readonly ignoredUses = noUses();
 
@@ -65,7 +67,7 @@ export abstract class Machine {
     this.geometry = geometry;
     this.maxSteps = steps;
     this.positions = axes.map((axis) => {
-      const isOpen = mode !== 'run' && axis < geometry.global.length;
+      const isOpen = (mode === 'survey' || mode === 'reach') && axis < geometry.global.length;
       const items = isOpen ? Infinity : (geometry.global[axis] ?? 1);
       const size = geometry.local?.[axis] ?? 1;
       return {
@@ -94,8 +96,24 @@ export abstract class Machine {
     if (!this.isQuiet) this.trace.operations += this.weight;
   }
 
+  noteWrite(isClearing = false): void {
+    this.trace.writes = true;
+    this.trace.writesValues ||= !isClearing;
+  }
+
   countFlops(count: number): void {
-    if (!this.isQuiet) this.trace.flops += count * this.weight;
+    if (!this.isQuiet && this.mode === 'count') this.trace.flops += count * this.passes();
+  }
+
+  /** About how often the launch passes the current point, given the work-items that its guards let through. */
+  passes(): number {
+    const size = (position: Form) => {
+      const [low, high] = this.range(position);
+      return high - low + 1;
+    };
+    const along = ({ global, local, group }: Machine['positions'][number]) =>
+      this.geometry.local ? size(local) * size(group) : size(global);
+    return this.positions.reduce((count, position) => count * along(position), this.weight);
   }
 
   range(form: Form): Range {

@@ -67,15 +67,17 @@ export function touch(machine: Machine, place: MemoryPlace, kind: Access['kind']
     if (endBytes > region.sizeBytes) machine.fault('overrun', sources, Math.floor(region.sizeBytes / type.sizeBytes));
     if (region.arg === undefined) continue;
     if (!region.isLocal) noteReach(machine, sources);
-    if (!region.isLocal && kind !== 'read') machine.trace.writes = true;
+    if (!region.isLocal && kind !== 'read') machine.noteWrite(isClearing);
     const terms = offset.terms.map((term) => ({ ...term, range: rangeOfUnknown(machine.facts, term.unknown) }));
+    const passes = machine.mode === 'count' ? machine.passes() : undefined;
     const accesses = machine.trace.accesses.get(region.arg) ?? [];
-    accesses.push({ kind, type, endBytes, constantBytes: offset.constant, terms, sources, isClearing });
+    accesses.push({ kind, type, endBytes, constantBytes: offset.constant, terms, sources, isClearing, passes });
     machine.trace.accesses.set(region.arg, accesses);
   }
 }
 
-function laneIn({ initial, stored }: Region, scalar: ScalarName, offset: Form): Form {
+function laneIn({ initial, stored, parameterAt }: Region, scalar: ScalarName, offset: Form): Form {
+  if (parameterAt && isConstant(offset)) return parameterAt(scalar, offset.constant);
   if (!initial) return stored ? within(stored.range, scalar, stored.sources) : anyValue(scalar);
   const { element, step, source } = initial;
   const lane = numericType(scalar);

@@ -1,5 +1,5 @@
 import type { Statement } from '../../source/ast';
-import { forEachExpression } from '../syntax';
+import { effectsOf } from '../syntax';
 import type { Form, Term } from './form';
 import type { Machine } from './machine';
 import { fromAnyAxis, fromAnyInput, fromGroup, overlaps } from './sources';
@@ -7,23 +7,29 @@ import type { Access } from './trace';
 import type { Region } from './values';
 
 const smallestTile = 4;
+const smallestLoopTile = 8;
 
-/** A position inside the group must stay under the next stride in the address, or the end of a local array. */
+/** A position inside the group must stay under the next stride in the address, and under the end of a local array. */
 export function noteGroupHints(machine: Machine, index: Form, end: number): void {
   const { groupHints } = machine.trace;
-  const isFixed = (term: Term) => !overlaps(term.scaledBy, fromAnyInput | fromGroup);
-  for (const term of index.terms) {
-    const { meaning, axis = 0 } = term.unknown;
-    if (meaning !== 'local' || !isFixed(term)) continue;
-    const isTile = ({ unknown }: Term) =>
-      unknown.meaning === 'group' ? unknown.axis === axis : unknown.meaning === 'local' && end < Infinity;
-    const strides = index.terms
-      .filter((other) => isFixed(other) && isTile(other))
-      .map((other) => Math.abs(other.factor));
-    const stride = Math.abs(term.factor);
-    const tile = Math.min(...strides.filter((other) => other > stride)) / stride;
+  // Under a test of the position, a constant is added by only a few work-items, as for a halo.
+  const start = machine.isUnderGroupTest || index.added !== 0n ? 0 : Math.max(0, index.constant);
+  for (const { unknown, factor, scaledBy } of index.terms) {
+    const { meaning, axis = 0 } = unknown;
+    if (meaning !== 'local' || overlaps(scaledBy, fromGroup)) continue;
+    const tileFrom = (other: Term) => {
+      const tile = Math.abs(other.factor / factor);
+      const isTile =
+        other.unknown.meaning === 'trip'
+          ? tile >= smallestLoopTile
+          : other.unknown.meaning === 'local' || (other.unknown.meaning === 'group' && other.unknown.axis === axis);
+      return isTile && Number.isInteger(tile) && other.scaledBy === scaledBy && tile >= smallestTile ? tile : Infinity;
+    };
+    const tile = Math.min(...index.terms.map(tileFrom));
+    const fitting = scaledBy === 0n ? Math.ceil((end - start) / Math.abs(factor)) : Infinity;
     // An array often has a halo or padding around its tile.
-    const size = Math.min(Math.floor(tile), tile <= end / stride ? Infinity : 2 ** Math.floor(Math.log2(end / stride)));
+    const size =
+      tile <= fitting || (machine.isUnderGroupTest && tile < Infinity) ? tile : 2 ** Math.floor(Math.log2(fitting));
     if (size >= smallestTile) groupHints[axis] = Math.min(groupHints[axis] ?? Infinity, size);
   }
 }
@@ -60,17 +66,11 @@ function leavesAtOnce(statement: Statement): boolean {
   return statement.kind === 'return' && !statement.value;
 }
 
-function storesToMemory(statement: Statement): boolean {
-  let stores = false;
-  forEachExpression(statement, (part) => (stores ||= part.kind === 'assign' && part.target.kind === 'index'));
-  return stores;
-}
-
 /** Notes whether the work goes on above an input or below it. */
 export function noteGuard({ uses }: Machine, test: Form, whenTrue: Statement, whenFalse?: Statement): void {
   const implies = test.terms[0]?.unknown.implies;
   if (!implies || whenFalse || !overlaps(test.sources, fromAnyAxis)) return;
-  const limits = leavesAtOnce(whenTrue) ? implies[0] : storesToMemory(whenTrue) ? implies[1] : [];
+  const limits = leavesAtOnce(whenTrue) ? implies[0] : effectsOf(whenTrue).storesToElement ? implies[1] : [];
   for (const { terms, added, subtracted } of limits) {
     const position = terms.find((term) => overlaps(term.unknown.sources, fromAnyAxis));
     if (position && position.factor < 0) uses.floor |= added;

@@ -6,6 +6,7 @@ import { runLoop } from './loops';
 import { mergeStates, type Machine, type State } from './machine';
 import { build, remember, startOf } from './memory';
 import { noteGuard } from './patterns';
+import { fromGroup, overlaps } from './sources';
 import { arrayOf, type Type } from './types';
 import { asForm, opaque, type Region, type Value } from './values';
 
@@ -57,10 +58,17 @@ function branch(machine: Machine, { condition, whenTrue, whenFalse }: Of<'if'>):
   const [thenFacts, elseFacts] = [machine.factsIf(test, true), machine.factsIf(test, false)];
   const otherwise = thenFacts ? machine.fork(elseFacts) : elseFacts && { values: machine.values, facts: elseFacts };
   machine.resume(thenFacts && { values: machine.values, facts: thenFacts });
+  const { trace, isUnderGroupTest } = machine;
+  const operationsBefore = trace.operations;
+  machine.isUnderGroupTest ||= overlaps(test.sources, fromGroup);
   machine.execute(whenTrue);
   const first = machine.leave();
+  const operationsIfTrue = trace.operations;
+  trace.operations = operationsBefore;
   machine.resume(otherwise);
   if (whenFalse) machine.execute(whenFalse);
+  trace.operations = Math.max(trace.operations, operationsIfTrue);
+  machine.isUnderGroupTest = isUnderGroupTest;
   machine.resume(mergeStates([first, machine.leave()]));
 }
 

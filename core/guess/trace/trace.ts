@@ -21,7 +21,10 @@ export function noUses() {
     /** Anything that decides how often a loop runs. */
     repeat: 0n,
     scale: 0n,
+    /** Factors of a position that is then tested against a limit. */
+    stepSize: 0n,
     divisor: 0n,
+    dividend: 0n,
     shift: 0n,
     /** Anything that an address depends on. */
     address: 0n,
@@ -46,6 +49,8 @@ export interface Access {
   /** The parts of the address, each with the highest value of its unknown. */
   terms: (Term & { range: Range })[];
   sources: Sources;
+  /** How often it is made, when counting. */
+  passes?: number;
   /** A write of nothing but zeros. */
   isClearing?: boolean;
 }
@@ -70,15 +75,16 @@ export interface Trace {
   accesses: Map<string, Access[]>;
   images: Map<string, ImageUse>;
   faults: Fault[];
-  /** Whether a buffer or an image gets written. */
+  /** Whether a buffer or an image gets written, and whether with anything but zeros. */
   writes: boolean;
-  /** How many axes the body asks about. */
-  dimensions: number;
+  writesValues: boolean;
+  /** By axis: the kinds of position that the body asks for, such as `global_id`. */
+  positions: Set<string>[];
   /** Whether the body depends on how work-items are grouped, and whether it asks for the group's size. */
   usesGroups: boolean;
   asksGroupSize: boolean;
-  /** By axis: true when the body asks for a position inside the group, false when only for the group's. */
-  groupAxes: (boolean | undefined)[];
+  /** Constants that inputs are compared with for equality. */
+  matchedValues: Set<number>;
   /** Whether the position is ever tested. */
   hasGuards: boolean;
   /** The group size that local arrays and tile sizes suggest, by axis. */
@@ -89,7 +95,10 @@ export interface Trace {
   steps: number;
   /** For the busiest work-item. */
   operations: number;
+  /** Over all work-items. */
   flops: number;
+  /** Whether some loop runs for a number of trips that is not known. */
+  hasOpenLoop: boolean;
   /** False when the analysis ran out of steps, or lost track of a pointer. */
   isComplete: boolean;
 }
@@ -101,16 +110,19 @@ export function emptyTrace(): Trace {
     images: new Map(),
     faults: [],
     writes: false,
-    dimensions: 0,
+    writesValues: false,
+    positions: [new Set(), new Set(), new Set()],
+    matchedValues: new Set(),
     usesGroups: false,
     asksGroupSize: false,
-    groupAxes: [],
+
     hasGuards: false,
     steps: 0,
     groupHints: [Infinity, Infinity, Infinity],
     reach: [0, 0, 0],
     operations: 0,
     flops: 0,
+    hasOpenLoop: false,
     isComplete: true,
   };
 }
@@ -123,6 +135,7 @@ export interface Geometry {
 
 /**
  * `survey` takes both sides of every test on an input, to see all uses. `reach` lets the position grow without end,
- * to see where the guards stop it. `run` follows the launch as it is.
+ * to see where the guards stop it. `run` follows the launch as it is, and `count` also adds up its arithmetic and
+ * memory traffic.
  */
-export type Mode = 'survey' | 'reach' | 'run';
+export type Mode = 'survey' | 'reach' | 'run' | 'count';

@@ -1,5 +1,5 @@
 import type { Declaration } from '../../source/ast';
-import { numericType } from '../../types/cl-type';
+import { numericType, type ScalarName } from '../../types/cl-type';
 import { rangeOf, type Facts } from './facts';
 import {
   add,
@@ -25,6 +25,8 @@ export interface Region {
   sizeBytes: number;
   /** What it held at the start: a range of values, or a value that rises by a step from lane to lane. */
   initial?: { range: Range; step?: number; element?: Type; source: Sources };
+  /** The number at an offset, in a buffer of parameters. */
+  parameterAt?(scalar: ScalarName, offsetBytes: number): Form;
   /** Covers everything stored so far. */
   stored?: { range: Range; sources: Sources };
   /** Values by address, so that reading one place twice gives one unknown. */

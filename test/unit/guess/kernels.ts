@@ -194,6 +194,50 @@ export const cases: Record<string, { source: string; wanted: object }> = {
     source: `kernel void k(global float *a) { int x = get_global_id(0), y = get_global_id(1); if (x < 100 && y < 50) a[y * 100 + x] = x; }`,
     wanted: { global: [100, 50], a: [50, 100] },
   },
+  parameterBlock: {
+    source: `typedef struct { int cols, rows, first; float gain; } Setup;
+    kernel void k(constant Setup *p, global float *out) {
+      int x = get_global_id(0), y = get_global_id(1);
+      if (x < p->cols && y < p->rows) out[p->first + y * p->cols + x] = p->gain * x;
+    }`,
+    wanted: { p: [1], out: [256, 256], init: { p: { values: [256, 256, 0, 2] } } },
+  },
+  oneGroup: {
+    source: `kernel void k(global float *a, int n) { if (get_local_id(0) < n) a[get_local_id(0)] += 1; }`,
+    wanted: { global: [64], local: [64], n: 64, a: [64] },
+  },
+  oneItem: {
+    source: `kernel void k(global float *a, int n) { for (int i = 1; i < n; i++) a[i] += a[i - 1]; }`,
+    wanted: { global: [1], n: 1024, a: [1024] },
+  },
+  radius: {
+    source: `kernel void k(global const float *in, global float *out, int n, int r) {
+      int i = get_global_id(0);
+      float sum = 0;
+      for (int d = -r; d <= r; d++) sum += in[clamp(i + d, 0, n - 1)];
+      if (i < n) out[i] = sum;
+    }`,
+    wanted: { r: 3, in: [1024], out: [1024] },
+  },
+  pooling: {
+    source: `kernel void k(global const float *in, global float *out, int n, int stride) {
+      int from = get_global_id(0) * stride;
+      if (from + 1 < n) out[get_global_id(0)] = fmax(in[from], in[from + 1]);
+    }`,
+    wanted: { stride: 1, in: [1024] },
+  },
+  hashed: {
+    source: `kernel void k(global int *bins) {
+      uint h = get_global_id(0) * 2654435761u;
+      h ^= h >> 13;
+      atomic_inc(bins + h % 37);
+    }`,
+    wanted: { bins: [37] },
+  },
+  tooLarge: {
+    source: `kernel void k(global float *a) { int x = get_global_id(0), y = get_global_id(1); if (x < 30000 && y < 30000) a[y * 30000 + x] = 1; }`,
+    wanted: { global: [256, 256] },
+  },
   images: {
     source: `kernel void k(read_only image2d_t in, write_only image2d_t out, sampler_t s) {
       int2 p = (int2)(get_global_id(0), get_global_id(1));
