@@ -1,6 +1,15 @@
 import { hasManyGroups, preferredGroup } from './groups';
-import { dataFor, fitted, fittedData, valueForRole, type Data, type DataInput, type ScalarInput } from './inputs';
-import { realByName } from './names';
+import {
+  dataFor,
+  fitted,
+  fittedData,
+  valueForReal,
+  valueForRole,
+  type Data,
+  type DataInput,
+  type ScalarInput,
+} from './inputs';
+
 import type { Candidate, Choice, Problem, Settings } from './problem';
 import { snapped } from './shapes';
 import { isReal } from './trace/form';
@@ -17,19 +26,15 @@ export const pitchStep = (survey: Trace, input: ScalarInput): number =>
 
 function numberFor({ known, roles, survey }: Problem, choice: Choice, input: ScalarInput, groupSide = 16): number {
   const role = roles.get(input);
-  const byRole = role ? valueForRole(role, choice.extent, groupSide) : realByName(input.name);
+  const byRole = role ? valueForRole(role, choice.extent, groupSide) : valueForReal(input, survey.uses);
   const guess = choice.numbers.get(input) ?? (role === 'pitch' ? pitchStep(survey, input) : byRole);
   return known.scalars[input.name] ?? fitted(guess, input.scalar);
 }
 
 /** The extents that say how long an axis is. */
-export function extentsOfAxis({ numbers, roles, survey, known }: Problem, axis: number): ScalarInput[] {
+export function extentsOfAxis({ numbers, roles, survey }: Problem, axis: number): ScalarInput[] {
   const among = (sources = 0n) =>
-    numbers.filter(
-      (input) =>
-        overlaps(input.source, sources) &&
-        (roles.get(input) === 'extent' || (roles.get(input) === 'pitch' && input.name in known.scalars)),
-    );
+    numbers.filter((input) => overlaps(input.source, sources) && roles.get(input) === 'extent');
   const limits = among(survey.uses.axisLimit[axis]);
   return limits.length > 0 ? limits : among(survey.uses.axisPitch[axis]);
 }

@@ -143,6 +143,10 @@ export function followKnown(problem: Problem, choice: Choice): Candidate {
   const open: Problem = { ...problem, known: { ...known, global: undefined, shapes: {} } };
   const sizes = freeSizes(problem, ['extent', 'small']);
   const start = withRowsApart(open, choice);
+  // Writing a guess down must not move the others.
+  const isMet = ({ sizes, measure }: Target) =>
+    String(sizes) === String(sizes === known.global ? start.geometry.global : measure(start));
+  if (targets.every(isMet)) return withRowsApart(problem, choice);
   const doubled = new Map(
     sizes.map((size) => [size, withRowsApart(open, size.set(start.choice, 2 * size.get(start)))]),
   );

@@ -1,6 +1,6 @@
 import { lanesOf, scalars, type Lane, type ScalarName } from '../types/cl-type';
 import type { KernelArg, KernelInfo } from '../types/signature';
-import { roleByName, type Role } from './names';
+import { realByName, roleByName, type Role } from './names';
 import { isReal, rangeOfType } from './trace/form';
 import { fromInput, overlaps, type Sources } from './trace/sources';
 import type { Trace, Uses } from './trace/trace';
@@ -88,6 +88,11 @@ export function valueForRole(role: Role, extent: number, groupSize: number): num
   return { extent, pitch: 1, offset: 0, increment: 1, flag: 0, small: 3, repeats: 32, groupSize, groupCount, other: 2 }[
     role
   ];
+}
+
+/** A threshold lies inside the data, and a factor neither hides the data nor leaves it as it is. */
+export function valueForReal({ name, source }: ScalarInput, uses: Uses): number {
+  return realByName(name) ?? (overlaps(source, uses.threshold) ? 0.5 : 2);
 }
 
 export function fitted(value: number, scalar: ScalarName): number {

@@ -10,9 +10,12 @@ function wordsOf(name: string): string[] {
 const roleWords: [Role, RegExp][] = [
   ['flag', /^(is|do|use|has|flags?|enabled?|mode|transposed?|conjugate|rotated|inverse|normali[sz]e)$/],
   ['offset', /^(.*offset.?|offs?|ofs|start|begin|first|base|origin|pad|padding)$/],
-  ['increment', /^(inc[a-z]?|increment|dilation)$/],
+  ['increment', /^(inc[a-z]?|increment|dilation|sign|sgn)$/],
   ['pitch', /^(.*pitch|.*stride|ld[a-z]?|step)$/],
-  ['small', /^(radius|rad|iter(ation)?s?|n?steps|passes|rounds|n?channels|cn|order|ksize|taps|halo|border|shift)$/],
+  [
+    'small',
+    /^(radius|rad|iter(ation)?s?|n?steps|passes|rounds|n?channels|components|per|cn|order|ksize|taps|halo|border|shift)$/,
+  ],
   [
     'extent',
     /^([nmwh]|n[a-z]|num.*|.*(size|count|len|length|width|height|depth|rows|cols)|columns|dims?|elements|total|end)$/,
@@ -36,16 +39,15 @@ export function soundsLikeOutput(name: string): boolean {
 const realsByWord: [RegExp, number][] = [
   [/^(eps|epsilon|tol|tolerance)$/, 0.001],
   [/^(d[txyz]|timestep)$/, 0.01],
-  [/^(.*min|lo|low|lower|.*offset|start|black)$/, 0],
-  [/^(.*max|hi|high|upper|end|white)$/, 1],
-  [/^(thresh(old)?|cutoff|beta|opacity|ratio|mix|rate|damping)$/, 0.5],
+  [/^(.*min|mini(mum)?|lo|low|lower|.*offset|start|black)$/, 0],
+  [/^(.*max|maxi(mum)?|hi|high|upper|end|white)$/, 1],
+  [/^(thresh(old)?|cutoff|colou?r|beta|opacity|ratio|mix|rate|damping)$/, 0.5],
 ];
 
-/** A value that neither hides the inputs nor leaves them as they are. */
-export function realByName(name: string): number {
+export function realByName(name: string): number | undefined {
   if (/^[xyz]_?0$/.test(name)) return 0;
   const words = wordsOf(name);
-  return realsByWord.find(([pattern]) => words.some((word) => pattern.test(word)))?.[1] ?? 2;
+  return realsByWord.find(([pattern]) => words.some((word) => pattern.test(word)))?.[1];
 }
 
 export const soundsVertical = (name: string): boolean =>

@@ -4,7 +4,7 @@ import { followKnown } from './follow';
 import { canLaunch, hasManyGroups, isGroupFree, preferredGroup } from './groups';
 import { laneScalars, type Data } from './inputs';
 import { roleByName } from './names';
-import type { Candidate, Choice, Problem } from './problem';
+import { sourcesWithRole, type Candidate, type Choice, type Problem } from './problem';
 import { withRowsApart } from './rows';
 import { isCertain, limitBytes, maxGuessedBytes, neededBytes } from './shapes';
 import { isReal } from './trace/form';
@@ -184,8 +184,9 @@ function withDefaultSizes(problem: Problem): Candidate {
 
 /** The defaults are found as if the user had set no size, so that setting one leaves the others where they were. */
 export function search(problem: Problem): Candidate {
-  const { known, numbers, roles } = problem;
-  const sizeNames = numbers.filter((input) => roles.get(input) === 'extent').map((input) => input.name);
+  const { known, numbers } = problem;
+  const sizes = sourcesWithRole(problem, 'extent', 'pitch');
+  const sizeNames = numbers.filter(({ source }) => overlaps(source, sizes)).map((input) => input.name);
   const scalars = Object.fromEntries(Object.entries(known.scalars).filter(([name]) => !sizeNames.includes(name)));
   const defaults = withDefaultSizes({ ...problem, known: { ...known, global: undefined, scalars, shapes: {} } });
   const hasSizes =
@@ -194,7 +195,6 @@ export function search(problem: Problem): Candidate {
   const { local } = defaults.choice;
   const choice = {
     ...defaults.choice,
-    isPartial: false,
     local: local && canLaunch(problem, local) ? local : undefined,
     ...(known.global && { offset: undefined }),
   };

@@ -46,7 +46,8 @@ function stridesOf({ terms, type }: Access, bytes: number, rowLengths: Sources, 
     .filter(({ range }) => range[1] > range[0])
     .sort((a, b) => Math.abs(a.factor) - Math.abs(b.factor));
   const isPitched = ({ scaledBy, unknown }: AccessTerm) =>
-    scaledBy !== 0n && (scaledBy & ~(unknown.meaning === 'trip' ? rowLengths : rowLengths | fromAnyAxis)) === 0n;
+    overlaps(scaledBy, rowLengths | fromAnyAxis) &&
+    !overlaps(scaledBy, unknown.meaning === 'trip' ? fromGroup | fromAnyAxis : fromGroup);
   const startsRow = (term: AccessTerm, index: number) => {
     const below = moving.slice(0, index);
     const span = below.reduce((sum, lower) => sum + spanOf(lower), type.sizeBytes);

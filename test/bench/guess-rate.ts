@@ -26,14 +26,15 @@ function verdictOf({ status, run, check }: CheckReport): Judged['verdict'] {
 export async function* judgeFolder(
   workbench: Workbench,
   folder: string,
-  { full = false, wanted = (_: string) => true } = {},
+  { full, wanted }: { full?: boolean; wanted?: (fileAndKernel: string) => boolean } = {},
 ) {
   const files = readdirSync(folder, { recursive: true, encoding: 'utf8' }).filter((name) => name.endsWith('.cl'));
   for (const file of files.sort()) {
     const job = { file: join(folder, file), device: 'Oclgrind', explicit: true, timeoutSeconds };
     const { build } = await workbench.build(job);
     for (const { name: kernel, args } of build?.succeeded ? build.kernels : []) {
-      if (!args.some(({ kind }) => kind === 'buffer' || kind === 'image') || !wanted(`${file} ${kernel}`)) continue;
+      if (!args.some(({ kind }) => kind === 'buffer' || kind === 'image') || wanted?.(`${file} ${kernel}`) === false)
+        continue;
       const report = await workbench.check({ job: { ...job, overrides: { kernel } }, full });
       const hasImages = args.some(({ kind }) => kind === 'image');
       yield { file, kernel, hasImages, verdict: verdictOf(report), report } satisfies Judged;

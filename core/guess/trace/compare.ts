@@ -58,6 +58,7 @@ function less(machine: Machine, left: Form, right: Form): Form {
   const gap: Form = { ...subtract(left, right), scalar: real ? 'float' : 'long' };
   const whenTrue = plus(gap, real ? 1e-7 : 1);
   if (machine.mode === 'survey') noteLimits(machine, gap);
+  if (isConstant(left) !== isConstant(right)) machine.uses.threshold |= (isConstant(left) ? left : right).added;
   // As an unsigned number a negative one is huge, so one test checks both ends.
   const wraps = !real && isWideUnsigned(left) && scalars[right.scalar].bytes <= scalars[left.scalar].bytes;
   if (wraps && machine.range(left)[0] < 0) return outcome([], [scale(left, -1), whenTrue], gap.sources);

@@ -32,6 +32,8 @@ export function noUses() {
     offset: 0n,
     /** Tested for truth or equality. */
     matched: 0n,
+    /** Compared, as it stands, with something that varies. */
+    threshold: 0n,
     /** Tested in any way. */
     tested: 0n,
   };

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { cases } from './kernels';
-import { guessFor } from './support';
+import { guessFor, kernelOf } from './support';
 
 describe('with nothing set', () => {
   test.each(Object.entries(cases))('%s', async (_, { source, wanted }) => {
@@ -56,6 +56,21 @@ describe('follows what is set', () => {
   ])('%s with %j', async (name, known, wanted) => {
     expect(await guessFor(cases[name].source, known)).toMatchObject(wanted);
   });
+});
+
+test.each(Object.keys(cases))('setting a value of %s to its guess changes nothing else', async (name) => {
+  const guess = await guessFor(cases[name].source);
+  const { kernel } = await kernelOf(cases[name].source);
+  const settings = kernel.args.flatMap((arg) => {
+    if (typeof guess[arg.name] === 'number') return { scalars: { [arg.name]: guess[arg.name] } };
+    return arg.kind === 'buffer' || arg.kind === 'image' ? { shapes: { [arg.name]: guess[arg.name] } } : [];
+  });
+  if (!guess.offset) settings.push({ global: guess.global });
+  if (guess.local) settings.push({ local: guess.local });
+  for (const known of settings) {
+    const { init: _, ...sizes } = guess;
+    expect(await guessFor(cases[name].source, known), JSON.stringify(known)).toMatchObject(sizes);
+  }
 });
 
 describe('without a body', () => {

@@ -202,6 +202,10 @@ export const cases: Record<string, { source: string; wanted: object }> = {
     }`,
     wanted: { p: [1], out: [256, 256], init: { p: { values: [256, 256, 0, 2] } } },
   },
+  threshold: {
+    source: `kernel void k(global const float *in, global int *out, float t) { out[get_global_id(0)] = in[get_global_id(0)] > t; }`,
+    wanted: { t: 0.5 },
+  },
   oneGroup: {
     source: `kernel void k(global float *a, int n) { if (get_local_id(0) < n) a[get_local_id(0)] += 1; }`,
     wanted: { global: [64], local: [64], n: 64, a: [64] },
