@@ -9,7 +9,7 @@ test.describe('with PoCL and Oclgrind', () => {
   test.beforeAll(async () => {
     app = await launchApp({ device: 'Portable Computing Language' });
     await app.resize(1280, 720);
-    panel = (await app.panel('Devices')).last();
+    panel = await app.panel('Devices');
   });
   test.afterAll(() => app.close());
 
@@ -54,7 +54,7 @@ test.describe('with PoCL and Oclgrind', () => {
 
 test('with no driver, says how to get one', async () => {
   const app = await launchApp({ env: { OCL_ICD_VENDORS: folderWith(), PATH: folderWith() }, device: '' });
-  await expect((await app.panel('Devices')).last()).toContainText('pocl-opencl-icd');
+  await expect(await app.panel('Devices')).toContainText('pocl-opencl-icd');
   await app.screenshot('devices-no-driver');
   await app.close();
 });

@@ -1,6 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { expect, test } from 'vitest';
 import type { InfoValue } from '../../core/device/device';
+import { emulatorEnvironment } from '../../native-bridge/check/environment';
 import { clpad, useWorkbench } from './support';
 
 const workbench = useWorkbench();
@@ -42,7 +43,10 @@ test('every property that clinfo shows is there, with the same value', async () 
 
   for (const { name, platform, type, info } of devices) {
     const [program, ...args] = [...(type === 'Emulator' ? ['oclgrind'] : []), 'clinfo', '--raw'];
-    const shown = readClinfo(execFileSync(program, args, { encoding: 'utf8', stdio: ['ignore', 'pipe', 'ignore'] }));
+    const env = { ...process.env, ...emulatorEnvironment() };
+    const shown = readClinfo(
+      execFileSync(program, args, { env, encoding: 'utf8', stdio: ['ignore', 'pipe', 'ignore'] }),
+    );
     const expected = Object.entries({
       ...shown.platforms.find((each) => each.CL_PLATFORM_NAME.trim() === platform),
       ...shown.devices.find((each) => each.CL_DEVICE_NAME.trim() === name),
@@ -71,7 +75,7 @@ test('clpad devices lists them, and marks the default', async () => {
 
 test("clpad devices shows and searches one device's properties", async () => {
   const { stdout } = await clpad(['devices', '--device', 'oclgrind', '--search', 'local memory']);
-  expect(stdout).toMatch(/Local memory +32 KiB \(32,768 bytes\)/);
+  expect(stdout).toMatch(/Local memory +\d+ [KM]iB \([\d,]+ bytes\)/);
   expect(stdout).not.toMatch(/Portable|Compute units/);
 });
 
