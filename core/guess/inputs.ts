@@ -111,7 +111,8 @@ export function dataFor(input: DataInput, uses: Uses, extent: number): Data {
   const is = (use: Sources) => overlaps(input.source, use);
   const lanes = laneScalars(input);
   const isStruct = input.arg.element?.kind === 'struct';
-  if (lanes.every(isReal)) return { low: 0, high: 1 };
+  // Random links would form cycles, and a lock must start free.
+  if (lanes.every(isReal) || is(uses.locks) || (is(uses.links) && is(uses.openLoop))) return { low: 0, high: 1 };
   if (is(uses.limit) && is(uses.margin) && !isStruct && lanes.every((lane) => scalars[lane].bytes >= 4))
     return { step: entriesPerRow };
   if (is(anyAxis(uses.axisLimit)) && !is(uses.margin)) return { low: extent, high: extent + 1 };

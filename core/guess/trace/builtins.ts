@@ -99,6 +99,7 @@ const atomic: Builtin = (machine, [pointer, ...operands], [, operation = '']) =>
   if (pointer?.kind !== 'pointer' || pointer.to.kind !== 'memory') return opaque;
   const place = pointer.to;
   if (operation === 'load') return load(machine, place);
+  if (/xchg|exchange|compare/.test(operation)) machine.uses.locks |= place.regions[0]?.initial?.source ?? 0n;
   const direction = { inc: 1, add: 1, dec: -1, sub: -1 }[operation];
   if (!direction && operation !== 'store' && operation !== 'init') touch(machine, place, 'read');
   touch(machine, place, direction ? 'count' : 'write');

@@ -146,19 +146,19 @@ function valueAt(machine: Machine, { start, step, range, sources }: Carried, tri
   return add(add(start, scale(trip, base)), within(extra, start.scalar, sources), most <= 0 ? -1 : 1);
 }
 
+const atTrip = (machine: Machine, carried: Carried[], trip: Form) => (form: Form, index: number) =>
+  carried[index] ? valueAt(machine, carried[index], trip) : form;
+
 const tripNumber = (last: number, sources: Sources) => within([0, last], 'long', sources, { meaning: 'trip' });
 
 /** How many trips the loop's own test allows, and what that depends on. */
 function countTrips(machine: Machine, loop: Loop, variables: Declaration[], carried: Carried[]) {
   const trip = tripNumber(Infinity, 0n);
-  const replace = (form: Form, index: number) =>
-    carried[index]
-      ? valueAt(
-          machine,
-          carried[index].step ? carried[index] : { ...carried[index], range: [-Infinity, Infinity] },
-          trip,
-        )
-      : form;
+  const replace = atTrip(
+    machine,
+    carried.map((entry) => ({ ...entry, range: [-Infinity, Infinity] })),
+    trip,
+  );
   return trial(machine, variables, replace, () => {
     const test = loop.condition ? truthOf(machine, machine.evaluate(loop.condition)) : constant(1);
     const facts: Facts | undefined = machine.factsIf(test, true);
@@ -170,9 +170,7 @@ function countTrips(machine: Machine, loop: Loop, variables: Declaration[], carr
 function widen(machine: Machine, loop: Loop, variables: Declaration[], carried: Carried[], trip: Form): void {
   const isLoose = (entry: Carried) => !entry.step && !isReal(entry.start.scalar);
   for (let round = 0; round < 2 && carried.some(isLoose); round++) {
-    const result = afterTrip(machine, loop, variables, (form, index) =>
-      carried[index] ? valueAt(machine, carried[index], trip) : form,
-    );
+    const result = afterTrip(machine, loop, variables, atTrip(machine, carried, trip));
     result?.numbers.forEach(({ end }, index) => {
       const entry = carried[index];
       if (!entry || !isLoose(entry)) return;
@@ -214,7 +212,7 @@ function summarise(
     machine.uses.scale |= step.added;
     if (step.constant > 0) machine.uses.window |= start.subtracted;
   }
-  substitute(machine, variables, (form, index) => (carried[index] ? valueAt(machine, carried[index], trip) : form));
+  substitute(machine, variables, atTrip(machine, carried, trip));
   if (machine.isQuiet) {
     // The effect on the carried numbers is all that a trial needs.
     const test = loop.condition && !effectsOf(loop).hasJump && truthOf(machine, machine.evaluate(loop.condition));
@@ -223,6 +221,7 @@ function summarise(
     return;
   }
   machine.uses.repeat |= sources;
+  if (carried.some(({ step, start }) => !step && !isReal(start.scalar))) machine.uses.openLoop |= sources;
   machine.trace.hasOpenLoop ||= trips === Infinity;
   machine.weight *= Math.max(1, trips < Infinity ? trips : assumedTrips);
   runTrip(machine, loop, exits);

@@ -43,6 +43,7 @@ export function noteAddress(
 ): void {
   const { uses } = machine;
   uses.address |= offset.sources;
+  if (kind === 'read') uses.links |= offset.sources & (region.initial?.source ?? 0n);
   uses.offset |= offset.added | offset.subtracted;
   noteGroupHints(machine, offset, region.isLocal && kind !== 'read' ? region.sizeBytes : Infinity);
   const pitches = offset.terms.map((term) => term.scaledBy & fromAnyInput).filter((inputs) => inputs !== 0n);

@@ -20,6 +20,8 @@ export function noUses() {
     window: 0n,
     /** Anything that decides how often a loop runs. */
     repeat: 0n,
+    /** The same, for loops that do not count. */
+    openLoop: 0n,
     scale: 0n,
     /** Factors of a position that is then tested against a limit. */
     stepSize: 0n,
@@ -28,6 +30,10 @@ export function noUses() {
     shift: 0n,
     /** Anything that an address depends on. */
     address: 0n,
+    /** Buffers whose values lead to other places in themselves, as the links of a list do. */
+    links: 0n,
+    /** Buffers that are exchanged atomically, as a lock is. */
+    locks: 0n,
     /** Added to an address, or taken from it. */
     offset: 0n,
     /** Tested for truth or equality. */

@@ -206,6 +206,43 @@ export const cases: Record<string, { source: string; wanted: object }> = {
     source: `kernel void k(global const float *in, global int *out, float t) { out[get_global_id(0)] = in[get_global_id(0)] > t; }`,
     wanted: { t: 0.5 },
   },
+  linkedList: {
+    source: `kernel void k(global const int *next, global int *lengths) {
+      int count = 0;
+      for (int at = get_global_id(0); at != -1; at = next[at]) count++;
+      lengths[get_global_id(0)] = count;
+    }`,
+    wanted: { init: { next: { fill: -1 } } },
+  },
+  findRoot: {
+    source: `kernel void k(global const uint *parent, global uint *roots) {
+      uint at = get_global_id(0);
+      while (parent[at] != at) at = parent[at];
+      roots[get_global_id(0)] = at + 1;
+    }`,
+    wanted: { parent: [1024], init: { parent: { fill: 0 } } },
+  },
+  lock: {
+    source: `kernel void k(global int *flag, global int *total) {
+      if (get_local_id(0) != 0) return;
+      while (atomic_cmpxchg(flag, 0, 1) != 0);
+      atomic_add(total, get_group_id(0) + 1);
+      atomic_xchg(flag, 0);
+    }`,
+    wanted: { init: { flag: { fill: 0 } } },
+  },
+  binarySearch: {
+    source: `kernel void k(global const float *sorted, global const float *keys, global int *found, int n) {
+      int low = 0, high = n;
+      while (low < high) {
+        int middle = (low + high) / 2;
+        if (sorted[middle] < keys[get_global_id(0)]) low = middle + 1;
+        else high = middle;
+      }
+      found[get_global_id(0)] = low;
+    }`,
+    wanted: { n: 1024, sorted: [1024] },
+  },
   oneGroup: {
     source: `kernel void k(global float *a, int n) { if (get_local_id(0) < n) a[get_local_id(0)] += 1; }`,
     wanted: { global: [64], local: [64], n: 64, a: [64] },

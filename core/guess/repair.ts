@@ -1,0 +1,103 @@
+import { withNumbers } from './candidate';
+import { canLaunch, isGroupFree } from './groups';
+import { laneScalars, type Data, type ScalarInput } from './inputs';
+import { roleByName } from './names';
+import type { Candidate, Choice, Problem } from './problem';
+import { withRowsApart } from './rows';
+import { isCertain } from './shapes';
+import { isReal } from './trace/form';
+import { fromAnyAxis, fromGroup, overlaps, type Sources } from './trace/sources';
+import type { Trace } from './trace/trace';
+import { judge, worthwhileGain } from './verdict';
+
+const maxRepairs = 6;
+/** A change that saves this much is taken at once. */
+const decisiveGain = 30;
+
+const overrunLengths = ({ faults }: Trace) => [...new Set(faults.flatMap((fault) => fault.length || []))].slice(0, 2);
+const matchedValues = (trace: Trace) => [...trace.matchedValues].slice(0, 4);
+
+function* otherNumbers({ choice, numbers }: Candidate, inputs: ScalarInput[], values: number[]): Generator<Choice> {
+  for (const value of new Set(values))
+    for (const input of inputs) if (value !== numbers.get(input)) yield withNumbers(choice, [[input, value]]);
+}
+
+function* otherData({ buffers }: Problem, { choice, trace }: Candidate, suspects: Sources): Generator<Choice> {
+  for (const input of buffers.filter(({ source }) => overlaps(source, suspects))) {
+    const highs = laneScalars(input).every(isReal) ? [100, 0.01] : [...overrunLengths(trace), 16, 4, 2, 100, 1];
+    const options: Data[] = [
+      ...highs.map((high) => ({ low: 0, high })),
+      { low: 1, high: 4 },
+      { low: 8, high: 16 },
+      ...[1, -1, ...matchedValues(trace)].map((low) => ({ low, high: low + 1 })),
+      { low: -1, high: 1 },
+    ];
+    for (const data of options) yield { ...choice, data: new Map([...choice.data, [input, data]]) };
+  }
+}
+
+function* otherRanges(problem: Problem, { choice, geometry, trace }: Candidate, suspects: Sources): Generator<Choice> {
+  const { global, local } = geometry;
+  if (local && isGroupFree(problem) && overlaps(suspects, fromGroup)) {
+    const resized = [0.5, 2, 0.25, 4, 0.125, 1 / 16].flatMap((times) => [
+      local.map((size) => size * times),
+      ...(local.length > 1 ? local.map((size, axis) => local.with(axis, size * times)) : []),
+    ]);
+    for (const other of resized) if (canLaunch(problem, other)) yield { ...choice, local: other };
+  }
+  const goesNegative = trace.faults.some((fault) => fault.kind === 'negative' && overlaps(fault.sources, fromAnyAxis));
+  if (goesNegative && !problem.known.global && !problem.known.offset)
+    for (const start of [1, 2, 4, 16]) yield { ...choice, offset: global.map(() => start) };
+}
+
+/** Choices that differ from a candidate's in the suspects, the likeliest first. */
+function* alternatives(
+  problem: Problem,
+  candidate: Candidate,
+  suspects: Sources,
+  keepsSizes: boolean,
+): Generator<Choice> {
+  const { numbers, roles, known } = problem;
+  const { choice, trace } = candidate;
+  const { extent } = choice;
+  const open = numbers.filter((input) => overlaps(input.source, suspects) && !(input.name in known.scalars));
+  const [reals, integers] = [open.filter((input) => !roles.has(input)), open.filter((input) => roles.has(input))];
+  const extents = integers.filter((input) => roles.get(input) === 'extent');
+  const others = integers.filter((input) => !extents.includes(input));
+  // Strides, dilations and the like often make sense only together.
+  const factors = integers.filter(
+    (input) => !['extent', 'offset'].includes(roleByName(input.name) ?? '') && roles.get(input) !== 'pitch',
+  );
+  if (factors.length > 2) yield withNumbers(choice, new Map(factors.map((input) => [input, 1])));
+  yield* otherData(problem, candidate, suspects);
+  const lengths = overrunLengths(trace);
+  yield* otherNumbers(candidate, others, [1, 0, ...matchedValues(trace), ...lengths, 2, 4, 16, extent, extent ** 2]);
+  yield* otherNumbers(candidate, reals, [1, 0.5, 0, 100]);
+  yield* otherRanges(problem, candidate, suspects);
+  if (!keepsSizes)
+    yield* otherNumbers(candidate, extents, [...lengths, extent / 4, 16, 4, extent * 4, extent ** 2, 1, 0]);
+}
+
+const sizedCount = ({ trace }: Candidate) =>
+  [...trace.accesses.values()].filter((list) => list.every(isCertain)).length;
+
+/** Changes one thing at a time for as long as that helps. */
+export function repair(problem: Problem, start: Candidate, keepsSizes: boolean): Candidate {
+  let [best, verdict] = [start, judge(problem, start)];
+  const isSettled = () => verdict.cost <= 1 || problem.observer.isSpent();
+  for (let round = 0; round < maxRepairs && !isSettled(); round++) {
+    const from = best;
+    const before = verdict.cost;
+    for (const choice of alternatives(problem, from, verdict.suspects, keepsSizes)) {
+      const other = withRowsApart(problem, choice);
+      const otherVerdict = judge(problem, other);
+      // A fault also goes away when the code that has it is skipped, or no longer understood, which is no cure.
+      const keepsWork = !from.trace.writes || sizedCount(other) >= sizedCount(from);
+      const gain = verdict.cost - otherVerdict.cost;
+      if (gain > (from.trace.writesValues ? worthwhileGain : 0) && keepsWork) [best, verdict] = [other, otherVerdict];
+      if (isSettled() || verdict.cost < before - decisiveGain) break;
+    }
+    if (best === from) break;
+  }
+  return best;
+}
