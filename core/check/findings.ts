@@ -122,7 +122,8 @@ export function describeReports(judged: readonly Judged[], naming: Naming): Rema
       group: site.group?.slice(0, rank),
     }));
     // A race is shown at its write.
-    if (report.kind === 'race' && (sites[0]?.action === 'reads' || !sites[0]?.file)) sites.reverse();
+    if (report.kind === 'race' && (sites[0]?.action === 'reads' || (!sites[0]?.file && sites[1]?.file)))
+      sites.reverse();
     const address = 'address' in report ? report.address : undefined;
     const buffer = address?.space === 'global' ? naming.bufferAt(address.slot) : undefined;
     const { file, line, column } = sites[0] ?? {};

@@ -5,12 +5,12 @@ import mendedBuiltins from '../../assets/kernels/emulator-builtins.cl';
 const builtinsName = 'builtins.h';
 
 /** The emulator's own settings. None is inherited: one could skip groups, or send the reports elsewhere. */
-export function emulatorEnvironment(workerFolder?: string): NodeJS.ProcessEnv {
-  if (workerFolder) writeFileSync(join(workerFolder, builtinsName), mendedBuiltins);
+export function emulatorEnvironment(workerFolder: string): NodeJS.ProcessEnv {
+  writeFileSync(join(workerFolder, builtinsName), mendedBuiltins);
   const inherited = Object.keys(process.env).filter((name) => /^OCLGRIND_(?!PCH_DIR)/.test(name));
   return {
     ...Object.fromEntries(inherited.map((name) => [name, undefined])),
-    OCLGRIND_BUILD_OPTIONS: workerFolder && `-include ${builtinsName}`,
+    OCLGRIND_BUILD_OPTIONS: `-include ${builtinsName}`,
     // It counts reports over the life of the process, and falls silent at the limit.
     OCLGRIND_MAX_ERRORS: String(2 ** 32 - 1),
     // As much as any real device has, so that the same pad runs here.

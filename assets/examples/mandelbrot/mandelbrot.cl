@@ -16,15 +16,15 @@ float2 point(float centre_x, float centre_y, float zoom) {
 // smoothed. Zero if it never does.
 float escape(float2 c, int limit) {
   float x = 0, y = 0;
-  for (int turn = 0; turn < limit; turn++) {
-    float size = x * x + y * y;
-    if (size > 256)
-      return log2(turn + 5 - log2(log2(size)));
+  int turn = 0;
+  for (; turn < limit && x * x + y * y <= 256; turn++) {
     float next_x = x * x - y * y + c.x;
     y = 2 * x * y + c.y;
     x = next_x;
   }
-  return 0;
+  if (turn == limit)
+    return 0;
+  return log2(turn + 5 - log2(log2(x * x + y * y)));
 }
 
 int pixel(void) {
