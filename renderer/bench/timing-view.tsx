@@ -39,7 +39,8 @@ function Rate({ label, work, step, unit }: { label: string; work?: Amount; step:
   );
 }
 
-function DistributionPlot({ step: { distribution, medianNs, samples } }: { step: BenchStep }) {
+function DistributionPlot({ step }: { step: BenchStep }) {
+  const { distribution, medianNs, samples } = step;
   const { lowNs, highNs, counts, beyond } = distribution;
   const most = Math.max(...counts);
   const nsAt = (bin: number) => formatDuration(lowNs + ((highNs - lowNs) * bin) / counts.length);
@@ -62,9 +63,7 @@ function DistributionPlot({ step: { distribution, medianNs, samples } }: { step:
       <div className="bench-bar-ends muted">
         <span>{nsAt(0)}</span>
         <span>
-          {plural(samples, 'sample')}
-          {beyond > 0 && `, ${formatCount(beyond)} off the scale`}
-        </span>
+{plural(samples, 'sample')}, spread {formatPercent(spreadOf(step))}{beyond > 0 && `, ${formatCount(beyond)} off the scale`}</span>
         <span>{nsAt(counts.length)}</span>
       </div>
     </div>
@@ -104,12 +103,6 @@ function Steps({
             unit={`± ${formatPercent(uncertaintyOf(step))}`}
             source="measured"
             title="From device events. The margin has 95% confidence."
-          />
-          <Figure
-            label="Spread"
-            value={formatPercent(spreadOf(step))}
-            source="measured"
-            title="Half of the samples lie within this of the median"
           />
           <Rate label="Bandwidth" work={step.bytes} step={step} unit="B" />
           <Rate label="Arithmetic" work={step.flops} step={step} unit="FLOP" />

@@ -65,7 +65,7 @@ export function ResultsTable({ setup }: { setup: TuneSetup }) {
     ...(results.some((result) => result.resources)
       ? resources
       : [column('Samples', 'samples', 7, ({ samples }) => samples)]),
-    column('Result', 'status', 10, (result) => <Status result={result} isBest={result === tune?.best} />),
+    column('Result', 'status', 9, (result) => <Status result={result} isBest={result === tune?.best} />),
   ];
   return (
     <RowGrid
