@@ -67,7 +67,10 @@ export function placementText({ bound, share, estimated }: Placement, { bytes, f
     bound === 'memory'
       ? 'A cache served the data: time it with a cold cache, or at a larger size.'
       : 'The compiler removed some of the operations, or "flops" counts too many.';
-  const room = share > 0.9 ? 'Little is left to gain.' : `It could be at most ${(1 / share).toFixed(1)}× faster.`;
+  const room =
+    share > 0.9
+      ? 'Little is left to gain.'
+      : `It could be at most ${(1 / share).toFixed(share > 0.1 ? 1 : 0)}× faster.`;
   const unknown = !flops ? 'flops' : !bytes ? 'bytes' : undefined;
   const lead = unknown ? `Against ${peak} alone, as the step has no "${unknown}"` : `Bound by ${peak}`;
   return `${lead}: ${standing}. ${share > 1.05 ? excess : room}`;

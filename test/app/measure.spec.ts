@@ -88,6 +88,15 @@ test('Tune marks the wrong configurations, exports, and adopts a right one', asy
   await app.idle();
 });
 
+test('on NVIDIA each configuration has its registers and its PTX', async () => {
+  test.skip(!/nvidia/i.test(process.env.CLPAD_TEST_DEVICE ?? ''), 'needs an NVIDIA GPU');
+  const panel = await app.panel('Tuning');
+  await expect(panel.getByRole('columnheader', { name: 'Occupancy' })).toBeVisible();
+  await panel.getByText('PTX', { exact: true }).click();
+  await expect(panel.locator('.view-lines')).toContainText('NVIDIA');
+  await app.screenshot('tuning-ptx');
+});
+
 test('History compares two runs and restores the older', async () => {
   const panel = await app.panel('History');
   await app.run();

@@ -10,6 +10,7 @@ import { okOf, type Trial } from '../trial';
 export class Judge {
   checked: CheckedAgainst | undefined;
   private reference: Reference | undefined;
+  private hasBegun = false;
   private readonly turns = new Mutex();
 
   /** `launching` wraps everything that runs kernels. */
@@ -26,7 +27,9 @@ export class Judge {
    * Throws unless the output is right. Without `expect`, the first trial that runs becomes the reference: first in
    * the order of these calls, not of the builds' ends.
    */
-  async check(holding: Promise<Trial>, name: CheckedAgainst['reference']): Promise<void> {
+  async check(building: Promise<Trial>, name: CheckedAgainst['reference']): Promise<void> {
+    const holding = this.hasBegun ? this.warmedWhileWaiting(building) : building;
+    this.hasBegun = true;
     // Its failure is taken up below, perhaps only after a wait.
     holding.catch(() => {});
     if (!this.reference && (await this.turns.run(() => this.becomeReference(holding, name)))) return;
@@ -35,6 +38,13 @@ export class Judge {
     if (Object.keys(checked.expected).length > 0)
       this.checked ??= { reference: 'expect', tolerances: checked.expected };
     requireRight(checked);
+  }
+
+  /** A first launch is slow: the data is made, and a driver may compile. That need not wait for the reference. */
+  private async warmedWhileWaiting(building: Promise<Trial>): Promise<Trial> {
+    const trial = await building;
+    if (!this.reference) await this.launching(() => trial.check());
+    return trial;
   }
 
   private async becomeReference(holding: Promise<Trial>, name: CheckedAgainst['reference']): Promise<boolean> {

@@ -1,41 +1,45 @@
+import { estimateWork } from '../../../core/guess/work';
 import type { StepFacts } from '../../../core/measure/report';
 import { sum } from '../../../core/measure/statistics';
 import type { TimedStep } from '../../../core/measure/timed-steps';
 import { demandOf, launchOf } from '../../../core/nvidia/kernel-launch';
 import { occupancy, occupancyPercent } from '../../../core/nvidia/occupancy';
 import type { LaunchForm } from '../../../core/plan/form';
-import { type LaunchStep, type Plan, touchesOf } from '../../../core/plan/plan';
+import { type Plan, touchesOf } from '../../../core/plan/plan';
 import type { TrialResources } from '../../../core/tune/report';
 import { lanesOf } from '../../../core/types/cl-type';
 import type { Built } from '../build/built';
 
-export function describeStep({ launches }: TimedStep, plan: Plan): StepFacts {
-  const buffersOf = (launch: LaunchStep) =>
-    touchesOf(launch).flatMap((touch) => {
-      const buffer = plan.buffers.find(({ name }) => name === touch.buffer);
-      return buffer ? [{ ...touch, ...buffer }] : [];
-    });
-  const declared = (key: 'bytes' | 'flops') =>
-    launches[0]?.[key] === undefined
-      ? undefined
-      : { amount: sum(launches.map((launch) => launch[key] ?? 0)), estimated: false };
-  // The least that memory must deliver if the kernel uses all of each buffer.
-  const footprint = (launch: LaunchStep) =>
-    sum(
-      buffersOf(launch).map(
-        ({ sizeBytes, reads, writes, certain }) => sizeBytes * (reads && writes && certain ? 2 : 1),
-      ),
-    );
-  const lanes = launches
-    .slice(0, 1)
-    .flatMap(buffersOf)
-    .flatMap(({ type }) => lanesOf(type));
+/** Of a loop's launches, this many stand for the rest. */
+const mostEstimated = 8;
+
+/** `estimates` reads the source for what the pad does not declare. */
+export function describeStep({ launches }: TimedStep, { buffers }: Plan, built: Built, estimates: boolean): StepFacts {
+  const [first] = launches;
+  const { model } = built;
+  const kernel = built.report.kernels.find(({ name }) => name === first?.kernel);
+  const isNeeded = estimates && (first?.bytes === undefined || first.flops === undefined);
+  const stride = Math.ceil(launches.length / mostEstimated);
+  const estimated =
+    isNeeded && model && kernel
+      ? launches
+          .filter((_, index) => index % stride === 0)
+          .map((launch) => estimateWork(model, kernel, launch, buffers))
+      : [];
+  const amountOf = (key: 'bytes' | 'flops') => {
+    const isDeclared = first?.[key] !== undefined;
+    const known: { bytes?: number; flops?: number }[] = isDeclared ? launches : estimated;
+    const amount = (sum(known.map((work) => work[key] ?? NaN)) * launches.length) / known.length;
+    return Number.isNaN(amount) ? undefined : { amount, estimated: !isDeclared };
+  };
+  const touched = buffers.filter(({ name }) => first && touchesOf(first).some(({ buffer }) => buffer === name));
+  const hasDoubles = touched.some(({ type }) => lanesOf(type).some(({ scalar }) => scalar === 'double'));
   return {
-    kernel: launches[0]?.kernel ?? '',
+    kernel: first?.kernel ?? '',
     launches: launches.length,
-    bytes: declared('bytes') ?? { amount: sum(launches.map(footprint)), estimated: true },
-    flops: declared('flops'),
-    precision: lanes.some(({ scalar }) => scalar === 'double') ? 'double' : 'single',
+    bytes: amountOf('bytes'),
+    flops: amountOf('flops'),
+    precision: hasDoubles ? 'double' : 'single',
   };
 }
 

@@ -7,6 +7,9 @@ import type { Range } from '../../opencl/queue';
 import type { DeviceSession } from '../../opencl/session';
 
 const readsPerItem = 16;
+const measuringMs = 250;
+/** Long enough to dwarf the launch, and too short for a GPU to lower its clock. */
+const multiplyingNs = 4e6;
 const mebibyte = 2 ** 20;
 
 async function buildKernel(session: DeviceSession, name: string, scalar: string, width: number, owner: Owner) {
@@ -20,14 +23,13 @@ async function timeNs({ queue }: DeviceSession, kernel: Kernel, range: Range): P
   return Math.max(1, event.durationNs);
 }
 
-/** The shortest of several runs: whatever else the machine does can only slow one down. */
+/** The shortest of many times: whatever else the machine does can only slow a run down. */
 async function shortestNs(run: () => Promise<number>): Promise<number> {
-  let [shortest, totalNs] = [await run(), 0];
-  for (let count = 0; count < 40 && (count < 4 || totalNs < 2e8); count++) {
-    const durationNs = await run();
-    totalNs += durationNs;
-    shortest = Math.min(shortest, durationNs);
-  }
+  // A driver may compile at the first launch.
+  let shortest = await run();
+  const endMs = performance.now() + measuringMs;
+  for (let count = 0; count < 60 && (count < 6 || performance.now() < endMs); count++)
+    shortest = Math.min(shortest, await run());
   return shortest;
 }
 
@@ -83,12 +85,14 @@ async function flopsPerSecond(session: DeviceSession, scalar: 'float' | 'double'
   const sink = owner.own(session.createBuffer(1024));
   dispose(queue.fill(sink, scalar === 'float' ? Float32Array.of(0.75) : Float64Array.of(0.75)));
   const kernel = await buildKernel(session, 'multiply_add', scalar, width, owner);
+  const range = { global: [items], local: [groupSize] };
   let rounds = 4;
-  const run = () =>
-    timeNs(session, kernel.setArgs([sink, Int32Array.of(rounds)]), { global: [items], local: [groupSize] });
-  // Long enough to dwarf the launch, and too short for a GPU to lower its clock.
-  while (Math.min(await run(), await run()) < 3e6 && rounds < 2 ** 24) rounds *= 2;
-  return ((items * rounds * 64 * width * 2) / (await shortestNs(run))) * 1e9;
+  const roundNs = await shortestNs(async () => {
+    const eachNs = (await timeNs(session, kernel.setArgs([sink, Int32Array.of(rounds)]), range)) / rounds;
+    rounds = Math.max(rounds, 4 * Math.ceil(multiplyingNs / eachNs / 4));
+    return eachNs;
+  });
+  return ((items * 64 * width * 2) / roundNs) * 1e9;
 }
 
 export async function measurePeaks(session: DeviceSession): Promise<Peaks> {

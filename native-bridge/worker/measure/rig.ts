@@ -70,7 +70,7 @@ export class Rig implements Disposable {
     const plan = launchable(prepared);
     const timed = timedPart(plan);
     const steps = timedSteps(timed);
-    const facts = steps.map((step) => describeStep(step, plan));
+    const facts = steps.map((step) => describeStep(step, plan, built, this.asRun));
     this.drop([id]);
     this.trials.set(id, {
       whole: new Runs(plan, [], built.kernels, this.workspace),

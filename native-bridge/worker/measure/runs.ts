@@ -34,7 +34,9 @@ export class Runs {
   async sample(count: number, forMs: number, evictor?: MemoryReader): Promise<number[][]> {
     const { plan, written, restored } = this;
     const restoredBytes = sum(restored.map(({ name, sizeBytes }) => (written.has(name) ? sizeBytes : 0)));
-    const mayBurst = !evictor && !plan.outOfOrder && restoredBytes <= longestBurst.restoredBytes;
+    // On a CPU device, enqueueing would take a core from the run in progress.
+    const isGpu = this.workspace.session.type === 'GPU';
+    const mayBurst = isGpu && !evictor && !plan.outOfOrder && restoredBytes <= longestBurst.restoredBytes;
     const mostRuns = mayBurst ? Math.min(longestBurst.runs, longestBurst.commands / plan.commands.length) : 1;
     const runsNs: number[][] = [];
     const startMs = performance.now();
