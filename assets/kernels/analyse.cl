@@ -101,7 +101,7 @@ kernel void histogram(global const SCALAR *a, global const SCALAR *b, ulong offs
   barrier(CLK_LOCAL_MEM_FENCE);
   FOR_EACH(i, eights) {
     double8 value = convert_double8(values8(a + offset, b + offset, i));
-    double8 position = (value - low) * scale, last_bin = bins - 1;
+    double8 position = (value * 0.5 - low * 0.5) * scale, last_bin = bins - 1;
     int8 bin = convert_int8((value >= low) & (value <= high) ? LEAST(position, last_bin) : last_bin + 1);
 #if ON_CPU
 #define COUNT(v, j) counts[v.s##j]++

@@ -1,13 +1,12 @@
 import { cellCounts, type Grid, numbersPerCell } from './analysis/cells';
+import { type Interval, placeIn } from './view/interval';
 
 export const palettes = ['heat', 'grey', 'diverging'] as const;
 
 export type Palette = (typeof palettes)[number];
 
-export interface ColourScale {
+export interface ColourScale extends Interval {
   palette: Palette;
-  low: number;
-  high: number;
 }
 
 // Evenly spaced stops. `heat` samples viridis, which stays readable with any colour vision.
@@ -49,11 +48,12 @@ function extreme(planes: Float64Array[], at: number): number {
  * RGBA pixels, one for each cell. One plane's means go through the palette, and those of three or four are red, green,
  * blue and alpha. `diverging` shows the largest value of any plane instead, so that a lone difference stays visible.
  */
-export function paintCells(planes: Float64Array[], grid: Grid, { palette, low, high }: ColourScale): Uint8Array {
+export function paintCells(planes: Float64Array[], grid: Grid, scale: ColourScale): Uint8Array {
+  const { palette } = scale;
   const { across, down } = cellCounts(grid);
   const pixels = new Uint8ClampedArray(across * down * 4).fill(0xff);
   const colours = Int32Array.from({ length: 256 }, (_, level) => colourAt(palette, level / 255));
-  const levelOf = (value: number) => (high > low ? 255 * ((value / 2 - low / 2) / (high / 2 - low / 2)) : 127.5);
+  const levelOf = (value: number) => 255 * placeIn(scale, value);
   const colourOf = (value: number) => colours[Math.max(0, Math.min(255, Math.round(levelOf(value))))]!;
   const paint = (pixel: number, rgb: number) => {
     pixels[4 * pixel] = rgb >> 16;

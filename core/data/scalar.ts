@@ -129,11 +129,6 @@ export function laneValue(value: Value, scalar: ScalarName): LaneValue {
   return number;
 }
 
-/** The double nearest to a lane's value. */
-export function laneNumber(value: LaneValue): number {
-  return value === 'inf' ? Infinity : value === '-inf' ? -Infinity : Number(value);
-}
-
 /** The next value of a floating-point type, above or below a value of that type. */
 export function nextFloat(value: number, scalar: ScalarName, direction: 1 | -1): number {
   const view = new DataView(new ArrayBuffer(8));

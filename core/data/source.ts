@@ -44,7 +44,7 @@ export interface DataContext {
   resolvePath(relative: string): string;
 }
 
-export const dataExtensions = ['npy', 'csv', 'png', 'bin'] as const;
+const dataExtensions = ['npy', 'csv', 'png', 'bin'] as const;
 
 export type DataFormat = (typeof dataExtensions)[number];
 

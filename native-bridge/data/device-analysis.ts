@@ -1,6 +1,6 @@
 import { cellCounts, type Grid, numbersPerCell } from '../../core/data/analysis/cells';
 import { type Errors, mergeErrors } from '../../core/data/analysis/compare';
-import { binsPerUnit, type Tally } from '../../core/data/analysis/summary';
+import { binScale, type Tally } from '../../core/data/analysis/summary';
 import { isWideInteger } from '../../core/data/analysis/block';
 import { sliceColumn } from '../../core/data/columns';
 import type { Histogram, Tolerance } from '../../core/data/results';
@@ -79,7 +79,7 @@ export class DeviceAnalysis implements Analysis {
   private async countColumn(column: DeviceColumn, histogram: Histogram): Promise<void> {
     const { eights, rest, range } = this.split(column);
     const { low, high, counts } = histogram;
-    const args = [...[low, high, binsPerUnit(histogram)].map(double), Uint32Array.of(counts.length)];
+    const args = [...[low, high, binScale(histogram)].map(double), Uint32Array.of(counts.length)];
     const { buffer } = await this.run('histogram', column, eights, range, range.groups * counts.length * 4, args);
     new Uint32Array(buffer).forEach((count, index) => (counts[index % counts.length]! += count));
     await this.host.count([rest], histogram);

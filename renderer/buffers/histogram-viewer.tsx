@@ -7,18 +7,14 @@ import { shortText } from '../../core/data/view/table';
 import { plural } from '../../core/format';
 import { Empty } from '../ui';
 import { Chart, type ChartOptions } from '../ui/chart';
-import { chartBase } from './chart-parts';
+import { chartBase, usePlacesAxis, wholeAxis } from './chart-parts';
 import { readHistogram, useRead } from './reads';
 import { ViewerFrame, type ViewerProps } from './viewer-frame';
 
-function histogramOptions(onHover: (bin?: number) => void): ChartOptions {
-  const withOuterBins = ({ data: [centres] }: UPlot, low: number, high: number): UPlot.Range.MinMax => {
-    const margin = centres.length > 1 ? (high - low) / (centres.length - 1) / 2 : 0;
-    return high > low ? [low - margin, high + margin] : [low - Math.abs(low) - 1, high + Math.abs(high) + 1];
-  };
+function histogramOptions(valueAxis: UPlot.Axis, onHover: (bin?: number) => void): ChartOptions {
   return {
-    ...chartBase(onHover),
-    scales: { x: { range: withOuterBins }, y: { range: (_, __, most) => [0, most || 1] } },
+    ...chartBase(valueAxis, wholeAxis, onHover),
+    scales: { x: { range: () => [0, 1] }, y: { range: (_, __, most) => [0, most || 1] } },
     series: [
       {},
       { fill: '--series-1', width: 0, paths: UPlot.paths.bars?.({ size: [0.9, 60] }), points: { show: false } },
@@ -28,16 +24,17 @@ function histogramOptions(onHover: (bin?: number) => void): ChartOptions {
 
 export function HistogramViewer({ shown: { target, numbers }, summarised }: ViewerProps) {
   const [hovered, setHovered] = useState<number>();
-  const options = useMemo(() => histogramOptions(setHovered), []);
   const covered = summarised.last;
   const scalars = [...new Set(columnsOf(target, covered?.input.lane).map(({ scalar }) => scalar))];
   const integers = !scalars.some(isFloat);
   const bins = covered && binsFor(covered.summary, scalars);
   const read = useRead(readHistogram, bins && { ...covered.input, ...bins });
   const histogram = read.last?.histogram;
+  const valueAxis = usePlacesAxis(histogram);
+  const options = useMemo(() => histogramOptions(valueAxis, setHovered), [valueAxis]);
   const data = useMemo(
     (): UPlot.AlignedData | undefined =>
-      histogram && [histogram.counts.map((_, bin) => binPosition(histogram, bin + 0.5)), histogram.counts],
+      histogram && [histogram.counts.map((_, bin) => (bin + 0.5) / histogram.counts.length), histogram.counts],
     [histogram],
   );
   if (covered && !bins)

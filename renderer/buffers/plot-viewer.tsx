@@ -1,4 +1,6 @@
 import { useMemo, useRef, useState } from 'react';
+import type { AlignedData, Axis } from 'uplot';
+import { intervalOf, placeIn } from '../../core/data/view/interval';
 import { plotGrid, plotSeries } from '../../core/data/view/charts';
 import { positionText } from '../../core/data/view/position';
 import { fitSpan, zoomSpan } from '../../core/data/view/span';
@@ -6,7 +8,7 @@ import { laneText, shortText } from '../../core/data/view/table';
 import { elementCount, lanesOf } from '../../core/types/cl-type';
 import { token, useTheme } from '../ui';
 import { Chart, type ChartOptions } from '../ui/chart';
-import { chartBase, rightPaddingPx, valueAxisPx } from './chart-parts';
+import { chartBase, rightPaddingPx, usePlacesAxis, valueAxisPx, wholeAxis } from './chart-parts';
 import { Navigable, type Navigation, ZoomButtons } from './navigable';
 import { useElementText } from './use-element-text';
 import { readCells, useRead } from './reads';
@@ -17,16 +19,12 @@ const maxLines = 4;
 const fewestPoints = 4;
 
 /** Each lane is a line of means, inside a band from its least values to its greatest. */
-function plotOptions(lines: number, onHover: (point?: number) => void): ChartOptions {
+function plotOptions(lines: number, valueAxis: Axis, onHover: (point?: number) => void): ChartOptions {
   const colours = Array.from({ length: lines }, (_, line) => token(`--series-${line + 1}`));
-  const base = chartBase(onHover);
   const edge = (colour: string) => ({ stroke: `${colour}55`, width: 1, points: { show: false } });
   return {
-    ...base,
-    axes: [
-      { ...base.axes[0], filter: (_, ticks) => ticks.map((tick) => (Number.isInteger(tick) ? tick : null)) },
-      ...base.axes.slice(1),
-    ],
+    ...chartBase(wholeAxis, valueAxis, onHover),
+    scales: { x: { range: (_, first, last) => [first, Math.max(last, first + 1)] }, y: { range: () => [-0.05, 1.05] } },
     series: [
       {},
       ...colours.flatMap((colour) => [
@@ -52,9 +50,19 @@ export function PlotViewer({ shown }: ViewerProps) {
   const read = useRead(readCells, size && { ...numbers, lanes, grid: plotGrid(span, total, pixels) });
   const { last } = read;
   const data = useMemo(() => last && plotSeries(last.planes, last.input.grid), [last]);
+  const interval = useMemo(() => data && intervalOf(data.slice(1)), [data]);
+  const places = useMemo((): AlignedData | undefined => {
+    if (!data || !interval) return undefined;
+    const [indices, ...series] = data;
+    return [
+      indices,
+      ...series.map((values) => values.map((value) => (value === null ? null : placeIn(interval, value)))),
+    ];
+  }, [data, interval]);
+  const valueAxis = usePlacesAxis(interval);
   const lines = last?.planes.length ?? 0;
   // oxlint-disable-next-line react/exhaustive-deps -- the colours are read from the theme
-  const options = useMemo(() => plotOptions(lines, setHovered), [lines, theme]);
+  const options = useMemo(() => plotOptions(lines, valueAxis, setHovered), [lines, valueAxis, theme]);
 
   const navigation: Navigation = {
     zoom: (factor, point) =>
@@ -95,7 +103,7 @@ export function PlotViewer({ shown }: ViewerProps) {
       }
     >
       <Navigable ref={frame} label="Plot" navigation={navigation}>
-        {data && <Chart label={`Line plot of ${numbers.buffer}`} options={options} data={data} />}
+        {places && <Chart label={`Line plot of ${numbers.buffer}`} options={options} data={places} />}
       </Navigable>
     </ViewerFrame>
   );

@@ -33,7 +33,7 @@ export function ViewerFrame({ read: { last, failure }, readout, controls, childr
         )}
       </div>
       <div className="viewer-strip row">
-        <output className="grow truncate mono" aria-label="Value" aria-live="off">
+        <output className="grow truncate mono" aria-label="Value" aria-live="off" title={typeof readout === 'string' ? readout : undefined}>
           {readout}
         </output>
         {controls}

@@ -64,17 +64,17 @@ export function summaryOf(tallies: readonly Tally[], lanesPerElement: number): S
   return summary;
 }
 
-/** Halving each bound keeps the widest range of doubles finite. */
-export function binsPerUnit({ low, high, counts }: Histogram): number {
-  return high > low ? Math.min(counts.length / 2 / (high / 2 - low / 2), Number.MAX_VALUE) : 0;
+/** The bins in one unit of halved values. Halving keeps the widest range of doubles finite. */
+export function binScale({ low, high, counts }: Histogram): number {
+  return high / 2 > low / 2 ? Math.min(counts.length / (high / 2 - low / 2), Number.MAX_VALUE) : 0;
 }
 
 /** Counts the values from `low` to `high`, both included. */
 export function countBlock({ values }: Block, histogram: Histogram): void {
   const { low, high, counts } = histogram;
-  const [scale, lastBin] = [binsPerUnit(histogram), counts.length - 1];
+  const [scale, lastBin] = [binScale(histogram), counts.length - 1];
   for (let j = 0; j < values.length; j++) {
     const value = values[j]!;
-    if (value >= low && value <= high) counts[Math.min((value - low) * scale, lastBin) | 0]!++;
+    if (value >= low && value <= high) counts[Math.min((value * 0.5 - low * 0.5) * scale, lastBin) | 0]!++;
   }
 }

@@ -1,5 +1,5 @@
 import type { Page } from 'playwright-core';
-import { type Bench, writeFile } from '../bench';
+import { type Bench, exec, writeFile } from '../bench';
 import { idle, openWindow, pressRun } from '../window';
 
 const pad = {
@@ -47,4 +47,15 @@ export default async function (bench: Bench) {
       target: { atMost: 50 },
     });
   }
+  if (process.platform === 'win32') return;
+  const system = await page.context().browser()!.newBrowserCDPSession();
+  const { processInfo } = await system.send('SystemInfo.getProcessInfo');
+  const pagePid = processInfo.find(({ type }) => type === 'renderer')!.id;
+  const residentKibibytes = Number(await exec('ps', ['-o', 'rss=', '-p', String(pagePid)]));
+  bench.report({
+    what: 'The page’s memory after that',
+    value: residentKibibytes * 1024,
+    unit: 'bytes',
+    target: { atMost: 500 * 2 ** 20 },
+  });
 }

@@ -92,6 +92,12 @@ test('the kernels give the same when their work is split as on a GPU', async () 
   expect(await grouped.cells(b, grid, [0])).toEqual(await host.cells(b, grid, [0]));
 });
 
+test('a histogram spans the widest range of doubles', async () => {
+  const buffer = await make('double', [8], { expr: '(i - 3.5) * 4e307' });
+  for (const ops of [host, device])
+    expect((await ops.histogram(buffer, -1.6e308, 1.6e308, 4)).counts).toEqual([2, 2, 2, 2]);
+});
+
 test('a summary skips padding and what is not finite', async () => {
   const buffer = await make('float3', [2], { values: [1, 2, 'inf', 'nan', 4, 5] });
   expect(await host.summarize(buffer)).toEqual({

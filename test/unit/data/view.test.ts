@@ -6,6 +6,7 @@ import { addToCells, emptyCells } from '../../../core/data/analysis/cells';
 import { paintCells } from '../../../core/data/colour';
 import { columnsOf } from '../../../core/data/columns';
 import { chromeTrace } from '../../../core/data/trace';
+import { axisTicks } from '../../../core/data/view/axis';
 import { binsFor, plotGrid, plotSeries } from '../../../core/data/view/charts';
 import { fittedCamera, pictureLayout, pointUnder, visibleGrid, zoomedCamera } from '../../../core/data/view/picture';
 import { parsePosition } from '../../../core/data/view/position';
@@ -83,6 +84,17 @@ test('a lone spike and a lone NaN survive downsampling', () => {
 test('bins reach the floats that a summary’s digits stand for', () => {
   const bins = binsFor({ min: -0.1, max: 0.1, nanCount: 0, infinityCount: 0 }, ['float']);
   expect(bins).toMatchObject({ low: Math.fround(-0.1), high: Math.fround(0.1) });
+});
+
+test('any interval of doubles gets a few ticks, each with its own label', () => {
+  const double = fc.double({ noNaN: true, noDefaultInfinity: true });
+  const property = fc.property(double, double, fc.integer({ min: 1, max: 20 }), (a, b, count) => {
+    const ticks = axisTicks({ low: Math.min(a, b), high: Math.max(a, b) }, count);
+    expect(new Set(ticks.map(({ label }) => label)).size).toBe(ticks.length);
+    expect(ticks.length).toBeLessThanOrEqual(count + 1);
+    expect(ticks.every(({ place }) => place > -1e-9 && place < 1 + 1e-9)).toBe(true);
+  });
+  fc.assert(property, { seed: 1, numRuns: 2000 });
 });
 
 test('every bin of integers holds as many', () => {
