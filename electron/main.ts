@@ -9,6 +9,7 @@ import { createAppService } from './app-service';
 import { loadAppState } from './app-state';
 import { channels } from './channels';
 import { servePage } from './ipc';
+import { showMenu } from './menu';
 import { confinePages, declarePageScheme, servePageFiles } from './page-server';
 import { createWindow } from './window';
 
@@ -74,6 +75,8 @@ async function start(): Promise<void> {
   await app.whenReady();
   confinePages();
   servePageFiles(distDir);
+  // The bar is there from the start, so that the page does not jump when its commands arrive.
+  showMenu([], () => {});
   window = createWindow(distDir, state.window);
   const service = createAppService({ window, access, state, distDir, dataDir, untitledFolder, send, takeWaitingFiles });
   servePage({ app: validated(appCalls, service), workbench }, access, openFiles);

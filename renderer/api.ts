@@ -19,6 +19,6 @@ export { currentJob, runActivity, setProgress, stop } from './session/activity';
 export { announceFailure, announceSaved, chooseOpenPath, chooseSavePath, copyText, saveText } from './session/dialogs';
 export { buildNow, chooseDevice, chooseTarget, refreshDevices, runNow } from './session/live';
 export { applyFix, applyPadEdits, loadPad, usePad } from './session/pad';
-export { type Session, useSession } from './session/store';
+export { type Session, shownBuild, useSession } from './session/store';
 export { FixButtons } from './session/fix-buttons';
 export { NoResult } from './session/no-result';

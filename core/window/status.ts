@@ -1,6 +1,7 @@
+import type { CheckReport } from '../check/result';
 import { formatDuration, formatRate, plural } from '../format';
 import type { Failure } from '../outcome';
-import type { Report, RunResult } from '../run/report';
+import type { RunResult } from '../run/report';
 import { launchProblemOf } from './problems';
 
 export interface StatusPart {
@@ -9,7 +10,7 @@ export interface StatusPart {
   title: string;
   verdict?: 'good' | 'bad';
   /** What to look at for more. */
-  subject: 'build' | 'timing' | 'result' | 'problem';
+  subject: 'build' | 'timing' | 'result' | 'check' | 'problem';
 }
 
 export const failureTitles: Record<Failure['status'], string> = {
@@ -19,7 +20,7 @@ export const failureTitles: Record<Failure['status'], string> = {
   'build-failed': 'Build failed',
   'launch-failed': 'Launch failed',
   'wrong-result': 'Wrong result',
-  findings: 'Check failed',
+  findings: 'Bug found',
   crashed: 'Crashed',
   timeout: 'Timed out',
   cancelled: 'Stopped',
@@ -60,8 +61,8 @@ function runParts(run: RunResult): StatusPart[] {
 }
 
 /** A report in one line. */
-export function statusParts(report: Report): StatusPart[] {
-  const { build, run } = report;
+export function statusParts(report: CheckReport): StatusPart[] {
+  const { build, run, check } = report;
   const parts: StatusPart[] = [];
   // A binary that has not been loaded has its kernels, and no stages.
   if (build?.succeeded && build.stages.length > 0) {
@@ -73,7 +74,16 @@ export function statusParts(report: Report): StatusPart[] {
       subject: 'build',
     });
   }
-  if (run) parts.push(...runParts(run));
+  // The emulator's times say nothing about a real device's.
+  if (run) parts.push(...runParts(run).filter(({ subject }) => !check || subject !== 'timing'));
+  if (check && report.status === 'ok') {
+    parts.push({
+      text: `${check.partial ? 'partial check' : 'checked'}: no findings`,
+      title: check.coverage,
+      verdict: 'good',
+      subject: 'check',
+    });
+  }
   const failure = report.status === 'ok' ? launchProblemOf(report) : report;
   if (failure) {
     const firstError =

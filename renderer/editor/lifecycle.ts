@@ -1,16 +1,28 @@
 import { create } from 'zustand';
 import type { Outcome } from '../../core/outcome';
 import { newPadText } from '../../core/pad/edit';
-import { binaryExtensions, fileKind, fileName, padFileOf, sourceExtensions } from '../../core/pad/names';
+import { binaryExtensions, extensionOf, fileKind, fileName, padFileOf, sourceExtensions } from '../../core/pad/names';
 import { movePad } from '../../core/window/move-pad';
 import { resolvePath } from '../../core/window/paths';
 import { host, startup } from '../host/bridge';
 import { announceFailure, chooseOpenPaths, chooseSavePath } from '../session/dialogs';
 import { toast } from '../ui/toasts';
-import { allDocuments, announceChange, documentOf, dropDocument, isUntitled, loadDocument, replaceText, textOf, useDocuments } from './documents';
+import {
+  allDocuments,
+  announceChange,
+  documentOf,
+  dropDocument,
+  isUntitled,
+  loadDocument,
+  replaceText,
+  textOf,
+  useDocuments,
+} from './documents';
 import { activeEditor } from './monaco';
 import { revealPosition } from './reveal';
 import { writeDocument } from './save';
+
+const dataOnlyExtensions = ['npy', 'csv', 'png'];
 
 export const useRecent = create(() => ({ files: startup.recent }));
 
@@ -21,6 +33,13 @@ async function noteRecent(file: string): Promise<void> {
 
 export async function openFiles(files: readonly string[]): Promise<void> {
   for (const file of files) {
+    if (dataOnlyExtensions.includes(extensionOf(file))) {
+      toast({
+        message: `${fileName(file)} is data, not a kernel.`,
+        detail: 'To load it, open a buffer in Launch and set "Starts as" to a file.',
+      });
+      continue;
+    }
     await revealPosition({ file });
     if (documentOf(file)) void noteRecent(file);
   }
@@ -57,9 +76,14 @@ function withHiddenPad(path: string): string[] {
 /** Takes documents out of the window, unsaved text and all. */
 function discard(paths: string[], successor?: string): void {
   const { tabs, active } = useDocuments.getState();
-  const remaining = [...new Set(tabs.flatMap((tab) => (tab === paths[0] && successor ? [successor] : paths.includes(tab) ? [] : [tab])))];
+  const remaining = [
+    ...new Set(tabs.flatMap((tab) => (tab === paths[0] && successor ? [successor] : paths.includes(tab) ? [] : [tab]))),
+  ];
   const neighbour = remaining[Math.min(tabs.indexOf(active ?? ''), remaining.length - 1)];
-  useDocuments.setState({ tabs: remaining, active: active && paths.includes(active) ? (successor ?? neighbour) : active });
+  useDocuments.setState({
+    tabs: remaining,
+    active: active && paths.includes(active) ? (successor ?? neighbour) : active,
+  });
   for (const path of paths) {
     const wasDirty = documentOf(path)?.dirty;
     dropDocument(path);
@@ -74,7 +98,10 @@ async function copyPad(from: string, to: string): Promise<boolean> {
   if (!pad?.model || (!pad.dirty && pad.stamp === undefined)) return true;
   const existing = await host.readDocument({ file: newPad });
   if (existing.status === 'ok' && existing.disk.kind !== 'missing') {
-    const question = { message: `${fileName(newPad)} already exists.`, detail: `It holds the launch settings for ${fileName(to)}.` };
+    const question = {
+      message: `${fileName(newPad)} already exists.`,
+      detail: `It holds the launch settings for ${fileName(to)}.`,
+    };
     if ((await host.ask({ ...question, buttons: ['Replace Its Settings', 'Keep Its Settings'] })) !== 0) return true;
   }
   const text = movePad(textOf(pad.model), oldPad, newPad, { [from]: to });
@@ -122,13 +149,20 @@ export async function closeTab(path: string): Promise<void> {
   // A pad stays in force, unsaved or not, for as long as its source is open.
   if (tabs.some((tab) => tab !== path && padFileOf(tab) === path) && (isUntitled(path) || !documentOf(path)?.dirty)) {
     const remaining = tabs.filter((tab) => tab !== path);
-    return useDocuments.setState(({ active }) => ({ tabs: remaining, active: active === path ? remaining.find((tab) => padFileOf(tab) === path) : active }));
+    return useDocuments.setState(({ active }) => ({
+      tabs: remaining,
+      active: active === path ? remaining.find((tab) => padFileOf(tab) === path) : active,
+    }));
   }
   const closing = isUntitled(path) ? [path, padFileOf(path)] : withHiddenPad(path);
   const unsaved = closing.filter((file) => documentOf(file)?.dirty);
   if (unsaved.length > 0) {
     const message = `Save the changes to ${unsaved.map(fileName).join(' and ')}?`;
-    const answer = await host.ask({ message, detail: 'They are lost if you do not.', buttons: ['Save', "Don't Save", 'Cancel'] });
+    const answer = await host.ask({
+      message,
+      detail: 'They are lost if you do not.',
+      buttons: ['Save', "Don't Save", 'Cancel'],
+    });
     if (answer === 2 || (answer === 0 && !(await save(path)))) return;
   }
   discard(closing);

@@ -78,6 +78,11 @@ const colourTokens = {
   '--bg-selected': ['list.activeSelectionBackground', 'quickInputList.focusBackground', 'menu.selectionBackground'],
   '--border': ['editorIndentGuide.background1'],
   '--border-strong': ['editorWidget.border', 'editorHoverWidget.border', 'editorIndentGuide.activeBackground1'],
+  '--text-muted': [
+    'editorBracketHighlight.foreground1',
+    'editorBracketHighlight.foreground2',
+    'editorBracketHighlight.foreground3',
+  ],
   '--danger': ['editorError.foreground'],
   '--warning': ['editorWarning.foreground'],
 } as const;

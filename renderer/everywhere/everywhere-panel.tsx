@@ -20,9 +20,18 @@ function firstProblem(report: Report): string {
 const columns: Column<Report>[] = [
   { title: 'Device', cell: ({ device }) => device?.name },
   { title: 'Platform', cell: ({ device }) => <span className="muted">{device?.platform}</span> },
-  { title: 'Result', cell: ({ status }) => (status === 'ok' ? <Badge tone="success">Built</Badge> : <Badge tone="danger">{failureTitles[status]}</Badge>) },
-  { title: 'Measured time', align: 'right', cell: ({ build }) => build && (build.stages.every(({ reused }) => reused) ? 'unchanged' : formatDuration(build.durationNs)) },
-  { title: 'First problem', width: '40%', cell: firstProblem },
+  {
+    title: 'Result',
+    cell: ({ status }) =>
+      status === 'ok' ? <Badge tone="success">Built</Badge> : <Badge tone="danger">{failureTitles[status]}</Badge>,
+  },
+  {
+    title: 'Measured time',
+    align: 'right',
+    cell: ({ build }) =>
+      build && (build.stages.every(({ reused }) => reused) ? 'unchanged' : formatDuration(build.durationNs)),
+  },
+  { title: 'First problem', cell: firstProblem },
 ];
 
 export default function EverywherePanel() {
@@ -56,7 +65,13 @@ export default function EverywherePanel() {
       </PanelBar>
       <Stale stale={built.changes !== changeCount()}>
         <div className="scroll">
-          <Table label="Builds by device" columns={columns} rows={reports} onSelect={switchTo} isSelected={(report) => report.device?.index === device?.index} />
+          <Table
+            label="Builds by device"
+            columns={columns}
+            rows={reports}
+            onSelect={switchTo}
+            isSelected={(report) => report.device?.index === device?.index}
+          />
         </div>
       </Stale>
     </>

@@ -1,8 +1,13 @@
 import { Command as Menu } from 'cmdk';
 import { Check, Search } from 'lucide-react';
-import { menuNames } from '../../core/contract/app';
 import { useSession } from '../session/store';
 import { commandsInMenuOrder, isEnabled, runCommand, shortcutText } from './commands';
+import type { Command } from './registry';
+
+const menuOrder = ['Run', 'File', 'View', 'Edit', 'Help'];
+
+/** The likeliest commands first, and submenus' long lists last. */
+const rankOf = ({ menu, submenu }: Command) => menuOrder.indexOf(menu) + (submenu ? menuOrder.length : 0);
 
 function open(dialog: HTMLDialogElement | null): void {
   dialog?.showModal();
@@ -11,7 +16,9 @@ function open(dialog: HTMLDialogElement | null): void {
 
 export default function Palette({ onClose }: { onClose: () => void }) {
   const session = useSession();
-  const commands = commandsInMenuOrder().filter((command) => command.id !== 'view.palette' && isEnabled(command, session));
+  const commands = commandsInMenuOrder().filter(
+    (command) => command.id !== 'view.palette' && isEnabled(command, session),
+  );
   return (
     <dialog className="palette" aria-label="Command palette" closedby="any" ref={open} onClose={onClose}>
       <Menu label="Search commands" loop>
@@ -21,28 +28,26 @@ export default function Palette({ onClose }: { onClose: () => void }) {
         </div>
         <Menu.List label="Commands">
           <Menu.Empty>No command matches.</Menu.Empty>
-          {menuNames.flatMap((menu) =>
-            commands
-              .filter((command) => command.menu === menu)
-              .map(({ id, title, submenu, shortcut, icon: Icon, checked }) => (
-                <Menu.Item
-                  key={id}
-                  value={submenu ? `${submenu}: ${title}` : title}
-                  onSelect={() => {
-                    // Closing first gives the focus back to where the command should act.
-                    document.querySelector<HTMLDialogElement>('dialog.palette')?.close();
-                    runCommand(id);
-                  }}
-                >
-                  <span className="palette-icon">{checked?.(session) ? <Check /> : Icon && <Icon />}</span>
-                  <span className="grow truncate">
-                    {submenu && <span className="muted">{submenu}: </span>}
-                    {title}
-                  </span>
-                  {shortcut && <kbd>{shortcutText(shortcut)}</kbd>}
-                </Menu.Item>
-              )),
-          )}
+          {commands
+            .sort((a, b) => rankOf(a) - rankOf(b))
+            .map(({ id, title, submenu, shortcut, icon: Icon, checked }) => (
+              <Menu.Item
+                key={id}
+                value={submenu ? `${submenu}: ${title}` : title}
+                onSelect={() => {
+                  // Closing first gives the focus back to where the command should act.
+                  document.querySelector<HTMLDialogElement>('dialog.palette')?.close();
+                  runCommand(id);
+                }}
+              >
+                <span className="palette-icon">{checked?.(session) ? <Check /> : Icon && <Icon />}</span>
+                <span className="grow truncate">
+                  {submenu && <span className="muted">{submenu}: </span>}
+                  {title}
+                </span>
+                {shortcut && <kbd>{shortcutText(shortcut)}</kbd>}
+              </Menu.Item>
+            ))}
         </Menu.List>
       </Menu>
     </dialog>

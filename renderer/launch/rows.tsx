@@ -6,7 +6,12 @@ import { classes, IconButton, TextField } from '../ui';
 import type { Field } from './field';
 
 export const GuessMark = () => (
-  <span className="guess-mark" role="img" aria-label="guessed" title="Guessed from the kernel. Edit it to make it yours.">
+  <span
+    className="guess-mark"
+    role="img"
+    aria-label="guessed"
+    title="Guessed from the kernel. Edit it to make it yours."
+  >
     <Sparkles />
   </span>
 );
@@ -31,14 +36,34 @@ export function Row({ name, label = name, title, field, removes, isCode, childre
         {name}
       </span>
       <div className="row-control">{children}</div>
-      {field?.isGuess ? <GuessMark /> : field?.reset ? <IconButton icon={removes ? X : RotateCcw} label={`${removes ? 'Remove' : 'Reset'} ${label}`} onClick={field.reset} /> : <span />}
+      {field?.isGuess ? (
+        <GuessMark />
+      ) : field?.reset ? (
+        <IconButton
+          icon={removes ? X : RotateCcw}
+          label={`${removes ? 'Remove' : 'Reset'} ${label}`}
+          onClick={field.reset}
+        />
+      ) : (
+        <span />
+      )}
       {below && <div className="row-below">{below}</div>}
     </div>
   );
 }
 
 /** Its range follows typed values, and stays put under a drag. */
-function Slider({ label, value, isInteger, field }: { label: string; value: number; isInteger: boolean; field: Field }) {
+function Slider({
+  label,
+  value,
+  isInteger,
+  field,
+}: {
+  label: string;
+  value: number;
+  isInteger: boolean;
+  field: Field;
+}) {
   const [drag, setDrag] = useState({ anchor: value, isInteger, value });
   const [isHeld, setHeld] = useState(false);
   const base = isHeld || drag.value === value ? drag : { anchor: value, isInteger, value };
@@ -76,16 +101,29 @@ export function TextRow({ parse = valueOfText, placeholder, slider, ...row }: Te
   const { field, name, label = name } = row;
   const text = textOfValue(field.value);
   const resolved = textOfValue(field.resolved);
-  const showsResolved = [field.value].flat().some((part) => typeof part === 'string') && resolved !== '' && resolved !== text;
+  const showsResolved =
+    [field.value].flat().some((part) => typeof part === 'string') && resolved !== '' && resolved !== text;
   return (
-    <Row {...row} below={slider && typeof field.value === 'number' && <Slider label={label} value={field.value} isInteger={slider === 'integer'} field={field} />}>
-      <span className="value-box">
-        <TextField mono label={label} value={text} placeholder={placeholder} invalid={field.isInvalid} onCommit={(typed) => field.set(typed.trim() === '' ? undefined : parse(typed))} />
-        {showsResolved && (
-          <span className="resolved mono truncate" title={`Comes to ${resolved}`}>
-            {resolved}
-          </span>
-        )}
+    <Row
+      {...row}
+      below={
+        slider &&
+        typeof field.value === 'number' && (
+          <Slider label={label} value={field.value} isInteger={slider === 'integer'} field={field} />
+        )
+      }
+    >
+      <span className="value-box" style={{ '--resolved-length': resolved.length } as object}>
+        <TextField
+          mono
+          label={label}
+          value={text}
+          title={showsResolved ? `${text} = ${resolved}` : undefined}
+          placeholder={placeholder}
+          invalid={field.isInvalid}
+          onCommit={(typed) => field.set(typed.trim() === '' ? undefined : parse(typed))}
+        />
+        {showsResolved && <span className="resolved mono truncate">{resolved}</span>}
       </span>
     </Row>
   );

@@ -1,7 +1,7 @@
 import { Copy, ScrollText } from 'lucide-react';
 import { formatDuration } from '../../core/format';
 import { fileName } from '../../core/pad/names';
-import { copyText, NoResult, useSession } from '../api';
+import { copyText, NoResult, shownBuild, useSession } from '../api';
 import { Badge, Empty, IconButton, Stale } from '../ui';
 import { TextViewer } from '../ui/text-viewer';
 import './log.css';
@@ -9,12 +9,14 @@ import './log.css';
 const stageTitles = { build: 'Build', compile: 'Compile', link: 'Link' };
 
 export default function LogPanel() {
-  const build = useSession(({ report }) => report?.build);
+  const build = useSession(shownBuild);
   const stale = useSession((session) => session.stale);
   if (!build || (build.stages.length === 0 && !build.log)) {
     return (
       <NoResult icon={ScrollText} title="Nothing reached the compiler">
-        {build?.succeeded ? 'A binary is loaded only when you build or run it.' : 'Problems says what stopped the build.'}
+        {build?.succeeded
+          ? 'A binary is loaded only when you build or run it.'
+          : 'Problems says what stopped the build.'}
       </NoResult>
     );
   }

@@ -1,10 +1,16 @@
 import { Copy, FileWarning, X } from 'lucide-react';
 import { traitsOf } from '../../core/device/traits';
 import type { Json } from '../../core/outcome';
-import { languageVersionIn, optionWords, standardOptions, withFlag, withLanguageVersion } from '../../core/window/build-options';
+import {
+  languageVersionIn,
+  optionWords,
+  standardOptions,
+  withFlag,
+  withLanguageVersion,
+} from '../../core/window/build-options';
 import { numberOfText, textOfValue } from '../../core/window/form-text';
 import { isObject, type JsonObject } from '../../core/window/pad-text';
-import { applyPadEdits, copyText, runCommand, usePad, useSession } from '../api';
+import { applyPadEdits, copyText, runCommand, shownBuild, usePad, useSession } from '../api';
 import { NoFile } from '../session/no-result';
 import { Button, Checkbox, Empty, IconButton, Section, Select, TextField } from '../ui';
 import { AddField } from '../ui/add-field';
@@ -14,7 +20,8 @@ import { PathList, pathLists } from './path-list';
 /** A macro is text: 1.0 must not become the integer 1. */
 const macroValue = (text: string) => (String(numberOfText(text)) === text ? numberOfText(text) : text);
 
-const setDefine = (name: string, text?: string) => void applyPadEdits([{ path: ['defines', name], value: text === undefined ? undefined : macroValue(text) }]);
+const setDefine = (name: string, text?: string) =>
+  void applyPadEdits([{ path: ['defines', name], value: text === undefined ? undefined : macroValue(text) }]);
 const setOptions = (text: string) => void applyPadEdits([{ path: ['options'], value: text.trim() || undefined }]);
 
 function Defines({ defines }: { defines?: Json }) {
@@ -25,7 +32,12 @@ function Defines({ defines }: { defines?: Json }) {
           <span className="mono truncate" title={name}>
             {name}
           </span>
-          <TextField mono label={`Define ${name}`} value={textOfValue(value)} onCommit={(text) => setDefine(name, text)} />
+          <TextField
+            mono
+            label={`Define ${name}`}
+            value={textOfValue(value)}
+            onCommit={(text) => setDefine(name, text)}
+          />
           <IconButton icon={X} label={`Remove ${name}`} onClick={() => setDefine(name)} />
         </div>
       ))}
@@ -47,8 +59,21 @@ function Compiler({ options }: { options: string }) {
   return (
     <Section title="Compiler">
       <div className="stack">
-        <Select label="Language version" value={version} options={versions} disabled={!words} onChange={(chosen) => words && setOptions(withLanguageVersion(words, chosen))} />
-        <TextField mono label="Build options" placeholder="Any build options" invalid={!words} value={options} onCommit={setOptions} />
+        <Select
+          label="Language version"
+          value={version}
+          options={versions}
+          disabled={!words}
+          onChange={(chosen) => words && setOptions(withLanguageVersion(words, chosen))}
+        />
+        <TextField
+          mono
+          label="Build options"
+          placeholder="Any build options"
+          invalid={!words}
+          value={options}
+          onCommit={setOptions}
+        />
         {standardOptions.map(({ flag, title, description }) => (
           <Checkbox
             key={flag}
@@ -71,12 +96,17 @@ function Compiler({ options }: { options: string }) {
 }
 
 function Sent() {
-  const stages = useSession(({ report }) => report?.build?.stages);
+  const stages = useSession(shownBuild)?.stages;
   if (!stages?.length) return null;
-  const sent = [...new Set(stages.map(({ kind, options }) => (stages.length > 1 ? `${kind}: ${options}` : options)))].join('\n');
+  const sent = [
+    ...new Set(stages.map(({ kind, options }) => (stages.length > 1 ? `${kind}: ${options}` : options))),
+  ].join('\n');
   return (
     <div className="options-sent">
-      <Section title="Sent to the compiler" actions={<IconButton icon={Copy} label="Copy the options" onClick={() => void copyText(sent)} />}>
+      <Section
+        title="Sent to the compiler"
+        actions={<IconButton icon={Copy} label="Copy the options" onClick={() => void copyText(sent)} />}
+      >
         <pre tabIndex={0}>{sent || '(no options)'}</pre>
       </Section>
     </div>
@@ -89,7 +119,11 @@ export default function OptionsPanel() {
   if (path === undefined) return <NoFile />;
   if (!pad) {
     return (
-      <Empty icon={FileWarning} title="The pad cannot be read" action={<Button onClick={() => runCommand('file.openPad')}>Edit the pad</Button>}>
+      <Empty
+        icon={FileWarning}
+        title="The pad cannot be read"
+        action={<Button onClick={() => runCommand('file.openPad')}>Edit the pad</Button>}
+      >
         Mend it as text, and its options come back here.
       </Empty>
     );

@@ -7,13 +7,17 @@ import { useProblems } from './store';
 
 const fixCommand = 'clpad.applyFix';
 
-/** The word at a problem's column, or its whole line when it has no column. */
-function rangeOf(model: TextModel, { line = 1, column }: Problem): IRange {
+/** The word that a compiler points at. A finding is about its whole line. */
+function rangeOf(model: TextModel, { line = 1, column, origin }: Problem): IRange {
   const position = toMonacoPosition(model, { line, column });
   const { lineNumber } = position;
-  const [startColumn, endColumn] = column
-    ? [position.column, model.getWordAtPosition({ lineNumber, column: position.column + 1 })?.endColumn ?? position.column + 1]
-    : [model.getLineFirstNonWhitespaceColumn(lineNumber), model.getLineMaxColumn(lineNumber)];
+  const [startColumn, endColumn] =
+    column && origin === 'build'
+      ? [
+          position.column,
+          model.getWordAtPosition({ lineNumber, column: position.column + 1 })?.endColumn ?? position.column + 1,
+        ]
+      : [model.getLineFirstNonWhitespaceColumn(lineNumber), model.getLineMaxColumn(lineNumber)];
   return { startLineNumber: lineNumber, endLineNumber: lineNumber, startColumn, endColumn };
 }
 
@@ -24,7 +28,11 @@ function problemsIn(model: TextModel): Problem[] {
 
 /** Shows problems in the text, and offers their fixes as quick fixes. */
 export function connectMarkers(monaco: Monaco): void {
-  const severities = { error: monaco.MarkerSeverity.Error, warning: monaco.MarkerSeverity.Warning, note: monaco.MarkerSeverity.Info };
+  const severities = {
+    error: monaco.MarkerSeverity.Error,
+    warning: monaco.MarkerSeverity.Warning,
+    note: monaco.MarkerSeverity.Info,
+  };
   const marked = new WeakMap<TextModel, Problem[]>();
   const mark = () => {
     const { problems } = useProblems.getState();
@@ -50,7 +58,12 @@ export function connectMarkers(monaco: Monaco): void {
       actions: problemsIn(model)
         .filter(({ line = 0 }) => line >= range.startLineNumber && line <= range.endLineNumber)
         .flatMap(({ fixes = [] }) => fixes)
-        .map((fix) => ({ title: fix.title, kind: 'quickfix', isPreferred: true, command: { id: fixCommand, title: fix.title, arguments: [fix] } })),
+        .map((fix) => ({
+          title: fix.title,
+          kind: 'quickfix',
+          isPreferred: true,
+          command: { id: fixCommand, title: fix.title, arguments: [fix] },
+        })),
       dispose() {},
     }),
   });

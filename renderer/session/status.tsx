@@ -6,15 +6,17 @@ import { showPanel } from '../frame/layout';
 import { Badge, classes, ToneIcon } from '../ui';
 import { useRunSettings, useSession } from './store';
 
-const panelsBySubject = { build: 'log', timing: 'timeline', result: 'buffers', problem: 'problems' };
+const panelsBySubject = { build: 'log', timing: 'timeline', result: 'buffers', check: 'check', problem: 'problems' };
 const tones = { good: 'success', bad: 'danger' } as const;
 
 export function ActivityStatus() {
-  const { busy, isListing, wasStopped } = useSession(useShallow(({ busy, devices, wasStopped }) => ({ busy, isListing: !devices, wasStopped })));
+  const { busy, isListing, wasStopped } = useSession(
+    useShallow(({ busy, devices, wasStopped }) => ({ busy, isListing: !devices, wasStopped })),
+  );
   if (!busy && !isListing) return wasStopped && <Badge>Stopped</Badge>;
   return (
     <span className="status-item activity-status toned tone-accent">
-      <LoaderCircle className="spinner" />
+      <LoaderCircle />
       {busy?.label ?? 'Finding devices'}…{busy?.progress?.text && <span className="muted">{busy.progress.text}</span>}
       {busy?.progress?.fraction !== undefined && <progress aria-label="Progress" value={busy.progress.fraction} />}
     </span>
@@ -26,7 +28,8 @@ export function ResultStatus() {
     useShallow(({ report, stale, busy, pending, lastRun, runStale }) => ({
       report,
       isOld: stale && !busy && !pending,
-      offersRun: !busy && !pending && !stale && report?.status === 'ok' && !report.launchProblem && (!lastRun || runStale),
+      offersRun:
+        !busy && !pending && !stale && report?.status === 'ok' && !report.launchProblem && (!lastRun || runStale),
     })),
   );
   return (
@@ -36,7 +39,12 @@ export function ResultStatus() {
           <button
             key={index}
             type="button"
-            className={classes('status-item', verdict && `toned tone-${tones[verdict]}`, verdict === 'bad' && 'is-message', isOld && 'is-stale')}
+            className={classes(
+              'status-item',
+              verdict && `toned tone-${tones[verdict]}`,
+              verdict === 'bad' && 'is-message',
+              isOld && 'is-stale',
+            )}
             title={title}
             onClick={() => showPanel(panelsBySubject[subject])}
           >
@@ -56,6 +64,10 @@ export function ResultStatus() {
 
 export function LiveStatus() {
   const live = useRunSettings((settings) => settings.live);
-  const { armed, hasProgram } = useSession(useShallow(({ armed, file }) => ({ armed, hasProgram: file !== undefined })));
-  return hasProgram && <span className="status-item">{!live ? 'Live is off' : armed ? 'Edits rerun' : 'Edits rebuild'}</span>;
+  const { armed, hasProgram } = useSession(
+    useShallow(({ armed, file }) => ({ armed, hasProgram: file !== undefined })),
+  );
+  return (
+    hasProgram && <span className="status-item">{!live ? 'Live is off' : armed ? 'Edits rerun' : 'Edits rebuild'}</span>
+  );
 }

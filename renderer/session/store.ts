@@ -66,3 +66,6 @@ interface RunSettings {
 }
 
 export const useRunSettings = createSetting<RunSettings>('run', { live: true, timeoutSeconds: defaultTimeoutSeconds });
+
+/** The build to speak of. A check's report has none, so that the real device's stays on show. */
+export const shownBuild = ({ report, lastBuild }: Session) => report?.build ?? (report?.run && lastBuild?.build);
