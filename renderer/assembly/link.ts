@@ -60,6 +60,8 @@ export function trackFocus(editor: Editor, originsAt: (line: number) => SourceLi
     if (line !== pointedLine) useFocus.setState({ pointer: focusAt(line, 'pointer') });
     pointedLine = line;
   };
+  // The cursor may have moved while the build was out of date.
+  if (editor.hasTextFocus()) useFocus.setState({ cursor: focusAt(editor.getPosition()?.lineNumber, 'cursor') });
   const subscriptions = [
     editor.onMouseMove(({ target }) => point(target.position?.lineNumber)),
     editor.onMouseLeave(() => point()),
@@ -100,7 +102,7 @@ export function showFocus(editor: Editor, linesOf: (focus: Focus) => number[]): 
       focus?.by === 'pointer' ? dwellMs : 0,
     );
   };
-  show(useFocus.getState().cursor !== undefined && editor.getScrollTop() === 0);
+  show(editor.getScrollTop() === 0);
   // When the pointer leaves, the cursor's lines are marked again, but nothing jumps.
   const unsubscribe = useFocus.subscribe((now, before) =>
     show(now.pointer !== undefined || now.cursor !== before.cursor),

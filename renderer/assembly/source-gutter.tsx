@@ -6,7 +6,7 @@ import { type Listing, type Mark, markNames, type SourceLine } from '../../core/
 import type { LineCost, SourceCosts } from '../../core/nvidia/listing-view';
 import { pathOf, useDocuments, useSourceEditor, viewerOptions } from '../api';
 import { linksOf, showFocus, trackFocus } from './link';
-import { languageNames } from './store';
+import { languageNames, useIsStale } from './store';
 import { type Editor, wholeLine } from './viewer';
 
 const markLetters: Record<Mark, string> = {
@@ -19,7 +19,7 @@ const markLetters: Record<Mark, string> = {
   division: '÷',
 };
 /** Room beside the line numbers for a count and three marks. */
-const gutterCharacters = 7;
+const gutterCharacters = 6;
 
 interface GutterProps {
   language: string;
@@ -68,6 +68,17 @@ function attach(editor: Editor, { costs, colourOf }: GutterProps, onRows: (rows:
     editor.onDidChangeHiddenAreas,
     editor.onDidChangeModelContent,
   ].map((listen) => listen(report));
+  // Lines that were deleted or pasted over would pile their colours up on one line.
+  subscriptions.push(
+    model.onDidChangeContent(({ changes }) => {
+      if (changes.every(({ range }) => range.startLineNumber === range.endLineNumber)) return;
+      queueMicrotask(() => {
+        if (model.isDisposed()) return;
+        model.deltaDecorations(ids, []);
+        report();
+      });
+    }),
+  );
   report();
   const stops = [
     trackFocus(editor, (line) => {
@@ -98,16 +109,21 @@ function Gutter({ editor, language, costs, colourOf }: GutterProps & { editor: E
     const widget = { getId: () => 'clpad.costs', getDomNode: () => host, getPosition: () => null };
     const { lineNumbersMinChars = 0 } = viewerOptions();
     editor.addOverlayWidget(widget);
-    editor.updateOptions({ lineNumbersMinChars: lineNumbersMinChars + gutterCharacters });
+    const digits = Math.max(lineNumbersMinChars, String(editor.getModel()?.getLineCount()).length);
+    editor.updateOptions({ lineNumbersMinChars: digits + gutterCharacters });
     return () => {
       editor.removeOverlayWidget(widget);
       editor.updateOptions({ lineNumbersMinChars });
     };
-  }, [editor, host]);
+  }, [editor, host, activeFile]);
 
+  // An edit that is undone brings the same build back, and the lines must be found again.
+  const isStale = useIsStale();
+  const [freshness, setFreshness] = useState({ isStale, builds: 0 });
+  if (isStale !== freshness.isStale) setFreshness({ isStale, builds: freshness.builds + (isStale ? 0 : 1) });
   useEffect(
     () => attach(editor, { language, costs, colourOf }, setRows),
-    [editor, activeFile, language, costs, colourOf],
+    [editor, activeFile, freshness.builds, language, costs, colourOf],
   );
 
   const content = rows.map(({ line, top, cost }) => {

@@ -57,6 +57,13 @@ export function useIsOffline(): boolean {
   return useSession((session) => isOffline(session, { preferOffline }));
 }
 
+/** The compilation on screen is older than the text. */
+export function useIsStale(): boolean {
+  const offline = useIsOffline();
+  const isEdited = useSession(({ stale, buildStale }) => (offline ? stale : buildStale));
+  return useAssembly(({ behind, failure }) => behind || failure !== undefined) || isEdited;
+}
+
 export function offlineArchOf(wanted: string, tools?: OfflineTargets): string {
   return !tools || tools.targets.includes(wanted) ? wanted : (tools.targets.at(-1) ?? wanted);
 }

@@ -1,4 +1,4 @@
-import { Binary, Cpu, Download, LoaderCircle } from 'lucide-react';
+import { Binary, Cpu, Download, LoaderCircle, SquareFunction } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { findArchitecture } from '../../core/nvidia/architectures';
 import { offlineCaveat, offlineName } from '../../core/nvidia/assembler';
@@ -7,7 +7,15 @@ import { announceFailure, copyText, NoResult, revealPosition, useSession, workbe
 import { Button, Empty, Notice, PanelBar, Select, Stale } from '../ui';
 import './assembly.css';
 import { tryAgain, useNeed } from './follow';
-import { type Compilation, driverArchOf, offlineArchOf, useAssembly, useAssemblySettings, useIsOffline } from './store';
+import {
+  type Compilation,
+  driverArchOf,
+  offlineArchOf,
+  useAssembly,
+  useAssemblySettings,
+  useIsOffline,
+  useIsStale,
+} from './store';
 
 /** Chooses between the device's driver and each offline architecture. */
 export function CompilerPicker() {
@@ -40,6 +48,12 @@ export function CompilerPicker() {
     />
   );
 }
+
+export const NoKernel = () => (
+  <Empty icon={SquareFunction} title="The program has no kernel">
+    Declare one with <code>kernel void</code>.
+  </Empty>
+);
 
 export const Working = ({ title }: { title: string }) => <Empty icon={LoaderCircle} title={title} />;
 
@@ -98,18 +112,20 @@ function OfflineFailure({ failure: { message, file, line, column } }: { failure:
 /** Shows the newest compilation, dimmed when it is out of date, or else says why there is none. */
 export function WithCompilation({ children }: { children: (compilation: Compilation) => ReactNode }) {
   useNeed('build');
-  const { current, failure, behind, tools } = useAssembly();
+  const { current, failure, tools } = useAssembly();
   const offline = useIsOffline();
   const hasFile = useSession(({ file }) => file !== undefined);
   const isBroken = useSession(({ report }) => report?.status === 'build-failed');
-  const isEdited = useSession(({ stale, buildStale }) => (offline ? stale : buildStale));
+  const isStale = useIsStale();
+  const isEdited = useSession(({ stale }) => stale);
   const isIdle = useSession(({ busy, pending, devices }) => !busy && !pending && devices !== undefined);
 
+  if (current?.build.kernels.length === 0 && current.listing.functions.length === 0) return <NoKernel />;
   if (current)
     return (
       <>
         {failure && !isBroken && <OfflineFailure failure={failure} />}
-        <Stale stale={isEdited || behind || failure !== undefined}>{children(current)}</Stale>
+        <Stale stale={isStale}>{children(current)}</Stale>
       </>
     );
   const missing = hasFile && offline ? (tools?.missing ?? []) : [];

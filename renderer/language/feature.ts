@@ -1,4 +1,4 @@
-import { activeEditor, type Command, type Feature, modelOf, useDocuments, whenMonacoLoads } from '../api';
+import { activeEditor, loadMonaco, type Command, type Feature, modelOf, useDocuments, whenMonacoLoads } from '../api';
 import { dimInactiveCode } from './inactive';
 import './language.css';
 import { registerProviders } from './providers';
@@ -12,9 +12,11 @@ const editorCommand = (id: string, title: string, shortcut: string, action: stri
   group: '3',
   shortcut,
   enabled: () => activeLanguage() === 'opencl' || activeLanguage() === 'json',
-  run() {
-    activeEditor()?.focus();
-    activeEditor()?.trigger('menu', action, null);
+  async run() {
+    // A listing that has the focus has definitions too.
+    const editor = (await loadMonaco()).editor.getEditors().find((other) => other.hasTextFocus()) ?? activeEditor();
+    editor?.focus();
+    editor?.trigger('menu', action, null);
   },
 });
 

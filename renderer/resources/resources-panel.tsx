@@ -1,4 +1,3 @@
-import { SquareFunction } from 'lucide-react';
 import { useMemo } from 'react';
 import { formatBytes } from '../../core/format';
 import { offlineCaveat } from '../../core/nvidia/assembler';
@@ -7,8 +6,8 @@ import { formatOccupancy } from '../../core/nvidia/occupancy';
 import { spillBytes } from '../../core/nvidia/sweep';
 import type { KernelInfo, KernelResources } from '../../core/types/signature';
 import { chooseKernel, type Compilation, useForm, useKernel } from '../assembly/store';
-import { CompilerPicker, WithCompilation } from '../assembly/with-compilation';
-import { type Column, Empty, Figure, PanelBar, Section, Table } from '../ui';
+import { CompilerPicker, NoKernel, WithCompilation } from '../assembly/with-compilation';
+import { type Column, Figure, PanelBar, Section, Table } from '../ui';
 import { AdviceSection } from './advice-section';
 import { CompilerSettings } from './compiler-settings';
 import { OccupancySection } from './occupancy-section';
@@ -97,12 +96,7 @@ function Resources({ compilation }: { compilation: Compilation }) {
   const kernel = useKernel(compilation);
   const form = useForm(compilation);
   const occupancy = useMemo(() => kernel && occupancyOfKernel(arch, kernel, form), [arch, kernel, form]);
-  if (!kernel)
-    return (
-      <Empty icon={SquareFunction} title="The program has no kernel">
-        Declare one with <code>kernel void</code>.
-      </Empty>
-    );
+  if (!kernel) return <NoKernel />;
   const log = build.log.split('\n').filter((line) => /^ptxas|bytes stack frame/.test(line));
   return (
     <div className="resources scroll">

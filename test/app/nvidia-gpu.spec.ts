@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from '@playwright/test';
-import { codeLine, figure, focusedText, goToLine, gutter, mixedSource, region, setCap } from './nvidia-support';
+import { codeLine, figure, focusedText, goToLine, gutter, mixedSource, setCap } from './nvidia-support';
 import { type App, folderWith, launchApp, root } from './support';
 
 const listed = execFileSync(process.execPath, [join(root, 'dist/cli/clpad.cjs'), 'devices', '--json'], {
@@ -48,7 +48,7 @@ test.afterAll(() => app?.close());
 
 async function expectRegisters() {
   await app.idle();
-  const resources = region(app, 'Resources');
+  const resources = app.contents('Resources');
   await expect(resources).not.toContainText('Out of date');
   const counts = resources.getByRole('table', { name: 'Kernels' }).locator('tbody td:nth-child(2)');
   await expect(counts).toHaveText(isHopper ? ['32', '74', '33'] : [/^\d+$/, /^\d+$/, /^\d+$/]);
@@ -56,7 +56,7 @@ async function expectRegisters() {
 }
 
 test("the driver's registers show on every build", async () => {
-  await expect(region(app, 'Resources').getByRole('combobox', { name: 'NVIDIA target' })).toHaveValue('driver');
+  await expect(app.contents('Resources').getByRole('combobox', { name: 'NVIDIA target' })).toHaveValue('driver');
   await expectRegisters();
   await app.command('run.build');
   await expectRegisters();
@@ -71,8 +71,8 @@ test('source lines are linked to the PTX', async () => {
   await app.run();
   await expect(gutter(app, 13)).toHaveText(/^GL\d+$/);
   await goToLine(app, 14);
-  await expect.poll(() => focusedText(region(app, 'PTX'))).toContain('st.shared.f32');
-  await expect(region(app, 'Resources')).toContainText(/Yes: 16,384 groups make/);
+  await expect.poll(() => focusedText(app.contents('PTX'))).toContain('st.shared.f32');
+  await expect(app.contents('Resources')).toContainText(/Yes: 16,384 groups make/);
   await app.setTheme('dark');
   await app.screenshot('nvidia-gpu');
 });
@@ -94,7 +94,7 @@ test('line information changes no instruction, and is saved only when asked for'
 });
 
 test('pressure spills at a cap of 32, which the SASS and the diff show', async () => {
-  const resources = region(app, 'Resources');
+  const resources = app.contents('Resources');
   await app.page.getByRole('combobox', { name: 'Kernel', exact: true }).selectOption('kernel:pressure');
   await app.idle();
   await goToLine(app, 29);
@@ -104,20 +104,20 @@ test('pressure spills at a cap of 32, which the SASS and the diff show', async (
   await expect(figure(resources, 'Spills')).toHaveText(/KiB/);
 
   await app.panel('SASS');
-  await expect(region(app, 'SASS')).toContainText("assembly of the driver's PTX");
+  await expect(app.contents('SASS')).toContainText("assembly of the driver's PTX");
   await expect(gutter(app, 29)).toHaveText(/^S\d+$/);
-  await expect(codeLine(region(app, 'SASS'), '// spill')).toBeVisible();
+  await expect(codeLine(app.contents('SASS'), '// spill')).toBeVisible();
   await app.screenshot('nvidia-gpu-sass');
 
   await app.panel('Diff');
-  await region(app, 'Diff').getByRole('radio', { name: 'SASS' }).check();
-  await expect(region(app, 'Diff').getByRole('group', { name: 'Registers' })).toContainText('→ 32');
-  await expect(region(app, 'Diff')).toContainText(/\d+ added/);
+  await app.contents('Diff').getByRole('radio', { name: 'SASS' }).check();
+  await expect(app.contents('Diff').getByRole('group', { name: 'Registers' })).toContainText('→ 32');
+  await expect(app.contents('Diff')).toContainText(/\d+ added/);
   await app.panel('PTX');
 });
 
 test('a sweep times every cap, and the best is adopted', async () => {
-  const resources = region(app, 'Resources');
+  const resources = app.contents('Resources');
   await setCap(app, '32');
   await app.run();
   await app.command('nvidia.sweep');
@@ -136,9 +136,9 @@ test('a sweep times every cap, and the best is adopted', async () => {
 test('code inlined from a header counts at its call, and advice names its line', async () => {
   await app.open(join(folder, 'k.cl'));
   await expect(gutter(app, 3)).toHaveText(/^GD\d+$/);
-  await expect(region(app, 'Resources').getByRole('list', { name: 'Advice' })).toContainText('h.h:2');
-  await expect(region(app, 'Resources').getByRole('button', { name: 'Write 0.1f' })).toBeVisible();
-  await codeLine(region(app, 'PTX'), 'mul.f64').hover({ position: { x: 30, y: 8 } });
-  await expect(region(app, 'PTX').locator('.inline-trail')).toHaveText('h.h:2 in k.cl:3');
+  await expect(app.contents('Resources').getByRole('list', { name: 'Advice' })).toContainText('h.h:2');
+  await expect(app.contents('Resources').getByRole('button', { name: 'Write 0.1f' })).toBeVisible();
+  await codeLine(app.contents('PTX'), 'mul.f64').hover({ position: { x: 30, y: 8 } });
+  await expect(app.contents('PTX').locator('.inline-trail')).toHaveText('h.h:2 in k.cl:3');
   await app.screenshot('nvidia-gpu-inlined');
 });

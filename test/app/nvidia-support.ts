@@ -5,7 +5,6 @@ import { type App, root } from './support';
 
 export const mixedSource = readFileSync(join(root, 'test/fixtures/nvidia/recorded/mixed.cl'), 'utf8');
 
-export const region = (app: App, name: string) => app.page.locator(`section.panel[aria-label="${name}"]`);
 export const figure = (panel: Locator, name: string) =>
   panel.getByRole('group', { name, exact: true }).locator('.figure-value');
 export const gutter = (app: App, line: number) => app.page.locator(`.cost-row[data-line="${line}"]`);
@@ -33,7 +32,7 @@ export async function goToLine(app: App, line: number) {
 }
 
 export async function setCap(app: App, cap: string) {
-  const field = region(app, 'Resources').getByRole('textbox', { name: 'Register cap' });
+  const field = app.contents('Resources').getByRole('textbox', { name: 'Register cap' });
   await field.fill(cap);
   await field.press('Enter');
 }

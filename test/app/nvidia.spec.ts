@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from '@playwright/test';
-import { codeLine, figure, focusedText, goToLine, gutter, mixedSource, region, setCap } from './nvidia-support';
+import { codeLine, figure, focusedText, goToLine, gutter, mixedSource, setCap } from './nvidia-support';
 import { type App, folderWith, launchApp } from './support';
 
 test.describe.configure({ mode: 'serial' });
@@ -26,19 +26,19 @@ test.beforeAll(async () => {
 test.afterAll(() => app.close());
 
 test('without an NVIDIA device the offline target is used, and says so', async () => {
-  const resources = region(app, 'Resources');
+  const resources = app.contents('Resources');
   await expect(figure(resources, 'Local')).toHaveText('2 KiB');
   await expect(resources.getByRole('group', { name: 'Theoretical occupancy' })).toContainText('100%');
   await expect(resources.getByRole('log')).toContainText("Compiling entry function 'matmul' for 'sm_90'");
-  await expect(region(app, 'PTX')).toContainText("Offline sm_90: not the driver's compiler");
+  await expect(app.contents('PTX')).toContainText("Offline sm_90: not the driver's compiler");
   await expect(gutter(app, 13)).toHaveText(/^GL\d+$/);
   await expect(gutter(app, 15)).toHaveText('B1');
   await app.screenshot('nvidia-720');
 });
 
 test('source lines and instructions reveal each other', async () => {
-  const ptx = region(app, 'PTX');
-  await codeLine(app.editor, 'tb[y][x] = b[').hover();
+  const ptx = app.contents('PTX');
+  await codeLine(app.editor, 'tb[y][x] = b[').hover({ position: { x: 30, y: 8 } });
   await expect.poll(() => focusedText(ptx)).toMatch(/ld\.global\.f32[^]*st\.shared\.f32/);
   await codeLine(ptx, 'bar.sync').hover({ position: { x: 30, y: 8 } });
   await expect.poll(() => focusedText(app.page.locator('.source-editor'))).toContain('barrier(');
@@ -47,11 +47,11 @@ test('source lines and instructions reveal each other', async () => {
   await goToLine(app, 41);
   await expect(ptx.getByRole('combobox', { name: 'Kernel shown' })).toHaveValue('scratch');
   await expect(ptx.locator('.decoded-float').filter({ hasText: '0.5f' })).toBeVisible();
-  await expect(region(app, 'Resources').getByRole('list', { name: 'Advice' })).toContainText('mixed.cl:39');
+  await expect(app.contents('Resources').getByRole('list', { name: 'Advice' })).toContainText('mixed.cl:39');
 });
 
 test('F12 goes to the instruction that wrote a register', async () => {
-  const ptx = region(app, 'PTX');
+  const ptx = app.contents('PTX');
   await codeLine(ptx, 'st.global.f32').getByText(/%f\d+/).click();
   await app.page.keyboard.press('F12');
   const top = async (locator) => Math.round((await locator.boundingBox()).y);
@@ -59,8 +59,10 @@ test('F12 goes to the instruction that wrote a register', async () => {
 });
 
 test('a cap spills, and the SASS and the diff show where', async () => {
-  const resources = region(app, 'Resources');
+  const resources = app.contents('Resources');
   await app.resize(1920, 1080);
+  await resources.getByRole('row', { name: 'pressure' }).click();
+  await expect(gutter(app, 29)).toBeVisible();
   await goToLine(app, 29);
   await expect(resources).toContainText(/\d+ fewer registers fit a fourth group: 38% to 50%/);
   await app.command('nvidia.pin');
@@ -69,15 +71,13 @@ test('a cap spills, and the SASS and the diff show where', async () => {
   await expect(figure(resources, 'Spills')).toHaveText(/KiB/);
   await expect(resources.getByRole('list', { name: 'Advice' })).toContainText('mixed.cl:29');
 
-  await app.panel('SASS');
-  const sass = region(app, 'SASS');
+  const sass = await app.panel('SASS');
   await expect(gutter(app, 29)).toHaveText(/^S\d+$/);
   await expect(sass).toContainText(/peak (2\d|3[012])/);
   await expect(codeLine(sass, '// spill')).toBeVisible();
   await app.screenshot('nvidia-sass');
 
-  await app.panel('Diff');
-  const diff = region(app, 'Diff');
+  const diff = await app.panel('Diff');
   await expect(diff).toContainText('The PTX is the same');
   await expect(diff.getByRole('group', { name: 'Occupancy' })).toContainText('38% → 100%');
   await diff.getByRole('radio', { name: 'SASS' }).check();
@@ -91,7 +91,7 @@ test('a cap spills, and the SASS and the diff show where', async () => {
 });
 
 test('a sweep builds at each cap, and a click adopts one', async () => {
-  const resources = region(app, 'Resources');
+  const resources = app.contents('Resources');
   await app.command('nvidia.sweep');
   const rows = resources.getByRole('table', { name: 'Register sweep' }).locator('tbody tr');
   await expect(rows.locator('td:first-child')).toHaveText(['start', '32', '40', '48', '64', '80', '128', '255']);
@@ -107,24 +107,29 @@ test('a sweep builds at each cap, and a click adopts one', async () => {
 
 test('a broken edit leaves the last result, marked as old', async () => {
   await app.setText('kernel void k( {');
-  await expect(region(app, 'PTX')).toContainText('Out of date');
+  await expect(app.contents('PTX')).toContainText('Out of date');
+  await expect(app.page.locator('.source-editor .link-line')).toHaveCount(0);
   await app.setText(mixedSource);
-  await expect(region(app, 'PTX')).not.toContainText('Out of date');
+  await expect(app.contents('PTX')).not.toContainText('Out of date');
+  await expect(gutter(app, 40)).toHaveText('B1');
+  await app.setText(mixedSource);
+  await app.idle();
+  await expect(gutter(app, 40)).toHaveText('B1');
   await app.command('file.save');
 });
 
 test('local arguments count, advice reaches into a header, and its fix works', async () => {
   await app.open(join(folder, 'k.cl'));
-  const resources = region(app, 'Resources');
+  const resources = app.contents('Resources');
   await expect(resources).toContainText('32 KiB in arguments');
   await expect(resources.getByRole('group', { name: 'Theoretical occupancy' })).toHaveText(
     '38%Limited by local memory',
   );
   await expect(gutter(app, 3)).toContainText('GLD');
   await expect(gutter(app, 4)).toContainText('÷');
-  expect((await app.accessibilityViolations()).filter((text) => !text.includes('dv-groupview'))).toEqual([]);
+  expect(await app.accessibilityViolations()).toEqual([]);
 
-  await codeLine(region(app, 'PTX'), 'mul.rn.f64').dblclick({ position: { x: 30, y: 8 } });
+  await codeLine(app.contents('PTX'), 'mul.rn.f64').dblclick({ position: { x: 30, y: 8 } });
   await expect(app.page.locator('.editor-tab.is-active')).toContainText('h.h');
   await expect(gutter(app, 2)).toHaveText('D3');
   await resources.getByRole('button', { name: 'Write 0.1f' }).click();
@@ -134,11 +139,11 @@ test('local arguments count, advice reaches into a header, and its fix works', a
 });
 
 test('another architecture, and its PTX saved without local paths', async () => {
-  await region(app, 'Resources').getByRole('combobox', { name: 'NVIDIA target' }).selectOption('sm_86');
-  await expect(region(app, 'Resources')).toContainText('of 48 warps');
+  await app.contents('Resources').getByRole('combobox', { name: 'NVIDIA target' }).selectOption('sm_86');
+  await expect(app.contents('Resources')).toContainText('of 48 warps');
   const path = join(folder, 'out/k.ptx');
   await app.answerSaveDialog(path);
-  await region(app, 'PTX').getByRole('button', { name: 'Save this PTX' }).click();
+  await app.contents('PTX').getByRole('button', { name: 'Save this PTX' }).click();
   await expect(app.page.getByText('Saved k.ptx')).toBeVisible();
   expect(readFileSync(path, 'utf8')).toContain('.target sm_86');
   expect(readFileSync(path, 'utf8')).not.toContain(folder);
@@ -150,8 +155,8 @@ test('without the tools, the panel offers to get them', async () => {
     device: 'Portable Computing Language',
     env: { CLPAD_PTXAS: join(folder, 'none') },
   });
-  await expect(region(bare, 'PTX')).toContainText('conda install -c conda-forge cuda-nvcc-tools');
-  await expect(region(bare, 'PTX').getByRole('button', { name: "Get NVIDIA's tools" })).toBeVisible();
+  await expect(bare.contents('PTX')).toContainText('conda install -c conda-forge cuda-nvcc-tools');
+  await expect(bare.contents('PTX').getByRole('button', { name: "Get NVIDIA's tools" })).toBeVisible();
   await bare.screenshot('nvidia-missing');
   await bare.close();
 });
