@@ -22,8 +22,8 @@ export type Origins = (Declaration | undefined)[];
 export interface Flow {
   /** From each pointer variable to all that is assigned to it. */
   assigned: Map<Declaration, Origins>;
-  /** A use is missing where the pointer goes somewhere that cannot be followed. */
-  uses: { origins: Origins; use?: PointerUse }[];
+  /** A use is missing where the pointer goes somewhere that cannot be followed, and optional under a flag. */
+  uses: { origins: Origins; use?: PointerUse; isOptional: boolean }[];
   isUnderstood: boolean;
 }
 
@@ -32,7 +32,10 @@ type CalleeUse = (name: string, index: number) => PointerUse | undefined;
 export function flowOf(unit: UnitModel, definition: FunctionSyntax, calleeUse: CalleeUse): Flow {
   const flow: Flow = { assigned: new Map(), uses: [], isUnderstood: definition.body !== undefined };
   let names = new Map(definition.parameters.map((parameter) => [parameter.name, parameter]));
-  const note = (origins: Origins, use?: PointerUse) => { if (origins.some(Boolean)) flow.uses.push({ origins, use }); };
+  let isOptional = false;
+  const note = (origins: Origins, use?: PointerUse) => {
+    if (origins.some(Boolean)) flow.uses.push({ origins, use, isOptional });
+  };
   const isParameter = (variable: Declaration) => definition.parameters.includes(variable);
   const holdsPointer = (variable: Declaration) => {
     const type = resolveType(unit, variable.type);
@@ -129,8 +132,19 @@ export function flowOf(unit: UnitModel, definition: FunctionSyntax, calleeUse: C
     }
   }
 
+  /** Whether a test depends on the arguments alone, so that a whole launch may skip what it guards. */
+  function isFlagTest(test: Expression): boolean {
+    if (test.kind === 'name') {
+      const variable = names.get(test.name);
+      return !variable || (isParameter(variable) && !holdsPointer(variable));
+    }
+    // A helper is handed positions as arguments, and compares them with limits.
+    if (test.kind === 'binary' && /^[<>]/.test(test.operator) && !definition.isKernel) return false;
+    return test.kind !== 'call' && childExpressions(test).every(isFlagTest);
+  }
+
   function visit(statement: Statement): void {
-    const outer = names;
+    const [outer, wasOptional] = [names, isOptional];
     if (statement.kind === 'block' || statement.kind === 'for' || statement.kind === 'switch') names = new Map(names);
     if (statement.kind === 'declare') {
       for (const variable of statement.declarations) {
@@ -140,9 +154,11 @@ export function flowOf(unit: UnitModel, definition: FunctionSyntax, calleeUse: C
       return;
     }
     const settled = statement.kind === 'if' ? constantValue(statement.condition, unit.enumerators) : undefined;
+    if (statement.kind === 'if' && settled === undefined) isOptional ||= isFlagTest(statement.condition);
     childStatements(statement).forEach((child, index) => {
       if (settled === undefined || (settled !== 0) === (index === 0)) visit(child);
     });
+    isOptional = wasOptional;
     for (const expression of ownExpressions(statement)) {
       const origins = valueOf(expression);
       if (statement.kind === 'return') note(origins);

@@ -24,11 +24,11 @@ function sourcesOf(flow: Flow, parameters: Declaration[], origins: Origins): Ori
 
 function parameterUse(flow: Flow, parameters: Declaration[], parameter: Declaration): PointerUse | undefined {
   const [certain, possible] = [{ ...untouched }, { ...untouched }];
-  for (const { origins, use } of flow.uses) {
+  for (const { origins, use, isOptional } of flow.uses) {
     const sources = sourcesOf(flow, parameters, origins);
     if (!sources.includes(parameter)) continue;
     // A pointer that goes where it cannot be followed may be both read and written.
-    for (const total of use && sources.length === 1 ? [certain, possible] : [possible]) {
+    for (const total of use && !isOptional && sources.length === 1 ? [certain, possible] : [possible]) {
       total.reads ||= use?.reads ?? true;
       total.writes ||= use?.writes ?? true;
     }
@@ -37,7 +37,7 @@ function parameterUse(flow: Flow, parameters: Declaration[], parameter: Declarat
   return isSettled && flow.isUnderstood ? certain : undefined;
 }
 
-/** Says which kernels have a load or a store through which arguments, whatever values they are given. */
+/** Says which kernels have a load or a store through which arguments. One under a flag is not certain. */
 export function createArgUse(model: ProgramModel): ArgUse {
   const flows = new Map<FunctionSyntax, Flow | undefined>();
 
