@@ -20,6 +20,8 @@ export class Course {
   readonly usefulWorkers: number;
   /** A build may be wanted again long after its first use. */
   readonly revisitsBuilds: boolean;
+  /** The first point is the pad's own configuration. */
+  readonly opensUntuned: boolean;
   private readonly search: Search;
   private readonly opening: Point[];
   private readonly count: number | undefined;
@@ -49,6 +51,7 @@ export class Course {
     const own = space.pointOf(space.untuned);
     const first = own && space.allows(own) ? own : allowed?.[0] === undefined ? undefined : space.pointAt(allowed[0]);
     this.opening = first && earlier.length === 0 ? [first] : [];
+    this.opensUntuned = own !== undefined && this.opening[0] === own;
 
     const random = seededRandom(1 + earlier.length);
     const order = allowed && shuffled(allowed, random);

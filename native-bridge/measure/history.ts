@@ -1,5 +1,6 @@
 import { readdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import type { Job } from '../../core/contract/job';
 import {
@@ -26,20 +27,26 @@ import { readKept } from './kept-json';
 const zlib = async (name: 'gzip' | 'gunzip', bytes: string | Buffer) =>
   promisify((await import('node:zlib'))[name])(bytes);
 
+/** A run that another of the same build follows this soon was one frame of a slider's drag, and is not kept. */
+const settlingMs = 200;
+
 /** Runs of every program, each in two files of its own: a small entry, and its packed contents. */
 export class History {
   /** Why the last run could not be kept. */
   problem: string | undefined;
   private loading: Promise<Map<string, HistoryEntry>> | undefined;
+  private newest: Report | undefined;
   private readonly changes = new Mutex();
 
   constructor(private readonly folder: string) {}
 
   /** All of the work comes after the run's report has been delivered. */
   keep(job: Job, report: Report): Promise<void> {
-    const ranAt = Date.now();
+    const [ranAt, settledMs] = [Date.now(), performance.now() + settlingMs];
+    this.newest = report;
     return this.changes.run(async () => {
-      await new Promise((resolve) => setTimeout(resolve));
+      await sleep(Math.max(0, settledMs - performance.now()));
+      if (this.newest !== report && this.newest?.build?.key === report.build?.key) return;
       try {
         await this.write(job, report, ranAt);
         this.problem = undefined;

@@ -3,7 +3,8 @@ import type { Axis, Scale } from 'uplot';
 /** A logarithmic scale that fits its data, rather than reaching out to whole powers of ten. */
 export const logScale: Scale = { distr: 3, range: (_, min, max) => [(min || 1) / 1.25, (max || 1) * 1.25] };
 
-const pixelsPerLabel = { x: 80, y: 26 };
+const pixelsPerLabel = { x: 90, y: 26 };
+const otherAxisPixels = 90;
 
 /** Round values, as many as there is room for. */
 function ticksBetween(min: number, max: number, most: number): number[] {
@@ -28,7 +29,9 @@ function ticksBetween(min: number, max: number, most: number): number[] {
 
 export const logAxis = (side: 'x' | 'y', format: (value: number) => string): Axis => ({
   splits: ({ width, height }, _, min, max) =>
-    min > 0 ? ticksBetween(min, max, Math.max(2, (side === 'x' ? width : height) / pixelsPerLabel[side])) : [],
+    min > 0
+      ? ticksBetween(min, max, Math.max(2, (side === 'x' ? width - otherAxisPixels : height) / pixelsPerLabel[side]))
+      : [],
   filter: (_, ticks) => ticks,
   values: (_, ticks) => ticks.map(format),
 });

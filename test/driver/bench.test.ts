@@ -90,9 +90,10 @@ test('peaks are measured once', async () => {
 });
 
 test('two versions are timed in turns, and their outputs compared', async () => {
-  const slow = scale
-    .replace('y[i] * 2', 'slowly(y[i]) * 2')
-    .replace(/^/, 'float slowly(float x) { volatile float v = x; for (int i = 0; i < 20000; i++) v = v; return v; }\n');
+  const slow = scale.replace(
+    'if (i < n)',
+    'for (int turn = 0; turn < 20000; turn++) ((volatile global float *)y)[i] += 0;',
+  );
   const job = jobFor(scale, scaling);
   const compared = await workbench.compareJobs({
     job,

@@ -8,6 +8,11 @@ import { type Bay, checkNotStopped, Trial } from '../trial';
 /** Starting a process and opening a device is no part of any build's time. */
 const startingSeconds = 20;
 
+export interface Held {
+  trial: Trial;
+  facts: TrialFacts;
+}
+
 /** A place for one worker, which is replaced when a configuration costs it its life. */
 export class Seat {
   /** Points whose build this seat has. */
@@ -25,7 +30,7 @@ export class Seat {
     readonly startDelayMs = 0,
   ) {}
 
-  async hold(job: Job): Promise<{ trial: Trial; facts: TrialFacts }> {
+  async hold(job: Job): Promise<Held> {
     checkNotStopped(this.home.signal);
     const known = this.worker?.isAlive ? this.worker : undefined;
     const trial = new Trial({ ...this.home, worker: (this.worker = known ?? this.hire()) }, job);

@@ -4,36 +4,35 @@ import { Mutex } from '../../../core/mutex';
 import { Refusal } from '../../../core/outcome';
 import type { CheckedAgainst } from '../../../core/tune/report';
 import type { Checked, Reference } from '../../worker/measure/protocol';
-import { okOf, type Trial } from '../trial';
+import { okOf } from '../trial';
+import type { Held } from './candidate';
 
 /** Decides whether a configuration's output is right. */
 export class Judge {
   checked: CheckedAgainst | undefined;
+  /** Empty for a pad with `expect`, which the workers check by themselves. */
   private reference: Reference | undefined;
   private hasBegun = false;
   private readonly turns = new Mutex();
 
   /** `launching` wraps everything that runs kernels. */
   constructor(
-    hasExpect: boolean,
     private readonly folder: string,
     private readonly tolerance: ToleranceRequest | undefined,
     private readonly launching: <T>(work: () => Promise<T>) => Promise<T>,
-  ) {
-    if (hasExpect) this.reference = [];
-  }
+  ) {}
 
   /**
    * Throws unless the output is right. Without `expect`, the first trial that runs becomes the reference: first in
    * the order of these calls, not of the builds' ends.
    */
-  async check(building: Promise<Trial>, name: CheckedAgainst['reference']): Promise<void> {
+  async check(building: Promise<Held>, name: CheckedAgainst['reference']): Promise<void> {
     const holding = this.hasBegun ? this.warmedWhileWaiting(building) : building;
     this.hasBegun = true;
     // Its failure is taken up below, perhaps only after a wait.
     holding.catch(() => {});
     if (!this.reference && (await this.turns.run(() => this.becomeReference(holding, name)))) return;
-    const trial = await holding;
+    const { trial } = await holding;
     const checked = await this.launching(() => trial.check(this.reference));
     if (Object.keys(checked.expected).length > 0)
       this.checked ??= { reference: 'expect', tolerances: checked.expected };
@@ -41,15 +40,20 @@ export class Judge {
   }
 
   /** A first launch is slow: the data is made, and a driver may compile. That need not wait for the reference. */
-  private async warmedWhileWaiting(building: Promise<Trial>): Promise<Trial> {
-    const trial = await building;
-    if (!this.reference) await this.launching(() => trial.check());
-    return trial;
+  private async warmedWhileWaiting(building: Promise<Held>): Promise<Held> {
+    const held = await building;
+    if (held.facts.hasExpect) this.reference ??= [];
+    if (!this.reference) await this.launching(() => held.trial.check());
+    return held;
   }
 
-  private async becomeReference(holding: Promise<Trial>, name: CheckedAgainst['reference']): Promise<boolean> {
+  private async becomeReference(holding: Promise<Held>, name: CheckedAgainst['reference']): Promise<boolean> {
     if (this.reference) return false;
-    const trial = await holding;
+    const { trial, facts } = await holding;
+    if (facts.hasExpect) {
+      this.reference = [];
+      return false;
+    }
     const saved = await this.launching(() => trial.saveOutputs(this.folder, this.tolerance));
     requireRight(saved);
     this.reference = saved.reference;

@@ -58,7 +58,7 @@ interface Surroundings {
 function jobsOf(job: Job, { texts, padFile, proposal }: Survey) {
   const { [padFile]: _proposed, ...sources } = texts;
   const base = { ...job, explicit: true, unsaved: texts };
-  return { base, untuned: proposal ? { ...base, unsaved: { ...job.unsaved, ...sources } } : base };
+  return { job: base, untunedJob: proposal && { ...base, unsaved: { ...job.unsaved, ...sources } } };
 }
 
 async function search({ host, crew, bay, request, survey, hire, elapsedMs }: Surroundings): Promise<TuneReport> {
@@ -94,10 +94,8 @@ async function search({ host, crew, bay, request, survey, hire, elapsedMs }: Sur
   const seats: [Seat, ...Seat[]] = [main, ...others];
   using folder = scratchFolder();
   const lock = new ReadWriteLock();
-  const judge = new Judge(survey.hasExpect, folder.path, tolerance, (work) => lock.run('shared', work));
-  const jobs = jobsOf(job, survey);
-  const untuned = { job: jobs.untuned, point: proposal ? undefined : space.pointOf(space.untuned) };
-  const tuner = new Tuner({ bay, space, course, seats, judge, lock, job: jobs.base, untuned, elapsedMs }, earlier);
+  const judge = new Judge(folder.path, tolerance, (work) => lock.run('shared', work));
+  const tuner = new Tuner({ bay, space, course, seats, judge, lock, ...jobsOf(job, survey), elapsedMs }, earlier);
   const { results } = tuner;
 
   let phase: TuneProgress['phase'] = 'searching';

@@ -21,8 +21,8 @@ export interface TunerParts {
   lock: ReadWriteLock;
   /** What configurations are applied to. */
   job: Job;
-  /** The pad as it is, and its place in the space if it has one. */
-  untuned: { job: Job; point?: Point };
+  /** The pad as the user has it, where that differs from `job`. */
+  untunedJob?: Job;
   elapsedMs(): number;
 }
 
@@ -84,22 +84,26 @@ export class Tuner {
 
   /** The first seat begins with the untuned pad, whose output the others may be waiting for. */
   private async lead(seat: Seat): Promise<void> {
-    const { untuned, space } = this.parts;
-    const point = untuned.point && this.nextFor(seat);
-    const isUntuned = point && untuned.point && point.join() === untuned.point.join();
-    if (point && !isUntuned) seat.queue.unshift(point);
-    this.untuned = { config: isUntuned ? space.configOf(point) : {}, status: 'ok' };
-    await this.examine(new Candidate(this.untuned, isUntuned ? point : undefined, untuned.job, seat), seat);
+    const { untunedJob, job, course } = this.parts;
+    const point = course.opensUntuned && !untunedJob ? this.nextFor(seat) : undefined;
+    const candidate = point
+      ? this.candidateAt(point, seat)
+      : new Candidate({ config: {}, status: 'ok' }, undefined, untunedJob ?? job, seat);
+    this.untuned = candidate.result;
+    await this.examine(candidate, seat);
     await this.work(seat);
   }
 
   private async work(seat: Seat): Promise<void> {
-    const { space, job } = this.parts;
-    for (let point; this.fits(seat) && (point = this.nextFor(seat));) {
-      const config = space.configOf(point);
-      await this.examine(new Candidate({ config, status: 'ok' }, point, space.apply(job, config), seat), seat);
-    }
+    for (let point; this.fits(seat) && (point = this.nextFor(seat));)
+      await this.examine(this.candidateAt(point, seat), seat);
     if (!this.isOnCpu) await this.time([seat]);
+  }
+
+  private candidateAt(point: Point, seat: Seat): Candidate {
+    const { space, job } = this.parts;
+    const config = space.configOf(point);
+    return new Candidate({ config, status: 'ok' }, point, space.apply(job, config), seat);
   }
 
   private fits(seat: Seat): boolean {
@@ -127,10 +131,10 @@ export class Tuner {
     const { judge, lock, bay } = this.parts;
     const { result, point } = candidate;
     const hold = async () => {
-      const { trial, facts } = await (this.isOnCpu ? lock.run('shared', () => candidate.hold()) : candidate.hold());
-      if (this.seatsThatFit === Infinity) this.seatsThatFit = workersThatFit(bay.device, facts.bufferBytes);
+      const held = await (this.isOnCpu ? lock.run('shared', () => candidate.hold()) : candidate.hold());
+      if (this.seatsThatFit === Infinity) this.seatsThatFit = workersThatFit(bay.device, held.facts.bufferBytes);
       if (!this.fits(seat)) throw new HandedOver();
-      return trial;
+      return held;
     };
     try {
       await judge.check(hold(), result === this.untuned ? 'untuned' : result.config);

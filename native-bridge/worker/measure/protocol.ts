@@ -53,7 +53,6 @@ export interface Survey {
   source: SpaceSource;
   /** Names of the space whose values change no build. */
   launchOnly: string[];
-  hasExpect: boolean;
   /** `source` is that of the pad after these edits. */
   proposal?: PadEdit[];
 }
@@ -63,6 +62,7 @@ export interface TrialFacts {
   resources?: TrialResources;
   /** False when an earlier build served. */
   wasBuilt: boolean;
+  hasExpect: boolean;
   bufferBytes: number;
   workerBytes: number;
 }

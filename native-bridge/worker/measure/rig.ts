@@ -81,6 +81,7 @@ export class Rig implements Disposable {
       steps: facts,
       resources: resourcesOf(built, planned.form, facts),
       wasBuilt: false,
+      hasExpect: plan.buffers.some(({ expect }) => expect),
       bufferBytes: sum(plan.buffers.map(({ sizeBytes }) => sizeBytes)),
       workerBytes: process.memoryUsage.rss(),
     };

@@ -43,7 +43,6 @@ function surveyOf(project: Project, selection: Selection, traits: DeviceTraits):
       fixed: { set: overrides.set ?? {}, defines: overrides.defines ?? {} },
     },
     launchOnly: Object.keys(space).filter(isLaunchOnly),
-    hasExpect: !selection.isPartial && [...selection.buffers.values()].some(({ value }) => value.expect),
   };
 }
 
