@@ -35,6 +35,7 @@ const isAligned = ({ scalar, offsetBytes, strideBytes }: DeviceColumn) =>
 export class Helpers implements Disposable {
   readonly hasDoubles: boolean;
   private readonly programs = new Map<string, Promise<Program>>();
+  private readonly valuesOnHost = new Map<string, number>();
   private readonly owner = new Owner();
 
   constructor(
@@ -47,8 +48,14 @@ export class Helpers implements Disposable {
   /** Whether the device should take `count` values of each of these columns, rather than the host. */
   suit(helper: Helper, columns: DeviceColumn[], count = columns[0]?.count ?? 0): boolean {
     if (this.session.type === 'Emulator' || count < 8 || !columns.every(isAligned)) return false;
-    const areBuilt = columns.every((column) => this.programs.has(helper + this.options(column)));
-    return count * columns.length >= (areBuilt ? this.thresholds.onceBuilt : this.thresholds.toBuild);
+    const keys = [...new Set(columns.map((column) => helper + this.options(column)))];
+    const values = count * columns.length;
+    if (values < this.thresholds.onceBuilt) return false;
+    if (keys.every((key) => this.programs.has(key))) return true;
+    // A GPU's data crosses the bus to reach the host, so there reruns add up to pay for the build.
+    const total = values + (this.session.type === 'GPU' ? (this.valuesOnHost.get(keys.join()) ?? 0) : 0);
+    this.valuesOnHost.set(keys.join(), total);
+    return total >= this.thresholds.toBuild;
   }
 
   /** Enough work-items for `units` pieces of work, and on a GPU at most `maxItems`. */

@@ -11,7 +11,8 @@ import { useSize } from './use-size';
 import { ViewerFrame, type ViewerProps } from './viewer-frame';
 
 const rowPx = 19;
-const widthPx = (characters: number) => Math.ceil(characters * 6.9) + 12;
+// Hinting may round the font's 6.9 pixels up.
+const widthPx = (characters: number) => characters * 7 + 13;
 const upTo = (count: number) => Array.from({ length: count }, (_, index) => index);
 
 export function TableViewer({ shown }: ViewerProps) {

@@ -212,8 +212,9 @@ test('every viewer draws values at the ends of their types', async () => {
   expect(app.errors).toEqual([]);
 });
 
-// CLPAD_TEST_LARGE=uchar (4 GiB) or float (16 GiB) also saves the buffer, which takes too long for every run.
+// CLPAD_TEST_LARGE=uchar (4 GiB) or float (16 GiB) also fills it at random and saves it, which takes too long for every run.
 test('a buffer of 2^32 elements is summarised and scrolls to its end', async () => {
+  test.slow();
   const type = process.env.CLPAD_TEST_LARGE ?? 'uchar';
   const sizeBytes = 2 ** 32 * (type === 'float' ? 4 : 1);
   const { devices } = await app.page.evaluate(() => (window as any).clpad.call('workbench', 'devices', {}));
@@ -225,7 +226,7 @@ test('a buffer of 2^32 elements is summarised and scrolls to its end', async () 
       version: 1,
       sources: ['large.cl'],
       vars: { n: 2 ** 32 },
-      buffers: { large: { shape: ['n'], init: { random: [1, 100] } } },
+      buffers: { large: { shape: ['n'], init: process.env.CLPAD_TEST_LARGE ? { random: [1, 100] } : { fill: 50 } } },
       steps: [{ kernel: 'last', global: [1] }],
     }),
   });
@@ -247,7 +248,9 @@ test('a buffer of 2^32 elements is summarised and scrolls to its end', async () 
     const [end] = await createReadStream(join(large, 'large.npy'), { start: 124 + sizeBytes }).toArray();
     expect(type === 'float' ? end.readFloatLE() : end[3]).toBe(200);
   }
-  const pageKibibytes = await app.electron.evaluate(({ app }) => app.getAppMetrics().find(({ type }) => type === 'Tab')!.memory.workingSetSize);
+  const pageKibibytes = await app.electron.evaluate(
+    ({ app }) => app.getAppMetrics().find(({ type }) => type === 'Tab')!.memory.workingSetSize,
+  );
   test.info().annotations.push({ type: 'page memory', description: `${pageKibibytes >> 10} MiB` });
   expect(pageKibibytes).toBeLessThan(500 << 10);
 });

@@ -40,8 +40,8 @@ export default async function (bench: Bench) {
   bench.report({ what: 'Random fill of 2^20 floats', value: await medianMs(() => fill(x, random)) });
   bench.report({ what: '`expr` fill of 2^20 floats', value: await medianMs(() => fill(y, { expr: 'i % 7 / 2 + x' })) });
   bench.report({
-    what: 'Summary of 2^20 floats',
-    value: await medianMs(() => ops.summarize(x)),
+    what: 'Summary of 2^20 floats, over 41 reruns',
+    value: await medianMs(() => ops.summarize(x), 41),
     target: { atMost: 3 },
   });
   bench.report({

@@ -10,6 +10,10 @@ import { openDevice, particle, typeOf } from './support';
 const { session, host, device, make, bytesOf } = openDevice();
 const exact = { rtol: 0, atol: 0, ulp: 0 };
 const count = 4099;
+const asGpu = Object.create(session, {
+  type: { value: 'GPU' },
+  createBuffer: { value: (bytes: number) => session.createBuffer(bytes) },
+});
 
 async function put({ memory, type }: TypedBuffer, index: number, value: any) {
   dispose(await session.queue.write(memory, index * type.sizeBytes, encodeValue(value, type, emptyScope)));
@@ -77,10 +81,6 @@ describe('helper kernels find the same as the host', () => {
 });
 
 test('the kernels give the same when their work is split as on a GPU', async () => {
-  const asGpu = Object.create(session, {
-    type: { value: 'GPU' },
-    createBuffer: { value: (bytes: number) => session.createBuffer(bytes) },
-  });
   using grouped = new BufferOps(asGpu, { toBuild: 0, onceBuilt: 0 });
   const [shape, data] = [[300_001], { random: [-1000, 1000] } satisfies PadData];
   const [a, b] = [await make('int', shape, data, grouped), await make('int', shape, data)];
@@ -90,6 +90,14 @@ test('the kernels give the same when their work is split as on a GPU', async () 
   expect(await grouped.histogram(b, -900, 900, 256)).toEqual(await host.histogram(b, -900, 900, 256));
   const grid = { start: 5, pitch: 500, width: 499, height: 599, cellWidth: 11, cellHeight: 3 };
   expect(await grouped.cells(b, grid, [0])).toEqual(await host.cells(b, grid, [0]));
+});
+
+test('on a GPU, repeated work moves to the device', async () => {
+  using ops = new BufferOps(asGpu, { toBuild: 2500, onceBuilt: 100 });
+  const kinds = [];
+  for (const length of [1000, 1000, 1000, 100, 99])
+    kinds.push(...(await make('int', [length], { range: [0, 1] }, ops)).kinds);
+  expect(kinds).toEqual(['write', 'write', 'fill', 'fill', 'write']);
 });
 
 test('a histogram spans the widest range of doubles', async () => {
