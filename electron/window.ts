@@ -42,7 +42,8 @@ export function createWindow(distDir: string, kept: AppState['window']): Browser
   window.webContents.on('render-process-gone', (_, { reason }) => {
     if (reason === 'clean-exit' || Date.now() - reloadedAtMs < reloadIntervalMs) return;
     reloadedAtMs = Date.now();
-    window.reload();
+    // Chromium aborts when a navigation starts inside this event.
+    setTimeout(() => window.isDestroyed() || window.reload());
   });
   void window.loadURL(pageUrl);
   return window;

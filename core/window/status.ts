@@ -1,5 +1,6 @@
 import type { CheckReport } from '../check/result';
 import { formatDuration, formatRate, plural } from '../format';
+import type { BenchReport } from '../measure/report';
 import type { Failure } from '../outcome';
 import type { RunResult } from '../run/report';
 import { launchProblemOf } from './problems';
@@ -10,7 +11,7 @@ export interface StatusPart {
   title: string;
   verdict?: 'good' | 'bad';
   /** What to look at for more. */
-  subject: 'build' | 'timing' | 'result' | 'check' | 'problem';
+  subject: 'build' | 'timing' | 'result' | 'check' | 'bench' | 'problem';
 }
 
 export const failureTitles: Record<Failure['status'], string> = {
@@ -61,8 +62,8 @@ function runParts(run: RunResult): StatusPart[] {
 }
 
 /** A report in one line. */
-export function statusParts(report: CheckReport): StatusPart[] {
-  const { build, run, check } = report;
+export function statusParts(report: CheckReport & BenchReport): StatusPart[] {
+  const { build, run, check, bench } = report;
   const parts: StatusPart[] = [];
   // A binary that has not been loaded has its kernels, and no stages.
   if (build?.succeeded && build.stages.length > 0) {
@@ -74,8 +75,12 @@ export function statusParts(report: CheckReport): StatusPart[] {
       subject: 'build',
     });
   }
-  // The emulator's times say nothing about a real device's.
-  if (run) parts.push(...runParts(run).filter(({ subject }) => !check || subject !== 'timing'));
+  if (bench) {
+    const { medianNs, samples } = bench.total;
+    parts.push({ text: `median ${formatDuration(medianNs)}`, title: `Of ${plural(samples, 'run')}, measured by the device`, subject: 'bench' });
+  }
+  // The emulator's times say nothing about a real device's, and one run's says less than a median.
+  if (run) parts.push(...runParts(run).filter(({ subject }) => !(check ?? bench) || subject !== 'timing'));
   if (check && report.status === 'ok') {
     parts.push({
       text: `${check.partial ? 'partial check' : 'checked'}: no findings`,

@@ -13,7 +13,7 @@ import {
   updateDocument,
   useDocuments,
 } from './documents';
-import { savesSettled } from './save';
+import { inTurn } from './save';
 
 const stampOf = (disk: DiskFile) => (disk.kind === 'missing' ? undefined : disk.stamp);
 
@@ -29,11 +29,11 @@ function reload(path: string, disk: DiskFile, text: string | undefined): void {
 }
 
 /** Brings a file in line with the disk. When both have changed, the user chooses, and nothing is lost meanwhile. */
-export async function compareWithDisk(path: string, { preferDisk = false } = {}): Promise<void> {
+export const compareWithDisk = (path: string, { preferDisk = false } = {}) => inTurn(path, () => compare(path, preferDisk));
+
+async function compare(path: string, preferDisk: boolean): Promise<void> {
   if (!documentOf(path)) return announceChange(path, 'disk');
-  await savesSettled(path);
   const read = await host.readDocument({ file: path });
-  await savesSettled(path);
   const document = documentOf(path);
   if (!document || read.status !== 'ok' || (stampOf(read.disk) === document.stamp && !preferDisk)) return;
   const { disk } = read;

@@ -35,7 +35,8 @@ export function BufferCard({ buffer, otherBuffers }: { buffer: FormBuffer; other
   const expect = useField(buffer.expect, seed);
   const isInvalid = [type, shape, init, expect].some((field) => field.isInvalid);
   const isOpen = useOpenCards((cards) => cards[name]) ?? isInvalid;
-  const summary = `${textOfValue(type.value)}[${textOfValue(shape.resolved ?? shape.value)}] · ${describeData(init.value)}`;
+  const extents = textOfValue(shape.resolved ?? shape.value);
+ const summary = [textOfValue(type.value) + (extents && `[${extents}]`), describeData(init.value)].filter(Boolean).join(' · ');
 
   return (
     <div className={classes('buffer-card', isOpen && 'is-open')}>

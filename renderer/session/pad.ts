@@ -18,7 +18,7 @@ import {
 import type { TextModel } from '../editor/monaco';
 import { toMonacoPosition } from '../editor/positions';
 import { revealPosition } from '../editor/reveal';
-import { savesSettled, writeDocument } from '../editor/save';
+import { writeDocument } from '../editor/save';
 import { toast } from '../ui/toasts';
 import { chooseOpenPath } from './dialogs';
 import { useSession } from './store';
@@ -57,9 +57,7 @@ const autosaves = new Map<string, { version: number; timer: ReturnType<typeof se
 function autosave(path: string, version: number): void {
   clearTimeout(autosaves.get(path)?.timer);
   const save = async () => {
-    await savesSettled(path);
- if (modelOf(path)?.getVersionId() !== version || !documentOf(path)?.dirty) return;
-    const outcome = await writeDocument(path);
+    const outcome = await writeDocument(path, () => modelOf(path)?.getVersionId() === version && documentOf(path)?.dirty === true);
     if (outcome.status === 'ok') return;
     autosaves.delete(path);
     if (outcome.status !== 'cancelled')

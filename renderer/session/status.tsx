@@ -6,7 +6,7 @@ import { showPanel } from '../frame/layout';
 import { Badge, classes, ToneIcon } from '../ui';
 import { useRunSettings, useSession } from './store';
 
-const panelsBySubject = { build: 'log', timing: 'timeline', result: 'buffers', check: 'check', problem: 'problems' };
+const panelsBySubject = { build: 'log', timing: 'timeline', result: 'buffers', check: 'check', bench: 'bench', problem: 'problems' };
 const tones = { good: 'success', bad: 'danger' } as const;
 
 export function ActivityStatus() {

@@ -96,7 +96,7 @@ export function Segmented<Value extends string>({
 interface TextFieldProps extends Omit<ComponentProps<'input'>, 'value' | 'onChange'> {
   label: string;
   value: string;
-  /** Called on Enter or blur, when the text changed. Escape drops the change. */
+  /** Called on Enter or blur, when something was typed. Escape drops the change. */
   onCommit?: (text: string) => void;
   /** Called on every key instead, as a search box needs. */
   onChange?: (text: string) => void;
@@ -108,7 +108,7 @@ export function TextField({ label, value, onCommit, onChange, invalid, mono, cla
   const [draft, setDraft] = useState<string>();
   const commit = () => {
     setDraft(undefined);
-    if (draft !== undefined && draft !== value) onCommit?.(draft);
+    if (draft !== undefined) onCommit?.(draft);
   };
   return (
     <input

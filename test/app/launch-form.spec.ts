@@ -97,6 +97,27 @@ test('a slider reruns, and ends on its last value', async () => {
   await expect(app.status).toContainText('build unchanged');
 });
 
+test("the window's own saves are never taken for a change on disk", async () => {
+  // Slow reads make each one overlap the next save.
+  await app.electron.evaluate(() => {
+    const files = process.getBuiltinModule('fs/promises');
+    const { readFile } = files;
+    (globalThis as any).restoreReads = () => (files.readFile = readFile);
+    let reads = 0;
+    files.readFile = ((path: string) =>
+      readFile(path).finally(() => new Promise((resume) => setTimeout(resume, reads++ === 1 ? 1500 : 0)))) as any;
+  });
+  for (const gain of [5, 6]) {
+    await set('gain', String(gain));
+    await expect.poll(() => pad().steps[0].args.gain, { intervals: [50] }).toBe(gain);
+    await app.page.waitForTimeout(gain === 5 ? 200 : 0);
+  }
+  await app.page.waitForTimeout(1000);
+  await app.electron.evaluate(() => void (globalThis as any).restoreReads());
+  await expect(field('gain')).toHaveValue('6');
+  await expect(app.status).toContainText('Edits rerun');
+});
+
 test('a launch that cannot work says why, and its fix is one click', async () => {
   const launch = await app.panel('Launch');
   await set('Global size', '3');
