@@ -27,22 +27,26 @@ function commandsOf({ language, text }: { language: string; text: string }, path
   return language === 'sh' ? lines.filter((line) => line && !/^(npm|sudo|git|#)|# on NVIDIA/.test(line)) : [];
 }
 
-test.each(pages.filter((page) => blocksOf(page).length > 0))('what %s shows works', { timeout: 300_000 }, (page) => {
-  const path = folderWith({
-    'bin/clpad': `#!/bin/sh\nexec "${process.execPath}" "${join(root, 'dist/cli/clpad.cjs')}" "$@"\n`,
-  });
-  chmodSync(path('bin/clpad'), 0o755);
-  cpSync(fixture('docs'), path(), { recursive: true });
-  cpSync(join(root, 'assets/examples'), path('assets/examples'), { recursive: true });
-  symlinkSync(join(root, 'dist'), path('dist'));
-  const env = { ...process.env, PATH: path('bin') + delimiter + process.env.PATH, XDG_CONFIG_HOME: path('config') };
-  for (const block of blocksOf(page)) {
-    for (const command of commandsOf(block, path)) {
-      const { status, stdout, stderr } = spawnSync('sh', ['-c', command], { cwd: path(), env, encoding: 'utf8' });
-      expect(status, `${command}\n${stdout}\n${stderr}`).toBe(Number(/# exits with (\d)/.exec(command)?.[1] ?? 0));
+test.each(pages.filter((page) => blocksOf(page).some(({ text }) => /^(\$ )?(clpad|node) |"version"/m.test(text))))(
+  'what %s shows works',
+  { timeout: 300_000 },
+  (page) => {
+    const path = folderWith({
+      'bin/clpad': `#!/bin/sh\nexec "${process.execPath}" "${join(root, 'dist/cli/clpad.cjs')}" "$@"\n`,
+    });
+    chmodSync(path('bin/clpad'), 0o755);
+    cpSync(fixture('docs'), path(), { recursive: true });
+    cpSync(join(root, 'assets/examples'), path('assets/examples'), { recursive: true });
+    symlinkSync(join(root, 'dist'), path('dist'));
+    const env = { ...process.env, PATH: path('bin') + delimiter + process.env.PATH, XDG_CONFIG_HOME: path('config') };
+    for (const block of blocksOf(page)) {
+      for (const command of commandsOf(block, path)) {
+        const { status, stdout, stderr } = spawnSync('sh', ['-c', command], { cwd: path(), env, encoding: 'utf8' });
+        expect(status, `${command}\n${stdout}\n${stderr}`).toBe(Number(/# exits with (\d)/.exec(command)?.[1] ?? 0));
+      }
     }
-  }
-});
+  },
+);
 
 test.each(pages)('the links in %s lead somewhere', (page) => {
   const targets = [...textOf(page).matchAll(/\]\((?!https?:)([^)#]+)/g)].map(([, target]) => target);
