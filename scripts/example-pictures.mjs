@@ -1,5 +1,4 @@
 // Draws the gallery's pictures from each example's real output. Build first: node scripts/build.mjs
-// @ts-nocheck: a drawing tool that is run by hand, and is no part of the product.
 import { execFileSync } from 'node:child_process';
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -10,32 +9,50 @@ const root = resolve(import.meta.dirname, '..');
 const scratch = mkdtempSync(join(tmpdir(), 'clpad-pictures-'));
 const { blue, teal, amber, pink, faint } = colours;
 
-/** Runs an example, and gives the named buffers as typed arrays. */
+/**
+ * Runs an example, and gives the values in the named buffers.
+ * @template {string} Name
+ * @param {string} id
+ * @param {Record<Name, new (bytes: ArrayBuffer) => Iterable<number>>} types
+ * @param {Record<string, number>} settings
+ * @returns {Record<Name, number[]>}
+ */
 function run(id, types, settings = {}) {
   const folder = join(root, 'assets/examples', id);
   const { open } = JSON.parse(readFileSync(join(folder, 'example.json'), 'utf8'));
+  /** @param {string} name */
   const pathOf = (name) => join(scratch, `${name}.bin`);
   const flags = [
     ...Object.keys(types).flatMap((name) => ['--save', `${name}=${pathOf(name)}`]),
     ...Object.entries(settings).flatMap(([name, value]) => ['--set', `${name}=${value}`]),
   ];
   execFileSync(process.execPath, [join(root, 'dist/cli/clpad.cjs'), 'run', join(folder, open), ...flags]);
-  const read = ([name, Type]) => [name, new Type(Uint8Array.from(readFileSync(pathOf(name))).buffer)];
-  return Object.fromEntries(Object.entries(types).map(read));
+  const buffers = Object.entries(types).map(([name, Type]) => [
+    name,
+    [...new Type(Uint8Array.from(readFileSync(pathOf(name))).buffer)],
+  ]);
+  return Object.fromEntries(buffers);
 }
 
 const [F32, F64, U8, U32] = [Float32Array, Float64Array, Uint8Array, Uint32Array];
 
+/** @param {number[]} values */
 function shares(values) {
   const [low, high] = [Math.min(...values), Math.max(...values)];
   return Array.from(values, (value) => (value - low) / (high - low));
 }
 
-/** Square matrices side by side. `gapEvery` parts them into tiles. */
+/**
+ * Square matrices side by side. `gapEvery` parts them into tiles.
+ * @param {Picture} picture
+ * @param {number[][]} all
+ * @param {number} side
+ */
 function matrices(picture, all, side, gapEvery = Infinity) {
   const size = all.length === 2 ? 168 : 126;
   const gap = (width - all.length * size) / (all.length + 1);
   const cell = size / side;
+  /** @param {number} index */
   const offset = (index) => index * cell + (Math.floor(index / gapEvery) - 1 || 0) * (gapEvery < side ? 4 : 0);
   all.forEach((values, at) =>
     shares(values).forEach((share, index) => {
@@ -48,15 +65,18 @@ function matrices(picture, all, side, gapEvery = Infinity) {
   );
 }
 
+/** @type {Record<string, (picture: Picture) => void>} */
 const drawings = {
   'vector-add'(picture) {
     const { a, sum } = run('vector-add', { a: F32, sum: F32 }, { n: 21 });
     for (let i = 1; i < 21; i++) {
-      picture.box(22 + i * 20, 208 - a[i] * 3, 14, a[i] * 3, blue);
-      picture.box(22 + i * 20, 206 - sum[i] * 3, 14, (sum[i] - a[i]) * 3, teal);
+      const [part = 0, whole = 0] = [a[i], sum[i]];
+      picture.box(22 + i * 20, 208 - part * 3, 14, part * 3, blue);
+      picture.box(22 + i * 20, 206 - whole * 3, 14, (whole - part) * 3, teal);
     }
   },
   reduction(picture) {
+    /** @type {(level: number, index: number) => import('./picture.mjs').Point} */
     const at = (level, index) => [32 + ((index + 0.5) * 416 * 2 ** level) / 16, 36 + level * 42];
     for (let level = 0; level <= 4; level++) {
       for (let index = 0; index < 16 >> level; index++) {
@@ -73,20 +93,23 @@ const drawings = {
   mandelbrot(picture) {
     const view = { width: 2 * width, height: 2 * height, zoom: 0.85 };
     const values = run('mandelbrot', { picture: F32 }, view).picture;
-    picture.paint(2, (x, y) => ramp(Math.max(0, values[y * view.width + x] - 2) / 3.6));
+    picture.paint(2, (x, y) => ramp(Math.max(0, (values[y * view.width + x] ?? 0) - 2) / 3.6));
   },
   blur(picture) {
     const { photo, blurred } = run('blur', { photo: U8, blurred: U8 }, { radius: 7 });
-    picture.paint(1, (x, y) => (x < width / 2 ? photo : blurred).subarray(4 * ((y >> 1) * 240 + (x >> 1))));
+    picture.paint(1, (x, y) => {
+      const at = 4 * ((y >> 1) * 240 + (x >> 1));
+      return (x < width / 2 ? photo : blurred).slice(at, at + 3);
+    });
   },
   heat(picture) {
     const moments = [1, 20, 120].map((turns) => run('heat', { now: F32 }, { turns }).now);
-    picture.paint(1, (x, y) => ramp(0.5 + moments[Math.floor((3 * x) / width)][y * 256 + (x % 256)] / 3.4));
+    picture.paint(1, (x, y) => ramp(0.5 + (moments[Math.floor((3 * x) / width)]?.[y * 256 + (x % 256)] ?? 0) / 3.4));
   },
   'n-body'(picture) {
     const { moved } = run('n-body', { moved: F32 }, { n: 2048 });
     for (let at = moved.length - 12; at >= 0; at -= 12) {
-      const [x, y] = moved.subarray(at);
+      const [x = 0, y = 0] = moved.slice(at, at + 2);
       picture.dot([width / 2 + 205 * x + 30 * y, height / 2 + 98 * y - 14 * x], 1.2, ramp(1 - 0.65 * Math.hypot(x, y)));
     }
   },
@@ -126,10 +149,9 @@ const drawings = {
     // Two work-items reach the same cell.
     for (let cell = 0; cell < 9; cell++) {
       const x = 64 + cell * 44;
-      const isRacing = cell === 4 || cell === 3;
       picture.line([x, 64], [x, 152], 1.2, cell === 4 ? pink : faint);
       if (cell === 3) picture.line([x, 64], [x + 36, 152], 1.2, amber);
-      picture.dot([x, 60], 10, isRacing ? [amber, pink][cell - 3] : blue);
+      picture.dot([x, 60], 10, [amber, pink][cell - 3] ?? blue);
       picture.box(x - 18, 156, 36, 36, cell === 4 ? pink : ramp(0.24));
     }
   },

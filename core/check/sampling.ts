@@ -1,6 +1,6 @@
 // How much of a run the emulator can get through in seconds.
 import { formatCount, plural } from '../format';
-import { type Command, type LaunchStep, type Plan, type PlannedBuffer, touchesOf, writtenBuffers } from '../plan/plan';
+import { type Command, type LaunchStep, type Plan, type PlannedBuffer, touchesOf } from '../plan/plan';
 import { elementCount } from '../types/cl-type';
 
 export type Launch = Command & LaunchStep;
@@ -54,12 +54,16 @@ export function sampledLaunches(plan: Plan): Set<Command> {
   return new Set([...lastOfEach(launches), ...lastOfEach(launches.toReversed())]);
 }
 
-/** Outputs that the user gave no data. One whose size is a guess may well be meant to start from zeros. */
+/**
+ * Outputs that the user gave no data. One whose size is a guess may well be meant to start from zeros, and so may one
+ * that begins as a step's input.
+ */
 export function blankBuffers(plan: Plan): Set<string> {
-  const written = writtenBuffers(plan);
-  const read = new Set(plan.commands.flatMap(touchesOf).flatMap(({ buffer, reads }) => (reads ? [buffer] : [])));
+  const touches = plan.commands.flatMap(touchesOf).filter(({ reads, writes }) => reads || writes);
+  const isWrittenFirst = new Map(touches.toReversed().map(({ buffer, writes }) => [buffer, writes]));
+  const read = new Set(touches.flatMap(({ buffer, reads }) => (reads ? [buffer] : [])));
   const blanks = plan.buffers.filter(
-    ({ name, hasInit, shapeGuessed }) => !hasInit && written.has(name) && !(shapeGuessed && read.has(name)),
+    ({ name, hasInit, shapeGuessed }) => !hasInit && isWrittenFirst.get(name) && !(shapeGuessed && read.has(name)),
   );
   return new Set(blanks.map(({ name }) => name));
 }

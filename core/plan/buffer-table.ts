@@ -31,6 +31,10 @@ export interface SettledBuffer extends Pick<PlannedBuffer, 'name' | 'type' | 'sh
   guessedType?: string;
 }
 
+export const sizeOf = ({ type, shape }: SettledBuffer) => type.sizeBytes * elementCount(shape);
+
+export const describeBuffer = ({ name, type, shape }: SettledBuffer) => `${name} (${type.name} × ${shape.join(' × ')})`;
+
 /** Settles each buffer's type and shape, from the pad, its data, the arguments it meets, and guesses, in that order. */
 export class BufferTable {
   readonly settled = new Map<string, SettledBuffer>();
@@ -83,6 +87,14 @@ export class BufferTable {
     throw new Refusal(`${name} is ${is}, and the argument ${arg.name} needs ${needs}. Give it a buffer of its own.`);
   }
 
+  /** Enlarges a guessed buffer, and those that take after it. */
+  grow(name: string, shape: number[]): void {
+    const buffer = this.settled.get(name);
+    if (!buffer?.shapeGuessed || elementCount(shape) <= elementCount(buffer.shape)) return;
+    buffer.shape = shape;
+    for (const partner of this.partners.get(name) ?? []) this.grow(partner, shape);
+  }
+
   /** For a buffer that no kernel takes. Undefined when nothing says what it holds. */
   settleAlone(name: string): SettledBuffer | undefined {
     if (this.settled.has(name)) return this.settled.get(name);
@@ -96,7 +108,7 @@ export class BufferTable {
     const shape = type && this.shapeOf(name, type);
     if (!type || !shape) return undefined;
     const image = declared?.image && partner?.image && { ...partner.image, ...declared.image };
-    return this.keep({ name, type, shape, image, shapeGuessed: false });
+    return this.keep({ name, type, shape, image, shapeGuessed: this.takesAfterGuess(name) });
   }
 
   private settle(name: string, arg: MemoryArg, guess: () => ArgGuess | undefined): SettledBuffer {
@@ -121,7 +133,14 @@ export class BufferTable {
         );
       }
       const image = { kind: arg.imageKind, ...format };
-      return this.keep({ name, type, image, guessedInit, shape: known ?? guessed().shape, shapeGuessed: !known });
+      return this.keep({
+        name,
+        type,
+        image,
+        guessedInit,
+        shape: known ?? guessed().shape,
+        shapeGuessed: !known || this.takesAfterGuess(name),
+      });
     }
     if (declared?.image) {
       const path = [...this.pathOf(name), 'image'];
@@ -137,7 +156,19 @@ export class BufferTable {
     const known = this.shapeOf(name, type);
     const ratio = (arg.element ?? type).sizeBytes / type.sizeBytes;
     const shape = known ?? (ratio === 1 ? guessed().shape : [Math.ceil(elementCount(guessed().shape) * ratio)]);
-    return this.keep({ name, type, shape, guessedInit, guessedType, shapeGuessed: !known });
+    return this.keep({
+      name,
+      type,
+      shape,
+      guessedInit,
+      guessedType,
+      shapeGuessed: !known || this.takesAfterGuess(name),
+    });
+  }
+
+  private takesAfterGuess(name: string): boolean {
+    if (this.declared(name)?.shape ?? this.sizedData(name)) return false;
+    return this.partners.get(name)?.some((other) => this.settled.get(other)?.shapeGuessed) ?? false;
   }
 
   private keep(parts: Omit<SettledBuffer, 'path' | 'declared'>): SettledBuffer {
@@ -182,9 +213,9 @@ export class BufferTable {
         (written && wholeNumbers(written, [...this.pathOf(buffer), 'shape'], this.scope, 1))
       );
     };
-    return (
-      ownShape(name) ?? this.shapeOfData(name, type, imageRank) ?? this.partners.get(name)?.map(ownShape).find(Boolean)
-    );
+    const shapeOf = (buffer: string, its?: ClType) => ownShape(buffer) ?? this.shapeOfData(buffer, its, imageRank);
+    const partnerShape = (other: string) => shapeOf(other, type && (this.typeOf(other) ?? type));
+    return shapeOf(name, type) ?? this.partners.get(name)?.map(partnerShape).find(Boolean);
   }
 
   private shapeOfData(name: string, type: ClType | undefined, imageRank?: number): number[] | undefined {

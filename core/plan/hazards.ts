@@ -40,10 +40,11 @@ export function findHazards(commands: readonly Command[]): Pick<Plan, 'findings'
     const { buffer } = later.touch;
     const verb = ({ touch }: Use) =>
       `${touch.certain ? '' : 'may '}${touch.writes ? 'write' : 'read'}${touch.certain ? 's' : ''}`;
+    const { id } = earlier.command;
     const isLoop = String(earlier.command.path) === String(later.command.path);
     const message =
       `${describe(earlier)} ${verb(earlier)} ${buffer} and ${isLoop ? 'its next turn' : describe(later)} ${verb(later)} it, ` +
-      `with no order between them. Give the first an "id", and list it in the other's "after".`;
+      `with no order between them. ${id === undefined ? 'Give the first an "id", and list it' : `List "${id}"`} in the other's "after".`;
     if ([earlier, later].some(({ touch }) => touch.writes && touch.certain)) {
       hazards.findings.push({ kind: 'missing-dependency', buffer, message });
     } else {

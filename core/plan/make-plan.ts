@@ -8,9 +8,11 @@ import { describeForm, seedFixes } from './describe-form';
 import type { DataFileShape } from './file-shape';
 import type { LaunchForm } from './form';
 import { findHazards } from './hazards';
+import { makeRoom } from './make-room';
+import { checkPairing, pairingsOf } from './pairings';
 import type { Plan } from './plan';
 import { planBuffers } from './plan-buffers';
-import { checkPairing, pairingsOf, planSteps } from './plan-steps';
+import { planSteps } from './plan-steps';
 import type { Planning } from './planning';
 import { ResolvedValues } from './resolved';
 import { schedule } from './schedule';
@@ -128,10 +130,8 @@ function completePlan(planning: Planning, defines: Record<string, string>): Plan
   }
 
   const steps = planSteps(planning);
-  const buffers = planBuffers(
-    planning,
-    pairings.flatMap(({ names }) => names),
-  );
+  makeRoom(steps, planning);
+  const buffers = planBuffers(planning, pairings);
   for (const pairing of pairings) checkPairing(pairing, planning);
   checkSettings(planning, defines);
   const { outOfOrder } = selection;
@@ -146,7 +146,7 @@ function completePlan(planning: Planning, defines: Record<string, string>): Plan
 
 /** A misspelt `--set` would otherwise change nothing, silently. */
 function checkSettings(
-  { overrides, usedSettings, selection, kernels }: Planning,
+  { overrides, usedSettings, selection, kernels, table }: Planning,
   defines: Record<string, string>,
 ): void {
   for (const name of Object.keys(overrides.set ?? {})) {
@@ -154,10 +154,17 @@ function checkSettings(
       throw new Refusal(`--set ${name}: ${name} is a define. Use -D ${name}=VALUE, which also rebuilds.`);
     }
     if (usedSettings.has(name)) continue;
-    const scalars = kernels.flatMap(({ args }) => args.filter(({ kind }) => kind === 'value').map((arg) => arg.name));
+    const launched = launchStepsOf(selection.steps).map(({ value }) => value.kernel ?? selection.defaultKernel);
+    const scalars = kernels
+      .filter((kernel) => launched.includes(kernel.name))
+      .flatMap(({ args }) => args.filter(({ kind }) => kind === 'value').map((arg) => arg.name));
     const known = [...new Set([...selection.vars.keys(), ...scalars])];
-    throw new Refusal(
-      `--set ${name}: the launch has no var or scalar argument of that name. ${offerChoices(name, known)}`,
-    );
+    const whole = scalars.find((scalar) => name.startsWith(`${scalar}.`));
+    const advice = whole
+      ? `Set all of ${whole}: a vector as 1,2,3, or a struct as JSON.`
+      : table.has(name)
+        ? `${name} is a buffer: set its data in the pad.`
+        : offerChoices(name, known);
+    throw new Refusal(`--set ${name}: the launch has no var or scalar argument of that name. ${advice}`);
   }
 }

@@ -3,21 +3,18 @@ import { formatBytes } from '../format';
 import type { Json } from '../outcome';
 import { offerChoices } from '../text';
 import { elementCount, lanesOf } from '../types/cl-type';
-import type { SettledBuffer } from './buffer-table';
+import { describeBuffer, type SettledBuffer, sizeOf } from './buffer-table';
 import { cannotLaunch } from './launch-limits';
+import type { Pairing } from './pairings';
 import type { PlannedBuffer } from './plan';
 import type { Planning } from './planning';
 import { padFix, reading, refuseAt } from './refuse';
-
-const sizeOf = ({ type, shape }: Pick<SettledBuffer, 'type' | 'shape'>) => type.sizeBytes * elementCount(shape);
-
-export const describeBuffer = ({ name, type, shape }: SettledBuffer) => `${name} (${type.name} × ${shape.join(' × ')})`;
 
 /** Tells the form what a buffer has come to. */
 export function noteBuffer({ resolved }: Planning, buffer: SettledBuffer): void {
   const { path, declared, image } = buffer;
   resolved.note([...path, 'type'], buffer.type.name, buffer.guessedType !== undefined);
-  resolved.note([...path, 'shape'], buffer.shape, buffer.shapeGuessed);
+  resolved.replace([...path, 'shape'], buffer.shape, buffer.shapeGuessed);
   resolved.note([...path, 'init'], (declared?.init ?? buffer.guessedInit ?? { fill: 0 }) as Json, !declared);
   resolved.note([...path, 'image'], image && { order: image.order, channelType: image.channelType }, !declared?.image);
 }
@@ -49,7 +46,7 @@ function settleTheRest(planning: Planning, paired: readonly string[]): void {
   }
 }
 
-function planBuffer(planning: Planning, buffer: SettledBuffer): PlannedBuffer {
+function planBuffer(planning: Planning, buffer: SettledBuffer, swapped: readonly string[]): PlannedBuffer {
   const { device, table, selection } = planning;
   const { name, type, shape, image, shapeGuessed, declared, path } = buffer;
   const sizeBytes = sizeOf(buffer);
@@ -76,6 +73,9 @@ function planBuffer(planning: Planning, buffer: SettledBuffer): PlannedBuffer {
         `${describeBuffer(buffer)} cannot be compared with ${describeBuffer(other)}. Give them as many elements and lanes.`,
       );
   }
+  // After a swap, memory that was only read under one name is written under another.
+  const trades =
+    swapped.includes(name) && swapped.some((other) => table.settled.get(other)?.declared?.access !== declared?.access);
   return {
     name,
     path,
@@ -87,21 +87,19 @@ function planBuffer(planning: Planning, buffer: SettledBuffer): PlannedBuffer {
     init,
     expect,
     hasInit: !!data,
-    access: declared?.access ?? 'readWrite',
+    access: (trades ? undefined : declared?.access) ?? 'readWrite',
   };
 }
 
-export const areAlike = (a: SettledBuffer, b: SettledBuffer) =>
-  sizeOf(a) === sizeOf(b) && JSON.stringify({ ...a.type, name: '' }) === JSON.stringify({ ...b.type, name: '' });
-
-export const haveOneSize = (a: SettledBuffer, b: SettledBuffer) => sizeOf(a) === sizeOf(b);
-
-/** `paired` names the buffers that steps copy or swap. */
-export function planBuffers(planning: Planning, paired: readonly string[]): PlannedBuffer[] {
-  settleTheRest(planning, paired);
+export function planBuffers(planning: Planning, pairings: readonly Pairing[]): PlannedBuffer[] {
+  settleTheRest(
+    planning,
+    pairings.flatMap(({ names }) => names),
+  );
+  const swapped = pairings.flatMap(({ kind, names }) => (kind === 'swap' ? names : []));
   const settled = [...planning.table.settled.values()];
   for (const buffer of settled) noteBuffer(planning, buffer);
-  const buffers = settled.map((buffer) => planBuffer(planning, buffer));
+  const buffers = settled.map((buffer) => planBuffer(planning, buffer, swapped));
   const totalBytes = buffers.reduce((sum, buffer) => sum + buffer.sizeBytes, 0);
   if (totalBytes > planning.device.globalBytes) {
     throw cannotLaunch(

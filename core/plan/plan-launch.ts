@@ -5,13 +5,14 @@ import { type Json, type PadPath, Refusal } from '../outcome';
 import type { PadStep } from '../pad/schema';
 import { nearestName, offerChoices, own } from '../text';
 import { elementCount, lanesOf } from '../types/cl-type';
-import type { KernelArg, KernelInfo } from '../types/signature';
-import type { MemoryArg, SettledBuffer } from './buffer-table';
-import type { KnownLaunch, LaunchGuess } from './guess';
+import type { KernelInfo } from '../types/signature';
+import { describeBuffer, type MemoryArg, type SettledBuffer } from './buffer-table';
+import type { LaunchGuess } from './guess';
+import { knownLaunch, type SettledArg } from './known-launch';
 import { cannotLaunch, checkLaunch, unevenGroups } from './launch-limits';
 import type { LaunchStep, PlannedArg, Touch } from './plan';
-import { describeBuffer, noteBuffer } from './plan-buffers';
-import type { Planning } from './planning';
+import { noteBuffer } from './plan-buffers';
+import { addNote, type Planning } from './planning';
 import { padFix, reading, refuseAt } from './refuse';
 import { type Counters, wholeNumbers, withCounters } from './scope';
 import { ambiguousKernel, type Placed } from './select';
@@ -79,7 +80,8 @@ function touchOf(arg: MemoryArg, buffer: SettledBuffer, kernel: KernelInfo, { gu
   };
 }
 
-function checkBinding(arg: MemoryArg, buffer: SettledBuffer, { device, notes }: Planning): void {
+function checkBinding(arg: MemoryArg, buffer: SettledBuffer, planning: Planning): void {
+  const { device } = planning;
   if (arg.kind === 'image') {
     if (!device.hasImages)
       throw cannotLaunch(buffer.path, `${arg.name} is an image, and this device has none. Choose another device.`);
@@ -95,50 +97,48 @@ function checkBinding(arg: MemoryArg, buffer: SettledBuffer, { device, notes }: 
   const { element } = arg;
   if (element?.kind !== 'numeric' || buffer.type.kind !== 'numeric' || element.scalar === buffer.type.scalar) return;
   const message = `${buffer.name} holds ${buffer.type.name}, and the argument ${arg.name} points to ${element.name}: the kernel sees the same bytes, not converted values.`;
-  if (!notes.some((note) => note.message === message))
-    notes.push({ kind: 'reinterpreted', buffer: buffer.name, message });
+  addNote(planning, { kind: 'reinterpreted', buffer: buffer.name, message });
 }
 
 /** What the pad and the command line say about each argument, before any guess. */
 function settleArgs(placed: Placed<PadStep>, kernel: KernelInfo, counters: Counters, scope: Scope, planning: Planning) {
   const { table, overrides, selection, usedSettings } = planning;
   const written = argsByName(placed.value, kernel);
-  return kernel.args.map(
-    (arg): { arg: KernelArg; path: PadPath; buffer?: string; planned?: PlannedArg; given?: Json } => {
-      const { name } = arg;
-      const path = [...placed.path, 'args', name];
-      const value = own(written, name);
-      if (arg.kind === 'unsupported') {
-        throw cannotLaunch(
-          path,
-          `${kernel.name} cannot be launched because of its argument ${name} (${arg.type}): ${arg.reason}.`,
-        );
-      }
-      if (arg.kind === 'buffer' && value === null) return { arg, path, planned: { name, kind: 'null' }, given: null };
-      if (arg.kind === 'buffer' || arg.kind === 'image') {
-        if (value === undefined || value === name) return { arg, path, buffer: name };
-        if (typeof value !== 'string')
-          throw refuseAt(
-            path,
-            `The argument ${name} (${arg.type}) takes a buffer's name, not ${JSON.stringify(value)}.`,
-          );
-        if (table.has(value)) return { arg, path, buffer: value };
-        const declare = padFix(`Declare the buffer ${value}`, table.pathOf(value), {});
-        throw refuseAt(
-          path,
-          `The argument ${name} is "${value}", which is no buffer. ${offerChoices(value, table.names)}`,
-          declare,
-        );
-      }
-      const typed = arg.kind === 'value' && !selection.vars.has(name) ? own(overrides.set, name) : undefined;
-      if (typed !== undefined) usedSettings.add(name);
-      const isVar = arg.kind === 'value' && (selection.vars.has(name) || counters.has(name));
-      const given = typed === undefined ? (value === undefined && isVar ? name : value) : typedValue(typed, arg);
-      if (given === undefined) return { arg, path };
-      const label = `${typed === undefined ? 'The argument' : '--set'} ${name} (${arg.type})`;
-      return { arg, path, given, planned: reading(path, () => planValue(arg, given, scope), label) };
-    },
-  );
+  return kernel.args.map((arg): SettledArg & { path: PadPath; given?: Json } => {
+    const { name } = arg;
+    const path = [...placed.path, 'args', name];
+    const value = own(written, name);
+    if (arg.kind === 'unsupported') {
+      throw cannotLaunch(
+        path,
+        `${kernel.name} cannot be launched because of its argument ${name} (${arg.type}): ${arg.reason}.`,
+      );
+    }
+    if (arg.kind === 'buffer' && value === null) return { arg, path, planned: { name, kind: 'null' }, given: null };
+    if (arg.kind === 'buffer' || arg.kind === 'image') {
+      if (value === undefined || value === name) return { arg, path, buffer: name };
+      if (typeof value !== 'string')
+        throw refuseAt(path, `The argument ${name} (${arg.type}) takes a buffer's name, not ${JSON.stringify(value)}.`);
+      if (table.has(value)) return { arg, path, buffer: value };
+      const declare = padFix(`Declare the buffer ${value}`, table.pathOf(value), {});
+      throw refuseAt(
+        path,
+        `The argument ${name} is "${value}", which is no buffer. ${offerChoices(value, table.names)}`,
+        declare,
+      );
+    }
+    const typed = arg.kind === 'value' && !selection.vars.has(name) ? own(overrides.set, name) : undefined;
+    if (typed !== undefined) usedSettings.add(name);
+    const isVar = arg.kind === 'value' && (selection.vars.has(name) || counters.has(name));
+    const given = typed === undefined ? (value === undefined && isVar ? name : value) : typedValue(typed, arg);
+    if (given === undefined) return { arg, path };
+    if (isVar && typed === undefined && typeof given === 'number' && own(overrides.set, name) !== undefined) {
+      const message = `--set ${name} changed the var ${name}, and not the argument of ${kernel.name}, which the pad sets to ${given}.`;
+      addNote(planning, { kind: 'not-set', message });
+    }
+    const label = `${typed === undefined ? 'The argument' : '--set'} ${name} (${arg.type})`;
+    return { arg, path, given, planned: reading(path, () => planValue(arg, given, scope), label) };
+  });
 }
 
 const scalarOf = (planned?: PlannedArg) =>
@@ -157,27 +157,16 @@ export function planLaunch(placed: Placed<PadStep>, counters: Counters, planning
     const sources = typed ?? step[key];
     return sources && wholeNumbers(sources, [...path, key], scope, key === 'offset' ? 0 : 1, typed && `--${key}`);
   };
-  const known: KnownLaunch = {
+  const known = {
     global: sizesOf('global', overrides.global),
     local: sizesOf('local', overrides.local),
     offset: sizesOf('offset'),
-    scalars: {},
-    shapes: {},
   };
   const settled = settleArgs(placed, kernel, counters, scope, planning);
   const guess = (): LaunchGuess => {
     const earlier = planning.guesses.get(path.join('\0'));
     if (earlier) return earlier;
-    for (const { arg, buffer, planned } of settled) {
-      const shape =
-        buffer !== undefined && (arg.kind === 'buffer' || arg.kind === 'image') && table.knownShape(buffer, arg);
-      if (planned?.kind === 'value') {
-        const values = decodeLanes(planned.bytes, planned.type, 1);
-        lanesOf(planned.type, arg.name).forEach(({ name }, lane) => (known.scalars[name] = Number(values[lane])));
-      }
-      if (shape) known.shapes[arg.name] = shape;
-    }
-    const made = planning.guesser.guess(kernel, known, device);
+    const made = planning.guesser.guess(kernel, knownLaunch(known, settled, table), device);
     planning.guesses.set(path.join('\0'), made);
     return made;
   };

@@ -1,7 +1,6 @@
 import { limits } from '../limits';
 import type { PadStep } from '../pad/schema';
 import type { PlannedStep } from './plan';
-import { areAlike, describeBuffer, haveOneSize } from './plan-buffers';
 import { planLaunch } from './plan-launch';
 import type { Planning } from './planning';
 import { reading, refuseAt } from './refuse';
@@ -53,35 +52,4 @@ export function planSteps(planning: Planning): PlannedStep[] {
     return { ...base, kind: 'repeat', count, bodies };
   }
   return planning.selection.steps.map((step) => plan(step, new Map()));
-}
-
-export interface Pairing {
-  kind: 'copy' | 'swap';
-  names: [string, string];
-  path: Placed<PadStep>['path'];
-}
-
-export const pairingsOf = (steps: Placed<PadStep>[]): Pairing[] =>
-  steps.flatMap(({ value: { copy, swap, steps: inner }, path }): Pairing[] => {
-    if (copy) return [{ kind: 'copy', names: copy, path }];
-    return swap ? [{ kind: 'swap', names: swap, path }] : pairingsOf(placeSteps(inner, path));
-  });
-
-/** Once every buffer is settled. */
-export function checkPairing({ kind, names, path }: Pairing, { table }: Planning): void {
-  const [a, b] = names.map((name) => table.settled.get(name));
-  if (!a || !b) return;
-  const refuse = (problem: string) => refuseAt([...path, kind], problem);
-  if (a === b) throw refuse(`A ${kind} names ${a.name} twice. Name two buffers.`);
-  const sameImage = JSON.stringify([a.image, a.image && a.shape]) === JSON.stringify([b.image, b.image && b.shape]);
-  if (kind === 'copy' && !(haveOneSize(a, b) && (sameImage || !a.image || !b.image))) {
-    throw refuse(
-      `${describeBuffer(a)} cannot be copied into ${describeBuffer(b)}. Give them one size, and images one format.`,
-    );
-  }
-  if (kind === 'swap' && !(areAlike(a, b) && sameImage && a.declared?.access === b.declared?.access)) {
-    throw refuse(
-      `${describeBuffer(a)} cannot be swapped with ${describeBuffer(b)}. Give them one type, size and access.`,
-    );
-  }
 }

@@ -29,3 +29,8 @@ export interface Planning {
   usedSettings: Set<string>;
   notes: Note[];
 }
+
+/** Once, however often a loop comes by. */
+export function addNote({ notes }: Planning, note: Note): void {
+  if (!notes.some(({ message }) => message === note.message)) notes.push(note);
+}

@@ -7,8 +7,11 @@ export class ResolvedValues {
 
   /** The first turn of a loop stands for all. */
   note(path: PadPath, resolved: Json | undefined, guessed = false): void {
-    const key = path.join('\0');
-    if (resolved !== undefined && !this.values.has(key)) this.values.set(key, { resolved, guessed });
+    if (resolved !== undefined && !this.values.has(path.join('\0'))) this.replace(path, resolved, guessed);
+  }
+
+  replace(path: PadPath, resolved: Json, guessed: boolean): void {
+    this.values.set(path.join('\0'), { resolved, guessed });
   }
 
   field(path: PadPath, written: Json | undefined): FormField {

@@ -1,3 +1,4 @@
+import type { BuildReport } from '../build/report';
 import { formatCount, plural } from '../format';
 import type { Failure } from '../outcome';
 import type { PlannedBuffer } from '../plan/plan';
@@ -47,8 +48,27 @@ export function outputNotes({ name, hasInit }: PlannedBuffer, { summary, shape, 
   return isZero && !hasInit ? [{ kind: 'never-written', buffer: name, message }] : [];
 }
 
+/** A build can succeed with errors of CLPad's own finding, such as doubles cut to float. Its results are suspect. */
+export function buildNotes({ diagnostics }: BuildReport): Note[] {
+  const errors = diagnostics.filter(({ severity }) => severity === 'error');
+  const distinct = errors.filter(({ message }, at) => errors.findIndex((each) => each.message === message) === at);
+  return distinct.map(({ file, line, column, message, fixes }) => ({
+    kind: 'build-error',
+    file,
+    line,
+    column,
+    message: `The results may be wrong, although the program built: ${message}${fixes?.[0] ? ` Fix: ${fixes[0].title}.` : ''}`,
+  }));
+}
+
 /** Why a run that finished has failed, if it has. */
-export function verdictOf({ findings, buffers }: { findings: Finding[]; buffers: Record<string, Pick<BufferResult, 'shape' | 'comparison'>> }): Failure | { status: 'ok' } {
+export function verdictOf({
+  findings,
+  buffers,
+}: {
+  findings: Finding[];
+  buffers: Record<string, Pick<BufferResult, 'shape' | 'comparison'>>;
+}): Failure | { status: 'ok' } {
   const [finding] = findings;
   if (finding) {
     const more = findings.length > 1 ? ` (and ${plural(findings.length - 1, 'more finding')})` : '';

@@ -4,6 +4,7 @@ import { createGuesser } from '../../core/guess/guesser';
 import { type Failure, Refusal } from '../../core/outcome';
 import { locateInPad } from '../../core/pad/parse';
 import { makePlan, type Planned } from '../../core/plan/make-plan';
+import { buildNotes } from '../../core/run/remarks';
 import type { ProgramModel } from '../../core/source/model';
 import { describeDataFile } from '../data/describe';
 import type { Context } from '../opencl/context';
@@ -76,7 +77,9 @@ export class Station implements Disposable {
       mayHaveUnevenGroups: mayHaveUnevenGroups(flagsFor(device, project)),
       describeFile: describeDataFile,
     });
-    return planned.problem ? { ...planned, problem: locate(planned.problem, project) } : planned;
+    if (planned.problem) return { ...planned, problem: locate(planned.problem, project) };
+    planned.plan.notes.unshift(...buildNotes(built.report));
+    return planned;
   }
 
   [Symbol.dispose](): void {

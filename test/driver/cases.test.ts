@@ -104,6 +104,14 @@ describe.each(runtimes)('on %s', (device) => {
   test('fp64-pragma', async () =>
     expect(headOf(await run('fp64-pragma', { global: 2 }))).toEqual([1, 1.0000000000009095]));
 
+  test.skipIf(isNvidia || /intel/i.test(device))('fp64-pragma, with doubles cut to float', async () => {
+    const report = await run('fp64-pragma', { global: 2, options: '-cl-std=CL1.1' });
+    expect(headOf(report)).toEqual([1, 1]);
+    expect(report.run!.notes).toMatchObject([
+      { kind: 'build-error', line: 1, message: expect.stringMatching(/may be wrong.*cut to a float.*cl_khr_fp64/) },
+    ]);
+  });
+
   test('include-space', async () =>
     expect(headOf(await run('include-space', {}, 'my kernels/k.cl'))).toEqual([0, 7, 14, 21]));
 

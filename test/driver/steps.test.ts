@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { headOf, jobFor, useWorkbench } from './support';
 
 const workbench = useWorkbench({ keepSpare: true });
@@ -169,5 +169,33 @@ test('notes point at the first NaN and at output never written', async () => {
         { kind: 'never-written', buffer: 'idle' },
       ],
     },
+  });
+});
+
+describe('buffers that steps share', () => {
+  const add = 'kernel void k(global const int *a, global int *b) { b[get_global_id(0)] = a[get_global_id(0)] + 1; }';
+  const shapesOf = async (settings: object) => {
+    const report = await workbench.run(jobFor(add, settings));
+    expect(report).toMatchObject({ status: 'ok' });
+    return Object.values(report.run!.buffers).map(({ shape, guessed }) => `${shape}${guessed ? '?' : ''}`);
+  };
+
+  test('are guessed large enough for every step and turn', async () => {
+    expect(await shapesOf({ steps: [{ global: [4] }, { global: [64] }] })).toEqual(['64?', '64?']);
+    const growing = { repeat: 3, var: 't', steps: [{ global: ['4 << t'] }, { swap: ['a', 'b'] }] };
+    expect(await shapesOf({ steps: [growing, { copy: ['a', 'kept'] }] })).toEqual(['16?', '16?', '16?']);
+  });
+
+  test("take their size from a partner's data", async () => {
+    const buffers = { data: { init: { values: [1, 2, 3] } } };
+    expect(await shapesOf({ buffers, steps: [{ copy: ['data', 'a'] }, {}] })).toEqual(['3', '3?', '3']);
+  });
+
+  test('swap whatever their access, and an input with no init is zeros in a check', async () => {
+    const job = jobFor(add, {
+      buffers: { a: { shape: [2], access: 'read' }, b: { shape: [2], access: 'write' } },
+      steps: [{ repeat: 3, steps: [{ global: [2] }, { swap: ['a', 'b'] }] }],
+    });
+    expect(headOf(await workbench.check({ job }), 'a')).toEqual([3, 3]);
   });
 });

@@ -43,7 +43,7 @@ export function explainFloatType(facts: BuildFacts, diagnostic: Diagnostic): Dia
   const type = floatTypes.find(({ mentioned, typeName }) => mentioned.test(diagnostic.message) || typeName.test(name));
   if (!type || diagnostic.severity === 'note') return diagnostic;
   const raised: Diagnostic = diagnostic.message.includes('casting to single precision')
-    ? { ...withAdvice(diagnostic, 'The result loses digits.'), severity: 'error' }
+    ? { ...withAdvice(diagnostic, 'The double is cut to a float, and loses digits.'), severity: 'error' }
     : diagnostic;
   if (!facts.traits.extensions.includes(type.extension)) return withAdvice(raised, type.lacking);
   return withFixes(raised, [enable(type.extension, fileAt(facts, diagnostic.file ?? facts.sources[0]))]);

@@ -3,10 +3,9 @@ import { mergeCounts } from '../../../core/check/instructions';
 import { describeCoverage } from '../../../core/check/sampling';
 import type { Api } from '../../../core/contract/call';
 import { defaultTimeoutSeconds } from '../../../core/contract/job';
-import { Refusal } from '../../../core/outcome';
+import { type Failure, Refusal } from '../../../core/outcome';
 import { verdictOf } from '../../../core/run/remarks';
 import type { RunResult } from '../../../core/run/report';
-import { timeoutFailure } from '../../supervisor/faults';
 import type { Driver } from '../driver';
 import { describeResults } from '../run/results';
 import { kernelTimeNs } from '../run/timeline';
@@ -15,15 +14,17 @@ import { Checker } from './checker';
 import { locatorOf } from './naming';
 import type { CheckEnding, CheckTask, checkWorkerCalls } from './protocol';
 
-/** After this a check that is not `full` answers with what it has. */
-const patienceSeconds = 10;
 /** Leaves time to answer before the supervisor's own limit, which would lose the findings. */
 const usableShareOfLimit = 0.9;
 
+const tooSlow = (seconds: number): Failure => ({
+  status: 'timeout',
+  message: `The check did not finish within ${seconds} s, and was stopped. The emulator is far slower than a device: look for an endless loop, check a smaller size, or raise the time limit.`,
+});
+
 function check(driver: Driver, { full, tracksValues, ...task }: CheckTask): Promise<CheckEnding> {
   const limitSeconds = task.job.timeoutSeconds ?? defaultTimeoutSeconds;
-  const waitsForLimit = full || limitSeconds <= patienceSeconds;
-  const deadlineMs = performance.now() + 1000 * (waitsForLimit ? usableShareOfLimit * limitSeconds : patienceSeconds);
+  const deadlineMs = performance.now() + 1000 * usableShareOfLimit * limitSeconds;
   // An optimiser would remove the very reads that are wrong, and merge lines.
   const overrides = { ...task.job.overrides, options: `${task.job.overrides?.options ?? ''} -cl-opt-disable -O0` };
 
@@ -54,8 +55,8 @@ function check(driver: Driver, { full, tracksValues, ...task }: CheckTask): Prom
         driverOutput: pass.trials.map(({ driverOutput }) => driverOutput).join(''),
       };
       const instructions = mergeCounts(pass.trials.flatMap((trial) => trial.instructions));
-      const isTimedOut = isSpent && waitsForLimit && !pass.sawBounds && run.findings.length === 0;
-      const verdict = isTimedOut ? timeoutFailure('run', limitSeconds) : verdictOf(run);
+      const isTimedOut = isSpent && !pass.sawBounds && run.findings.length === 0;
+      const verdict = isTimedOut ? tooSlow(limitSeconds) : verdictOf(run);
       return { ...verdict, run, check: { ...coverage, instructions }, isSpent };
     });
   });

@@ -21,6 +21,9 @@ import type { Workspace } from '../run/workspace';
 import { namingOf } from './naming';
 import { runTrial, type Trial, type TrialOrder } from './trial';
 
+/** The deeper pass is given up after this. The first is not: a kernel that never ended must not pass. */
+const patienceMs = 10_000;
+
 /** What one way through the plan came to. */
 export interface Pass extends Coverage {
   trials: Trial[];
@@ -43,7 +46,7 @@ export class Checker {
     private readonly plan: Plan,
     private readonly workspace: Workspace,
     private readonly locate: Naming['locate'],
-    private readonly settings: Pick<TrialOrder, 'binary' | 'tracksValues' | 'deadlineMs'>,
+    private settings: Pick<TrialOrder, 'binary' | 'tracksValues' | 'deadlineMs'>,
   ) {}
 
   /**
@@ -56,9 +59,15 @@ export class Checker {
     const costs = quick.trials.flatMap(({ finished: [launch], instructions }) =>
       launch?.kind === 'launch' ? [[launch, instructions[0]?.total ?? 0] as const] : [],
     );
+    this.settings = {
+      ...this.settings,
+      deadlineMs: Math.min(this.settings.deadlineMs, performance.now() + patienceMs),
+    };
     const deep = await (isAffordable(this.plan, new Map(costs)) ? this.whole() : this.samples('everything'));
     if (!deep.unfinished) return deep;
     const remarks = mergeRemarks([mergeRemarks(quick.remarks), mergeRemarks(deep.remarks)], Math.max);
+    const message = 'Time ran out before the search for races and uninitialised values ended. Check a smaller size.';
+    remarks.notes.push({ kind: 'not-checked', message });
     return { ...quick, remarks: [remarks], unfinished: deep.unfinished, sawBounds: true };
   }
 

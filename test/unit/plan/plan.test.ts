@@ -210,3 +210,11 @@ test('PTX alone gives the kinds of its parameters', () => {
     { valueType: { sizeBytes: 16 } },
   ]);
 });
+
+test('--set says when it leaves an argument as it is, and offers only names that it can set', async () => {
+  const fixed = await plan({ vars: { n: 1 }, steps: [{ args: { n: 7 } }] }, { set: { n: '3' } });
+  expect(fixed.plan.notes).toMatchObject([{ kind: 'not-set' }]);
+  const other = await plan({}, { kernel: 'clear', set: { n: '3' } }, [scale, clear]);
+  expect(other.problem.message).toMatch(/There are none/);
+  expect((await plan({}, { set: { x: '3' } })).problem.message).toMatch(/x is a buffer/);
+});
