@@ -69,8 +69,8 @@ test("the driver's registers show on every build", async () => {
 
 test('source lines are linked to the PTX', async () => {
   await app.run();
-  await expect(gutter(app, 13)).toHaveText(/^GL\d+$/);
   await goToLine(app, 14);
+  await expect(gutter(app, 13)).toHaveText(/^GL\d+$/);
   await expect.poll(() => focusedText(app.contents('PTX'))).toContain('st.shared.f32');
   await expect(app.contents('Resources')).toContainText(/Yes: 16,384 groups make/);
   await app.setTheme('dark');
