@@ -19,9 +19,12 @@ const tolerance = { rtol: 1e-4, atol: 0, ulp: 0 };
 
 export default async function (bench: Bench) {
   const numpy = JSON.parse((await findPython()?.(script, bench.device.name, String(large), bench.folder)) ?? '{}');
+  const environment = { ...process.env };
   loadOpenCl();
   using owner = new Owner();
   const device = listDevices().find(({ info }) => info.CL_DEVICE_NAME === bench.device.name)!;
+  // Loading drivers may change this process's environment, which later cases' windows inherit.
+  Object.assign(process.env, environment);
   const session = owner.own(new DeviceSession(device));
   const ops = owner.own(new BufferOps(session));
   const make = (count: number) => ({
