@@ -1,15 +1,18 @@
 import type { DeviceTraits } from '../device/device';
 import { namesIn } from '../expr/evaluate';
+import { timedSteps } from '../measure/timed-steps';
 import type { Json, PadEdit } from '../outcome';
 import type { PadNumber } from '../pad/schema';
 import { settleGuesses } from '../plan/describe-form';
 import type { FormLaunchStep, LaunchForm } from '../plan/form';
+import type { Plan } from '../plan/plan';
 import { elementCount } from '../types/cl-type';
 import type { KernelInfo } from '../types/signature';
 import { registerCap } from './space';
 
 export interface ProposalInput {
   form: LaunchForm;
+  plan: Plan;
   kernels: readonly KernelInfo[];
   device: DeviceTraits;
   /** The defines that the build was given. */
@@ -45,6 +48,19 @@ const isWhole = (value: number) => Number.isInteger(value) && value >= 1;
 const numbersIn = (value: Json | undefined) => (Array.isArray(value) ? value.map(Number) : []);
 const around = (value: number) => [value / 4, value / 2, value, value * 2, value * 4].filter(isWhole);
 
+const namesOf = (written: Json | undefined) =>
+  [written].flat().flatMap((part) => (typeof part === 'string' ? namesIn(part) : []));
+
+/** Names that size an input or a checked output. A smaller value would win by doing less. */
+function problemSizesOf({ buffers, vars }: LaunchForm): Set<string> {
+  const sized = buffers.filter(({ init, expect }) => init.written !== undefined || expect.written !== undefined);
+  const names = new Set(sized.flatMap(({ shape }) => namesOf(shape.written)));
+  for (const name of names) {
+    for (const used of namesOf(vars.find((each) => each.name === name)?.field.written)) names.add(used);
+  }
+  return names;
+}
+
 /** Edits that give a pad a `tune`, and the vars that it needs. Nothing when no choice was found. */
 export function proposeSpace(input: ProposalInput): PadEdit[] | undefined {
   const { form, kernels, device } = input;
@@ -55,7 +71,12 @@ export function proposeSpace(input: ProposalInput): PadEdit[] | undefined {
     ...Object.entries(input.defines).map(([name, value]) => [name, Number(value)] as const),
     ...form.vars.map(({ name, field }) => [name, Number(field.resolved)] as const),
   ]);
-  const steps = form.steps.filter((step) => step.kind === 'launch').slice(0, mostTunedSteps);
+  const timed = new Set(timedSteps(input.plan).map(({ launches }) => launches[0]?.path.join()));
+  const steps = form.steps
+    .filter((step) => step.kind === 'launch')
+    .filter(({ local }) => timed.has(local.path.slice(0, -1).join()))
+    .slice(0, mostTunedSteps);
+  const problemSizes = problemSizesOf(form);
   const kernelOf = (step: FormLaunchStep) => kernels.find(({ name }) => name === step.kernel);
   const writtenGroup = ({ local }: FormLaunchStep) =>
     Array.isArray(local.written) ? (local.written as PadNumber[]) : [];
@@ -65,7 +86,7 @@ export function proposeSpace(input: ProposalInput): PadEdit[] | undefined {
   const where: string[] = [];
   const edits: PadEdit[] = [];
   for (const [name, value] of numbers) {
-    const isChoice = groupNames.has(name) || tuningWords.test(name);
+    const isChoice = (groupNames.has(name) || tuningWords.test(name)) && !problemSizes.has(name);
     if (isChoice && isWhole(value) && value <= 1024) space[name] = around(value);
   }
   const isShapedByDefines = Object.keys(space).length > 0;

@@ -104,6 +104,17 @@ test('a bare kernel gets a proposed space, and its winner can be adopted', async
   expect(report).toMatchObject({ status: 'ok', form: { steps: [{ local: { resolved: [config.group_x] } }] } });
 });
 
+test('a proposal leaves alone what sizes the problem, and steps that are not timed', async () => {
+  const source = `#ifndef UNROLL\n#define UNROLL 2\n#endif\n${scale.replace('FACTOR', '3')}`;
+  const job = jobFor(source, {
+    vars: { blocks: 4, n: 'blocks * 64' },
+    buffers: { y: { shape: ['n'], init: { fill: 1 } } },
+    steps: [{ global: ['n'], timed: false }, { global: ['n'] }],
+  });
+  const { tune } = await workbench.tune({ job, budget: { count: 1 } });
+  expect(tune!.source.space).toEqual({ UNROLL: [1, 2, 4, 8], group_x: [32, 64, 128, 256] });
+});
+
 test('Stop keeps the results so far, and resuming tries only the rest', async () => {
   const space = { turns: Array.from({ length: 60 }, (_, index) => 200_000 + index) };
   const job = jobFor(

@@ -119,12 +119,13 @@ async function search({ host, crew, bay, request, survey, hire, elapsedMs }: Sur
   await saved.forgetOthers();
 
   const best = ending.status === 'ok' ? ending.best : undefined;
-  const isUntunedDone = tuner.untuned && (tuner.untuned.status !== 'ok' || tuner.untuned.medianNs !== undefined);
+  const untuned = tuner.untuned?.result;
+  const isUntunedDone = untuned && (untuned.status !== 'ok' || untuned.medianNs !== undefined);
   const reached: Tune = {
     ...setup,
     results,
     best,
-    untuned: isUntunedDone ? tuner.untuned : undefined,
+    untuned: isUntunedDone ? untuned : undefined,
     checked: judge.checked,
     complete: results.length >= course.size,
     resumed: earlier.length,

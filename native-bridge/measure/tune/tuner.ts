@@ -37,7 +37,7 @@ const mostQueued = 32;
 /** Takes configurations through build, check and timing, on several workers at once. */
 export class Tuner {
   readonly results: TuneResult[] = [];
-  untuned: TuneResult | undefined;
+  untuned: Candidate | undefined;
   /** The fastest so far, fastest first. */
   private leaders: Candidate[] = [];
   private readonly builders = new Map<string, Seat>();
@@ -76,7 +76,9 @@ export class Tuner {
   async confirm(): Promise<TuneResult | undefined> {
     const noise = this.isOnCpu ? 1.15 : 1.04;
     for (let count = 0; count < mostFinals; count++) {
-      await timeLeaders(leadersAmong(this.leaders, noise), noise);
+      // The gain over the untuned pad is a figure that people quote, so it comes from the same rounds.
+      const untuned = this.untuned?.result.status === 'ok' && this.leaders.length > 0 ? [this.untuned] : [];
+      await timeLeaders([...new Set([...leadersAmong(this.leaders, noise), ...untuned])], noise);
       if (this.leaders.map(({ result }) => result).sort(byTime)[0]?.finalist) break;
     }
     return this.results.filter(({ finalist }) => finalist).sort(byTime)[0];
@@ -89,7 +91,7 @@ export class Tuner {
     const candidate = point
       ? this.candidateAt(point, seat)
       : new Candidate({ config: {}, status: 'ok' }, undefined, untunedJob ?? job, seat);
-    this.untuned = candidate.result;
+    this.untuned = candidate;
     await this.examine(candidate, seat);
     await this.work(seat);
   }
@@ -137,7 +139,7 @@ export class Tuner {
       return held;
     };
     try {
-      await judge.check(hold(), result === this.untuned ? 'untuned' : result.config);
+      await judge.check(hold(), candidate === this.untuned ? 'untuned' : result.config);
     } catch (error) {
       if (error instanceof HandedOver) {
         if (point) seat.queue.push(point);
@@ -176,7 +178,7 @@ export class Tuner {
 
   private record(candidate: Candidate): void {
     const { point, result } = candidate;
-    if (!point) return candidate.drop();
+    if (!point) return;
     this.results.push(result);
     this.parts.course.tell(point, result.medianNs);
     this.rank(candidate);
@@ -185,7 +187,7 @@ export class Tuner {
   private rank(candidate: Candidate): void {
     if (candidate.result.status !== 'ok') return candidate.drop();
     this.leaders = [...this.leaders, candidate].sort((a, b) => byTime(a.result, b.result));
-    for (const beaten of this.leaders.splice(heldLeaders)) beaten.drop();
+    for (const beaten of this.leaders.splice(heldLeaders)) if (beaten !== this.untuned) beaten.drop();
   }
 }
 

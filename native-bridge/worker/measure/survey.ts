@@ -71,9 +71,9 @@ export function surveyBuilt(job: Job, prepared: Prepared, traits: DeviceTraits, 
   const asItIs = surveyOf(project, select(project), traits);
   if (!propose || hasSpace(select(project))) return asItIs;
 
-  launchable(prepared);
   const proposal = proposeSpace({
     form: planned.form,
+    plan: launchable(prepared),
     kernels,
     device: traits,
     defines: project.defines,
