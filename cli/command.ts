@@ -15,6 +15,10 @@ export interface Answer {
   text?(this: void): string;
 }
 
+/** `--json` holds wherever it stands, even where another flag would take it for its missing value. */
+const asJson = process.argv.includes('--json');
+export const commandLine = process.argv.slice(2).filter((word) => word !== '--json');
+
 const exitCodes: Record<FailureStatus | 'ok', number> = {
   ok: 0,
   'build-failed': 1,
@@ -51,7 +55,7 @@ export function openWorkbench(onEvent?: (event: WorkbenchEvent) => void): OpenWo
 const write = (stream: NodeJS.WriteStream, text: string) =>
   new Promise((done) => (text ? stream.on('error', done).write(text, done) : done(undefined)));
 
-export async function finish({ outcome, json, text }: Answer, asJson: boolean): Promise<never> {
+export async function finish({ outcome, json, text }: Answer): Promise<never> {
   // The workers are killed at once. A GPU driver can take long to let one go, and nobody need wait for that.
   void (workbench ? workbench.dispose() : pool.close());
   const failure = outcome.status === 'ok' ? undefined : outcome;
@@ -83,6 +87,6 @@ export function answerWith<Options>(
     const answered = await Promise.resolve()
       .then(() => answer(options as Options, ...command.args))
       .catch((error: unknown) => ({ outcome: failureOf(error) }));
-    await finish(answered, options.json === true);
+    await finish(answered);
   });
 }

@@ -15,7 +15,7 @@ export interface FlagSource {
 }
 
 /** The register cap and optimisation level that a pad asks of NVIDIA's assembler. */
-export function nvidiaSettings({ pad, overrides, defines }: FlagSource): { maxRegisters?: number; optLevel?: number } {
+function nvidiaSettings({ pad, overrides, defines }: FlagSource): { maxRegisters?: number; optLevel?: number } {
   const scope = padScope(padVars(pad, overrides.launch), overrides.set ?? {}, defines);
   const setting = (key: 'maxRegisters' | 'optLevel', least: 0 | 1, most: number) => {
     const source = pad.nvidia?.[key];

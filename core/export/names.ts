@@ -1,7 +1,7 @@
 // A user's names reach generated code only through these, or inside a string literal.
 
 /** Gives each key a name of its own, which differs from the others by more than case. */
-export function namer(spell: (wanted: string, suffix: string) => string) {
+function namer(spell: (wanted: string, suffix: string) => string) {
   const names = new Map<string, string>();
   const taken = new Set<string>();
   const repeats = new Map<string, number>();

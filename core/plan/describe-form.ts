@@ -1,7 +1,7 @@
 import type { Failure, Json, PadEdit } from '../outcome';
 import type { PadStep } from '../pad/schema';
 import { own } from '../text';
-import type { FormBuffer, FormField, FormStep, LaunchForm } from './form';
+import type { FormBuffer, FormStep, LaunchForm } from './form';
 import { argsByName } from './plan-launch';
 import type { Planning } from './planning';
 import { isLaunchStep, type Placed, placeSteps } from './select';
@@ -86,19 +86,4 @@ export function seedFixes(failure: Failure, form: LaunchForm): Failure {
     ...failure,
     fixes: failure.fixes?.map((fix) => ({ ...fix, padEdits: fix.padEdits && seeded(fix.padEdits) })),
   };
-}
-
-/** Edits that write every guess into the pad, so that the launch stays the same without the source. */
-export function settleGuesses(form: LaunchForm): PadEdit[] {
-  const settle = (field?: FormField): PadEdit[] =>
-    field?.guessed ? [{ path: field.path, value: field.resolved }] : [];
-  return [
-    ...form.seed,
-    ...form.buffers.flatMap((buffer) => [...buffer.seed, ...[buffer.type, buffer.shape, buffer.image].flatMap(settle)]),
-    ...form.steps.flatMap((step) =>
-      step.kind === 'launch'
-        ? [step.global, step.local, step.offset, ...step.args.map(({ field }) => field)].flatMap(settle)
-        : [],
-    ),
-  ];
 }

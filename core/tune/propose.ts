@@ -3,7 +3,7 @@ import { namesIn } from '../expr/evaluate';
 import { timedSteps } from '../measure/timed-steps';
 import type { Json, PadEdit } from '../outcome';
 import type { PadNumber } from '../pad/schema';
-import { settleGuesses } from '../plan/describe-form';
+import { settleGuesses } from '../plan/settle';
 import type { FormLaunchStep, LaunchForm } from '../plan/form';
 import type { Plan } from '../plan/plan';
 import { elementCount } from '../types/cl-type';

@@ -15,7 +15,7 @@ export const scalars = {
 export type ScalarName = keyof typeof scalars;
 
 export const scalarNames = Object.keys(scalars) as ScalarName[];
-export const vectorWidths = [1, 2, 3, 4, 8, 16];
+const vectorWidths = [1, 2, 3, 4, 8, 16];
 
 /** A scalar (width 1) or a vector. */
 export interface NumericType {

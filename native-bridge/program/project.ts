@@ -4,7 +4,7 @@ import type { Job, Overrides } from '../../core/contract/job';
 import { limits } from '../../core/limits';
 import { Refusal } from '../../core/outcome';
 import { newPadText } from '../../core/pad/edit';
-import { fileKind, fileName, padFileOf } from '../../core/pad/names';
+import { extensionOf, fileKind, fileName, padFileOf, padSuffix, sourceExtensions } from '../../core/pad/names';
 import { parsePad } from '../../core/pad/parse';
 import type { Pad } from '../../core/pad/schema';
 import { isIdentifier } from '../../core/text';
@@ -34,10 +34,14 @@ export interface Project {
 /** A pad written on Windows works elsewhere. */
 export const resolveFrom = (folder: string, path: string) => resolve(folder, path.replaceAll('\\', '/'));
 
+/** A binary may be saved under any name. Then only its pad, which has its full name, tells it from a source. */
+export const findPadFile = (file: string, texts: Texts) =>
+  !sourceExtensions.includes(extensionOf(file)) && texts.has(file + padSuffix) ? file + padSuffix : padFileOf(file);
+
 export function loadProject(job: Job): Project {
   const file = resolve(job.file);
   const texts = new Texts(job.unsaved);
-  const padFile = padFileOf(file);
+  const padFile = findPadFile(file, texts);
   const hasPad = padFile === file || texts.has(padFile);
   const padText = hasPad ? texts.read(padFile, limits.padBytes) : newPadText(file);
   const pad = parsePad(padFile, padText);
@@ -81,6 +85,12 @@ export function loadProject(job: Job): Project {
           { title: `Use this pad for ${name}`, padEdits: [{ path: [key], value: key === 'binary' ? name : [name] }] },
         ],
       },
+    );
+  }
+  const [macro] = [...Object.keys(overrides.defines ?? {}), ...added.defines.map(({ name }) => name)];
+  if (project.binary !== undefined && macro !== undefined) {
+    throw new Refusal(
+      `${fileName(project.binary)} is already compiled, so defining ${macro} cannot change it. Build it again from source.`,
     );
   }
   return project;

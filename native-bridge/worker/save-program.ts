@@ -1,20 +1,38 @@
 import { dirname, relative, resolve, sep } from 'node:path';
 import type { ProgramFormat, SavedProgram } from '../../core/contract/workbench';
 import { limits } from '../../core/limits';
-import { type Json, Refusal } from '../../core/outcome';
+import { type Json, type PadEdit, Refusal } from '../../core/outcome';
 import { editPad, newPadText } from '../../core/pad/edit';
-import { fileKind, fileName, padSuffix } from '../../core/pad/names';
+import { extensionOf, fileKind, fileName, padSuffix, sourceExtensions } from '../../core/pad/names';
 import { parsePad } from '../../core/pad/parse';
-import type { PadLaunch } from '../../core/pad/schema';
-import { settleGuesses } from '../../core/plan/describe-form';
+import type { Pad, PadLaunch } from '../../core/pad/schema';
+import type { LaunchForm } from '../../core/plan/form';
+import { extentsOf, settleGuesses, settleOverrides } from '../../core/plan/settle';
 import { writeSignatures } from '../../core/types/saved-signature';
 import { saveFile } from '../files/save';
 import { identityOf } from './build/binaries';
 import type { Prepared, Station } from './station';
 
-/** The launch settings of the source's pad, with its guesses written down and its data files found from `folder`. */
-function launchSettings({ project, planned }: Prepared, folder: string): Record<string, unknown> {
-  const pad = parsePad(project.padFile, editPad(project.padText, planned.plan ? settleGuesses(planned.form) : []));
+/**
+ * A binary has no body to guess from, so the source's guesses are written down. Sizes that the signature alone gives
+ * just as well stay guesses, and so go on following `--global` and `--set`.
+ */
+async function settledPad(station: Station, { project, built, planned: { plan, form } }: Prepared): Promise<Pad> {
+  if (!plan) return structuredClone(project.pad);
+  const edited = (edits: PadEdit[]) => parsePad(project.padFile, editPad(project.padText, edits));
+  const edits = [...settleGuesses(form), ...settleOverrides(form, project.overrides)];
+  const guessed = extentsOf(form).filter((field) => field.guessed);
+  const loose = edited(edits.filter(({ path }) => !guessed.some((field) => field.path === path)));
+  const overrides = { launch: form.launch };
+  const blind = await station.plan({ ...project, pad: loose, overrides }, { report: built.report });
+  const sizesOf = (each: LaunchForm) => JSON.stringify(extentsOf(each).map(({ resolved }) => resolved));
+  return blind.plan && sizesOf(blind.form) === sizesOf(form) ? loose : edited(edits);
+}
+
+/** The launch settings of the source's pad, with its data files found from `folder`. */
+async function launchSettings(station: Station, prepared: Prepared, folder: string): Promise<Record<string, unknown>> {
+  const { project } = prepared;
+  const pad = await settledPad(station, prepared);
   const launches: PadLaunch[] = [pad, ...Object.values(pad.launches ?? {})];
   for (const { init, expect } of launches.flatMap(({ buffers }) => Object.values(buffers ?? {}))) {
     for (const data of [init, expect]) {
@@ -40,27 +58,32 @@ export async function saveProgram(
   if (format === 'ptx' && ptx === undefined) {
     throw new Refusal(`${noPtx}. Save its binary instead, or build for an offline NVIDIA target (--target sm_90).`);
   }
-  if (fileKind(path) === 'pad' || [...project.sources, ...project.prelude].includes(path)) {
-    throw new Refusal(`Saving to ${fileName(path)} would replace a source or a pad. Choose another name.`);
+  const padFile = path + padSuffix;
+  const padText = project.texts.has(padFile) ? project.texts.read(padFile, limits.padBytes) : newPadText(path);
+  // An earlier pad keeps its comments, and one from a newer CLPad is refused before anything is written.
+  const isSourcesPad =
+    parsePad(padFile, padText).sources && (project.texts.has(padFile) || padFile === project.padFile);
+  const isSource =
+    [...sourceExtensions, 'h'].includes(extensionOf(path)) || [...project.sources, ...project.prelude].includes(path);
+  if (isSource || isSourcesPad || fileKind(path) === 'pad') {
+    throw new Refusal(
+      `Saving to ${fileName(path)} would take the place of a source or its pad. Choose a name that ends in .${ptx === undefined ? 'bin' : 'ptx'}.`,
+    );
   }
   if (!built.program)
     throw Refusal.of(built.withheld ?? { status: 'build-failed', message: 'There is no program to save.' });
   const contents =
     format === 'library' ? await station.builder.library(project) : (ptx ?? (await built.program.binary()));
 
-  const padFile = path + padSuffix;
   const settings: Record<string, unknown> = {
     sources: undefined,
     binary: fileName(path),
     builtFor,
     ...(format !== 'library' && {
-      ...launchSettings(prepared, dirname(path)),
+      ...(await launchSettings(station, prepared, dirname(path))),
       signatures: writeSignatures(built.report.kernels),
     }),
   };
-  // An earlier pad keeps its comments, and one from a newer CLPad is refused before anything is written.
-  const padText = project.texts.has(padFile) ? project.texts.read(padFile, limits.padBytes) : newPadText(path);
-  parsePad(padFile, padText);
   const edits = Object.entries(settings).map(([key, value]) => ({ path: [key], value: value as Json }));
   await saveFile(path, contents);
   await saveFile(padFile, editPad(padText, edits));

@@ -65,6 +65,17 @@ describe.each(runtimes)('on %s', (device) => {
     });
   });
 
+  test('binary-reload: under any name, with what was typed, and with sizes that are still guesses', async () => {
+    const path = folderWith({ 'k.cl': readFileSync(fixture('cases/binary-reload/k.cl')) });
+    const source = { file: path('k.cl'), device, overrides: { set: { bias: '10' } } };
+    const save = (name: string) => workbench.saveProgram({ job: source, format: 'binary', path: path(name) });
+    const reopen = (overrides: object) => workbench.run({ file: path('k.out'), device, explicit: true, overrides });
+    expect((await save('k.out')).status).toBe('ok');
+    expect(headOf(await reopen({ global: ['4'] }))).toEqual([10, 11, 14, 19]);
+    expect(await reopen({ defines: { N: '2' } })).toMatchObject({ message: expect.stringMatching(/already compiled/) });
+    for (const name of ['k', 'other.cl']) expect((await save(name)).status).toBe('invalid-input');
+  });
+
   test.each(['k.cl', 'utf16.cl'])('bom: %s, also after a prelude', async (source) => {
     expect(headOf(await run('bom', { prelude: ['../no-final-newline/pre.cl'] }, source))).toEqual([40, 41, 42, 43]);
   });

@@ -1,7 +1,7 @@
 import { assemblerFlags } from '../../../core/build/options';
 import { limits } from '../../../core/limits';
 import { type Failure, Refusal } from '../../../core/outcome';
-import { extensionOf, fileName, padFileOf } from '../../../core/pad/names';
+import { extensionOf, fileName } from '../../../core/pad/names';
 import { parsePad } from '../../../core/pad/parse';
 import type { Pad } from '../../../core/pad/schema';
 import { readSignatures, type Signature, signaturesInPtx } from '../../../core/types/saved-signature';
@@ -10,7 +10,7 @@ import { readBounded } from '../../files/read';
 import { ClError } from '../../opencl/errors';
 import type { Kernel } from '../../opencl/kernel';
 import type { DeviceSession } from '../../opencl/session';
-import type { Project } from '../../program/project';
+import { findPadFile, type Project } from '../../program/project';
 import { type Built, finishBuild } from './built';
 import type { Compiler } from './compiler';
 
@@ -39,7 +39,7 @@ function refuseBinary(path: string, madeFor: string | undefined, session: Device
 
 /** Reads a binary, unless it is known to be for another driver: some crash on a foreign one. */
 export function readBinary(path: string, project: Project, session: DeviceSession): Uint8Array {
-  const padFile = padFileOf(path);
+  const padFile = findPadFile(path, project.texts);
   const ownPad = () =>
     project.texts.has(padFile) ? parsePad(padFile, project.texts.read(padFile, limits.padBytes)) : undefined;
   const { builtFor } = (path === project.binary ? project.pad : ownPad()) ?? {};

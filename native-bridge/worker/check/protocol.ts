@@ -3,7 +3,7 @@ import type { CheckReport } from '../../../core/check/result';
 import { takes } from '../../../core/contract/call';
 import { type Ending, taskFields } from '../task';
 
-export const checkTaskSchema = z.strictObject({
+const checkTaskSchema = z.strictObject({
   ...taskFields,
   full: z.boolean(),
   /** Whether to look for uninitialised values, which is where the emulator itself can fail. */

@@ -11,7 +11,7 @@ import type { Workspace } from './workspace';
 const CL_INVALID_WORK_GROUP_SIZE = -54;
 
 /** The device faulted. NVIDIA's driver is of no more use in this process. */
-export class DeviceFault extends Refusal {
+class DeviceFault extends Refusal {
   constructor(cause: ClError) {
     super(
       `A kernel faulted on the device, most likely by reading or writing far outside a buffer (${cause.call}: ${cause.codeName}, ${cause.code}).`,

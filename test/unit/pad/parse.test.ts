@@ -70,3 +70,47 @@ test('pads are named the same way from Windows paths', () => {
   expect(padFileOf('C:\\my.kernels\\k.PTX')).toBe('C:\\my.kernels\\k.PTX.clpad.json');
   expect(fileName('C:\\my.kernels\\k.cl')).toBe('k.cl');
 });
+
+test('edits keep the layout, and the comments beside what they remove', () => {
+  const before = `{
+  "vars": { "n": 1, "m": 2 }, // sizes
+  // gone soon
+  "options": "-w",
+  "steps": [{ "global": [64] }] // last
+}`;
+  const edits = [
+    { path: ['vars', 'n'] },
+    { path: ['vars', 'k'], value: 3 },
+    { path: ['options'] },
+    { path: ['steps', 0, 'global'], value: [8, 8] },
+    { path: ['buffers', 'a', 'shape'], value: ['m'] },
+  ];
+  const after = `{
+  "vars": { "m": 2, "k": 3 }, // sizes
+  // gone soon
+  "steps": [{ "global": [8, 8] }], // last
+  "buffers": {
+    "a": { "shape": ["m"] }
+  }
+}`;
+  expect(editPad(before, edits)).toBe(after);
+  expect(editPad(before.replaceAll('\n', '\r\n'), edits)).toBe(after.replaceAll('\n', '\r\n'));
+});
+
+test('edits mean the same in any layout', () => {
+  const gap = fc.constantFrom('', ' ', '\n', ' // c\n', '/* c */', '\n  ');
+  const change = fc.tuple(fc.constantFrom('a', 'b', 'c'), fc.option(fc.nat(), { nil: undefined }));
+  fc.assert(
+    fc.property(fc.infiniteStream(gap), fc.boolean(), fc.array(change), (gaps, hasTrailingComma, changes) => {
+      const vars = ['{', '"a": 1', ',', '"b": 2', hasTrailingComma ? ',' : '', '}'];
+      const before = pad(`"vars": ${vars.map((token) => token + gaps.next().value).join('')}`);
+      const after = editPad(
+        before,
+        changes.map(([name, value]) => ({ path: ['vars', name], value })),
+      );
+      expect(parse(after).vars).toEqual({ a: 1, b: 2, ...Object.fromEntries(changes) });
+      expect(after.match(/\/[/*] c/g)).toEqual(before.match(/\/[/*] c/g));
+    }),
+    { seed: 3, numRuns: 500 },
+  );
+});

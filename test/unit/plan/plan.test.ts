@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { createGuesser } from '../../../core/guess/guesser';
 import { editPad } from '../../../core/pad/edit';
 import { parsePad } from '../../../core/pad/parse';
-import { settleGuesses } from '../../../core/plan/describe-form';
+import { settleGuesses } from '../../../core/plan/settle';
 import { makePlan } from '../../../core/plan/make-plan';
 import { numericType } from '../../../core/types/cl-type';
 import { readSignatures, signaturesInPtx, writeSignatures } from '../../../core/types/saved-signature';
