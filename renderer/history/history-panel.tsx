@@ -24,6 +24,7 @@ function columnsFor(entries: HistoryEntry[], isNarrow: boolean, baselineId?: str
     </span>
   );
   const details: GridColumn<HistoryEntry>[] = [
+    { title: 'Kernel', width: 'minmax(0, 1fr)', cell: ({ kernels }) => kernels.map(({ name }) => name).join(', ') },
     { title: 'Settings', width: 'minmax(0, 3fr)', cell: ({ settings }) => <span title={settings}>{settings}</span> },
     { title: 'Device', width: 'minmax(0, 2fr)', cell: ({ device }) => device.name },
   ];
@@ -34,8 +35,7 @@ function columnsFor(entries: HistoryEntry[], isNarrow: boolean, baselineId?: str
     cell: (entry) => mostOf(entry, 'registers'),
   };
   return [
-    { title: 'When', width: '104px', cell: when },
-    { title: 'Kernel', width: 'minmax(0, 1fr)', cell: ({ kernels }) => kernels.map(({ name }) => name).join(', ') },
+    { title: 'When', width: isNarrow ? 'minmax(104px, 1fr)' : '104px', cell: when },
     ...(isNarrow ? [] : details),
     { title: 'One run', width: '60px', align: 'right', cell: ({ kernelNs }) => formatDuration(kernelNs) },
     ...(entries.some((entry) => mostOf(entry, 'registers')) ? [registers] : []),

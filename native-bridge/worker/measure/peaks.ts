@@ -1,5 +1,6 @@
 import peaksSource from '../../../assets/kernels/peaks.cl';
 import type { Peaks } from '../../../core/measure/roofline';
+import { median } from '../../../core/measure/statistics';
 import { Refusal } from '../../../core/outcome';
 import type { Kernel } from '../../opencl/kernel';
 import { dispose, Owner } from '../../opencl/owned';
@@ -23,14 +24,14 @@ async function timeNs({ queue }: DeviceSession, kernel: Kernel, range: Range): P
   return Math.max(1, event.durationNs);
 }
 
-/** The shortest of many times: whatever else the machine does can only slow a run down. */
-async function shortestNs(run: () => Promise<number>): Promise<number> {
+/** The time that a device can keep up. On a CPU that is the shortest, since other programs disturb most runs. */
+async function sustainedNs({ type }: DeviceSession, run: () => Promise<number>): Promise<number> {
   // A driver may compile at the first launch.
-  let shortest = await run();
+  await run();
+  const timesNs: number[] = [];
   const endMs = performance.now() + measuringMs;
-  for (let count = 0; count < 60 && (count < 6 || performance.now() < endMs); count++)
-    shortest = Math.min(shortest, await run());
-  return shortest;
+  while (timesNs.length < 60 && (timesNs.length < 6 || performance.now() < endMs)) timesNs.push(await run());
+  return type === 'CPU' ? Math.min(...timesNs) : median(timesNs);
 }
 
 /** Reads a buffer that is larger than the device's caches, which also drives everything else out of them. */
@@ -87,7 +88,7 @@ async function flopsPerSecond(session: DeviceSession, scalar: 'float' | 'double'
   const kernel = await buildKernel(session, 'multiply_add', scalar, width, owner);
   const range = { global: [items], local: [groupSize] };
   let rounds = 4;
-  const roundNs = await shortestNs(async () => {
+  const roundNs = await sustainedNs(session, async () => {
     const eachNs = (await timeNs(session, kernel.setArgs([sink, Int32Array.of(rounds)]), range)) / rounds;
     rounds = Math.max(rounds, 4 * Math.ceil(multiplyingNs / eachNs / 4));
     return eachNs;
@@ -99,7 +100,7 @@ export async function measurePeaks(session: DeviceSession): Promise<Peaks> {
   using reader = await MemoryReader.create(session, (session.type === 'CPU' ? 512 : 1024) * mebibyte);
   const hasDoubles = session.traits.extensions.includes('cl_khr_fp64');
   return {
-    bytesPerSecond: (reader.sizeBytes / (await shortestNs(reader.read))) * 1e9,
+    bytesPerSecond: (reader.sizeBytes / (await sustainedNs(session, reader.read))) * 1e9,
     flopsPerSecond: {
       single: await flopsPerSecond(session, 'float'),
       double: hasDoubles ? await flopsPerSecond(session, 'double') : undefined,
