@@ -212,21 +212,19 @@ test('every viewer draws values at the ends of their types', async () => {
   expect(app.errors).toEqual([]);
 });
 
-// CLPAD_TEST_LARGE=uchar (4 GiB) or float (16 GiB) also fills it at random and saves it, which takes too long for every run.
-test('a buffer of 2^32 elements is summarised and scrolls to its end', async () => {
-  test.slow();
+// 2^25 elements are more rows than a browser can scroll. CLPAD_TEST_LARGE=uchar (4 GiB) or float (16 GiB) makes it
+// 2^32, which a busy machine cannot fill within the run's time limit.
+test('a large buffer is summarised, scrolls to its end and is saved', async () => {
   const type = process.env.CLPAD_TEST_LARGE ?? 'uchar';
-  const sizeBytes = 2 ** 32 * (type === 'float' ? 4 : 1);
-  const { devices } = await app.page.evaluate(() => (window as any).clpad.call('workbench', 'devices', {}));
-  const { info } = devices[Number(await app.page.getByRole('combobox', { name: 'Device', exact: true }).inputValue())];
-  test.skip(info.CL_DEVICE_MAX_MEM_ALLOC_SIZE < sizeBytes, 'The device cannot allocate that much.');
+  const count = 2 ** (process.env.CLPAD_TEST_LARGE ? 32 : 25);
+  const sizeBytes = count * (type === 'float' ? 4 : 1);
   const large = folderWith({
     'large.cl': `kernel void last(global ${type} *large, ulong n) { large[0] = 0; large[n - 1] = 200; }`,
     'large.clpad.json': JSON.stringify({
       version: 1,
       sources: ['large.cl'],
-      vars: { n: 2 ** 32 },
-      buffers: { large: { shape: ['n'], init: process.env.CLPAD_TEST_LARGE ? { random: [1, 100] } : { fill: 50 } } },
+      vars: { n: count },
+      buffers: { large: { shape: ['n'], init: { random: [1, 100] } } },
       steps: [{ kernel: 'last', global: [1] }],
     }),
   });
@@ -238,16 +236,14 @@ test('a buffer of 2^32 elements is summarised and scrolls to its end', async () 
   await expect(readout()).toHaveText('large[0] = 0');
   await panel.locator('.data-scrollbar').evaluate((bar) => bar.scrollTo(0, bar.scrollHeight));
   await panel.getByRole('gridcell', { name: '200', exact: true }).click();
-  await expect(readout()).toHaveText('large[4294967295] = 200');
+  await expect(readout()).toHaveText(`large[${count - 1}] = 200`);
   await app.screenshot('buffers-large');
-  if (process.env.CLPAD_TEST_LARGE) {
-    await app.answerSaveDialog(join(large, 'large.npy'));
-    await app.command('buffers.export');
-    await expect(app.page.getByText('Saved large.npy')).toBeVisible({ timeout: 80_000 });
-    expect(statSync(join(large, 'large.npy')).size).toBe(128 + sizeBytes);
-    const [end] = await createReadStream(join(large, 'large.npy'), { start: 124 + sizeBytes }).toArray();
-    expect(type === 'float' ? end.readFloatLE() : end[3]).toBe(200);
-  }
+  await app.answerSaveDialog(join(large, 'large.npy'));
+  await app.command('buffers.export');
+  await expect(app.page.getByText('Saved large.npy')).toBeVisible({ timeout: 80_000 });
+  expect(statSync(join(large, 'large.npy')).size).toBe(128 + sizeBytes);
+  const [end] = await createReadStream(join(large, 'large.npy'), { start: 124 + sizeBytes }).toArray();
+  expect(type === 'float' ? end.readFloatLE() : end[3]).toBe(200);
   const pageKibibytes = await app.electron.evaluate(
     ({ app }) => app.getAppMetrics().find(({ type }) => type === 'Tab')!.memory.workingSetSize,
   );
