@@ -7,7 +7,12 @@ const separator: Item = { type: 'separator' };
 const builtIn: Record<MenuEntry['menu'], Item[]> = {
   File: isMac ? [] : [{ role: 'quit' }],
   Edit: [{ role: 'cut' }, { role: 'copy' }, { role: 'paste' }, ...(isMac ? [{ role: 'selectAll' } as const] : [])],
-  View: [{ role: 'zoomIn', accelerator: 'CmdOrCtrl+=' }, { role: 'zoomOut' }, { role: 'resetZoom' }, { role: 'togglefullscreen' }],
+  View: [
+    { role: 'zoomIn', accelerator: 'CmdOrCtrl+=' },
+    { role: 'zoomOut' },
+    { role: 'resetZoom' },
+    { role: 'togglefullscreen' },
+  ],
   Run: [],
   Help: isMac ? [] : [{ role: 'about' }],
 };
@@ -34,22 +39,30 @@ function itemsOf(entries: MenuEntry[], run: (id: string) => void): Item[] {
   return items;
 }
 
-let shownShape = '';
+let shown: MenuEntry[] | undefined;
 
 /** Shows the page's commands as the application menu. */
 export function showMenu(entries: MenuEntry[], run: (id: string) => void): void {
   // Replacing the menu closes it under the pointer, so a change of state is made in place.
-  const shape = JSON.stringify(entries.map(({ id, title }) => [id, title]));
-  if (shape === shownShape) {
-    for (const { id, enabled, checked = false } of entries) {
-      Object.assign(Menu.getApplicationMenu()?.getMenuItemById(id) ?? {}, { enabled, checked });
-    }
+  const before = shown;
+  shown = entries;
+  if (
+    before?.length === entries.length &&
+    entries.every(({ id, title }, index) => id === before[index]?.id && title === before[index].title)
+  ) {
+    entries.forEach(({ id, enabled, checked }, index) => {
+      // A check mark flips by itself when clicked, so it is always set again.
+      if (enabled === before[index]?.enabled && checked === undefined) return;
+      Object.assign(Menu.getApplicationMenu()?.getMenuItemById(id) ?? {}, { enabled, checked: checked ?? false });
+    });
     return;
   }
-  shownShape = shape;
   app.setAboutPanelOptions({ applicationName: 'CLPad', applicationVersion: app.getVersion() });
   const menus = menuNames.map((name): Item => {
-    const own = itemsOf(entries.filter(({ menu }) => menu === name), run);
+    const own = itemsOf(
+      entries.filter(({ menu }) => menu === name),
+      run,
+    );
     const rest = builtIn[name];
     return { label: `&${name}`, submenu: [...own, ...(own.length > 0 && rest.length > 0 ? [separator] : []), ...rest] };
   });

@@ -73,6 +73,7 @@ const colourTokens = {
   '--syntax-comment': ['editorLineNumber.foreground'],
   '--accent': ['editorCursor.foreground', 'focusBorder', 'list.highlightForeground', 'list.focusHighlightForeground'],
   '--bg-hover': ['editor.lineHighlightBackground'],
+  '--scrollbar': ['scrollbarSlider.background'],
   '--bg-raised': ['editorWidget.background', 'editorHoverWidget.background', 'menu.background'],
   '--bg-inset': ['input.background'],
   '--bg-selected': ['list.activeSelectionBackground', 'quickInputList.focusBackground', 'menu.selectionBackground'],

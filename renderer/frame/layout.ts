@@ -6,6 +6,7 @@ import { allPanels, type Panel, type Region } from './registry';
 
 const saveDelayMs = 300;
 const editorId = 'editor';
+const minimumWidths: Record<Region, number> = { left: 240, editor: 200, right: 160, side: 212, bottom: 160 };
 
 /** `known` tells a panel that the user closed from one that is new in this version. */
 const useLayout = createSetting<{ dock?: SerializedDockview; known: string[] }>('layout', { known: [] });
@@ -36,7 +37,7 @@ function addPanel(api: DockviewApi, { id, title, region }: Panel): void {
     component: 'panel',
     position: positionFor(api, region),
     inactive,
-    minimumWidth: 160,
+    minimumWidth: minimumWidths[region],
   });
   if (region !== 'editor') return;
   // The editor has tabs of its own.

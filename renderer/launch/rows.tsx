@@ -101,6 +101,10 @@ export function TextRow({ parse = valueOfText, placeholder, slider, ...row }: Te
   const { field, name, label = name } = row;
   const text = textOfValue(field.value);
   const resolved = textOfValue(field.resolved);
+  const brief =
+    typeof field.resolved === 'number' && !Number.isInteger(field.resolved)
+      ? String(Number(field.resolved.toPrecision(3)))
+      : resolved;
   const showsResolved =
     [field.value].flat().some((part) => typeof part === 'string') && resolved !== '' && resolved !== text;
   return (
@@ -113,7 +117,7 @@ export function TextRow({ parse = valueOfText, placeholder, slider, ...row }: Te
         )
       }
     >
-      <span className="value-box" style={{ '--resolved-length': resolved.length } as object}>
+      <span className="value-box" style={{ '--resolved-length': brief.length } as object}>
         <TextField
           mono
           label={label}
@@ -123,7 +127,7 @@ export function TextRow({ parse = valueOfText, placeholder, slider, ...row }: Te
           invalid={field.isInvalid}
           onCommit={(typed) => field.set(typed.trim() === '' ? undefined : parse(typed))}
         />
-        {showsResolved && <span className="resolved mono truncate">{resolved}</span>}
+        {showsResolved && <span className="resolved mono truncate">{brief}</span>}
       </span>
     </Row>
   );

@@ -152,3 +152,19 @@ test('quitting keeps the last keystroke, and with no OpenCL the app still edits'
   await app.command('file.save');
   await expect.poll(() => readFileSync(at('pasted.cl'), 'utf8')).toContain('/*last*//*edited*/');
 });
+
+test('a page that crashes comes back with its unsaved text', async () => {
+  await typeAtStart('/*rescued*/');
+  await app.page.waitForTimeout(1000);
+  await app.electron.evaluate(({ BrowserWindow }) => {
+    const [{ webContents }] = BrowserWindow.getAllWindows();
+    process.kill(webContents.getOSProcessId(), 'SIGKILL');
+    return new Promise<void>((reloaded) => webContents.once('did-finish-load', () => reloaded()));
+  });
+  // Playwright gives a crashed page up for good, so the new one is read through the main process.
+  const shownText = () =>
+    app.electron.evaluate(({ BrowserWindow }) =>
+      BrowserWindow.getAllWindows()[0].webContents.executeJavaScript('document.body.innerText'),
+    );
+  await expect.poll(shownText).toContain('rescued');
+});

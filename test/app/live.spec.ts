@@ -101,6 +101,13 @@ test('Stop ends an endless kernel', async () => {
   await expect(app.status).toContainText('Edits rebuild');
 });
 
+test('the time limit ends it too', async () => {
+  await app.command('run.timeLimit.5');
+  await app.command('run.run');
+  await expect(app.status).toContainText(/Timed out.*5 s.*Edits rebuild/);
+  await app.command('run.timeLimit.30');
+});
+
 test('a crash is explained, and the kernel is not rerun by the next edit', async () => {
   const crashing = kernel('out[1L << 40] = 1;');
   await app.setText(crashing);
