@@ -6,7 +6,7 @@ import { jobCommand, jobOf, type JobOptions } from './job';
 import { buildText } from './print/build';
 import { launchText, outputText, remarksText } from './print/run';
 import { colour, paragraphs, plain, table } from './print/text';
-import { reportJson } from './report-json';
+import { runJson } from './report-json';
 
 const shownInstructions = 8;
 
@@ -28,7 +28,7 @@ async function check(options: JobOptions & { full?: boolean }, file = ''): Promi
   const matched = Object.keys(run?.buffers ?? {}).filter((name) => run?.buffers[name]?.comparison);
   return {
     outcome: report,
-    json: { ...reportJson(report), ...result },
+    json: { ...runJson(report), ...result },
     text: () =>
       paragraphs(
         buildText(report),

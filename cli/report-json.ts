@@ -26,6 +26,14 @@ function launchJson({ launch, steps, buffers }: LaunchForm) {
   };
 }
 
+const nothingRan = { events: [], buffers: {}, findings: [], notes: [], printf: '' };
+
+/** For `run` and `check`, whose lists are there, and empty, however early they failed. */
+export const runJson = (report: Report): object => ({
+  ...reportJson(report),
+  ...(!report.run && { ...nothingRan, ...report.lastOutput }),
+});
+
 /** The fields that `build`, `run`, `check` and `bench` share. */
 export function reportJson({ device, build, form, run, lastOutput }: Report): object {
   return {

@@ -6,7 +6,7 @@ import { type Answer, answerWith, openWorkbench } from './command';
 import { jobCommand, jobOf, type JobOptions, namedValue, repeated } from './job';
 import { runText } from './print/run';
 import { paragraphs, plain, shortPath } from './print/text';
-import { reportJson } from './report-json';
+import { runJson } from './report-json';
 
 async function run(options: JobOptions & { save?: string[] }, file = ''): Promise<Answer> {
   const job = jobOf(file, options);
@@ -27,7 +27,7 @@ async function run(options: JobOptions & { save?: string[] }, file = ''): Promis
   const savedLines = saved.map(({ buffer, path }) => `Saved ${plain(buffer)} to ${shortPath(path)}.`);
   return {
     outcome,
-    json: { ...reportJson(report), saved },
+    json: { ...runJson(report), saved },
     text: () => paragraphs(runText(report), savedLines.join('\n')),
   };
 }

@@ -71,7 +71,17 @@ export function parsePad(file: string, text: string): Pad {
   if (!parsed.data.sources === !parsed.data.binary) {
     throw refuse({ message: 'a pad needs either "sources" or "binary", and not both.', padPath: ['binary'] });
   }
-  return parsed.data;
+  const { defines } = parsed.data;
+  return defines ? { ...parsed.data, defines: asSpelled(defines, tree, text) } : parsed.data;
+}
+
+/** A macro is text: to a compiler `2.0` is not `2`, and a long integer has all its digits. */
+function asSpelled(defines: NonNullable<Pad['defines']>, tree: Node, text: string): Pad['defines'] {
+  const spelled = (findNodeAtLocation(tree, ['defines'])?.children ?? []).flatMap(({ children: [key, node] = [] }) => {
+    const spelling = node?.type === 'number' && text.slice(node.offset, node.offset + node.length);
+    return spelling && spelling !== String(node.value) ? [[key?.value, spelling]] : [];
+  });
+  return { ...defines, ...Object.fromEntries(spelled) };
 }
 
 type RefuseAt = (offset: number, problem: string) => Refusal;

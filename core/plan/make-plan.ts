@@ -1,9 +1,9 @@
 import type { Overrides } from '../contract/job';
 import { attempt, type Failure, failureOf, type Outcome, Refusal } from '../outcome';
 import type { Pad } from '../pad/schema';
-import { offerChoices, own } from '../text';
 import type { ClType } from '../types/cl-type';
 import { BufferTable } from './buffer-table';
+import { checkSettings } from './check-settings';
 import { describeForm, seedFixes } from './describe-form';
 import type { DataFileShape } from './file-shape';
 import type { LaunchForm } from './form';
@@ -142,29 +142,4 @@ function completePlan(planning: Planning, defines: Record<string, string>): Plan
   );
   const { findings = [], notes = [] } = outOfOrder ? findHazards(scheduled.commands) : {};
   return { buffers, steps, ...scheduled, outOfOrder, findings, notes: [...planning.notes, ...notes] };
-}
-
-/** A misspelt `--set` would otherwise change nothing, silently. */
-function checkSettings(
-  { overrides, usedSettings, selection, kernels, table }: Planning,
-  defines: Record<string, string>,
-): void {
-  for (const name of Object.keys(overrides.set ?? {})) {
-    if (own(defines, name) !== undefined && !selection.vars.has(name)) {
-      throw new Refusal(`--set ${name}: ${name} is a define. Use -D ${name}=VALUE, which also rebuilds.`);
-    }
-    if (usedSettings.has(name)) continue;
-    const launched = launchStepsOf(selection.steps).map(({ value }) => value.kernel ?? selection.defaultKernel);
-    const scalars = kernels
-      .filter((kernel) => launched.includes(kernel.name))
-      .flatMap(({ args }) => args.filter(({ kind }) => kind === 'value').map((arg) => arg.name));
-    const known = [...new Set([...selection.vars.keys(), ...scalars])];
-    const whole = scalars.find((scalar) => name.startsWith(`${scalar}.`));
-    const advice = whole
-      ? `Set all of ${whole}: a vector as 1,2,3, or a struct as JSON.`
-      : table.has(name)
-        ? `${name} is a buffer: set its data in the pad.`
-        : offerChoices(name, known);
-    throw new Refusal(`--set ${name}: the launch has no var or scalar argument of that name. ${advice}`);
-  }
 }

@@ -57,7 +57,7 @@ describe.each(runtimes)('on %s', (device) => {
     });
     expect(headOf(await workbench.run({ file: path, device, explicit: true }))).toEqual([10, 11, 14, 19]);
 
-    const pad = readFileSync(saved!.padFile, 'utf8').replace(/"platform": ".*"/, '"platform": "Elsewhere"');
+    const pad = readFileSync(saved!.padFile, 'utf8').replace(/"platform": ".*?"/, '"platform": "Elsewhere"');
     const foreign = await workbench.run({ file: path, device, explicit: true, unsaved: { [saved!.padFile]: pad } });
     expect(foreign).toMatchObject({
       status: 'build-failed',

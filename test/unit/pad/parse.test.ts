@@ -114,3 +114,8 @@ test('edits mean the same in any layout', () => {
     { seed: 3, numRuns: 500 },
   );
 });
+
+test('a numeric define reaches the compiler as it is spelled', () => {
+  const { defines } = parse(pad('"defines": { "A": 2.0, "B": 9007199254740993, "C": 16 }'));
+  expect(defines).toEqual({ A: '2.0', B: '9007199254740993', C: 16 });
+});

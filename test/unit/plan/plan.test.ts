@@ -216,5 +216,5 @@ test('--set says when it leaves an argument as it is, and offers only names that
   expect(fixed.plan.notes).toMatchObject([{ kind: 'not-set' }]);
   const other = await plan({}, { kernel: 'clear', set: { n: '3' } }, [scale, clear]);
   expect(other.problem.message).toMatch(/There are none/);
-  expect((await plan({}, { set: { x: '3' } })).problem.message).toMatch(/x is a buffer/);
+  expect((await plan({}, { set: { x: '3' } })).problem.message).toMatch(/x \(float\*\) can be set only in the pad/);
 });
