@@ -120,7 +120,8 @@ function staysInside(problem: Problem, candidate: Candidate): Candidate {
   };
   let best = shrunk(1);
   if (!fits(best)) return candidate;
-  for (let [low, high] = [1, largest]; high - low > 1 && !problem.observer.isSpent();) {
+  const isSpent = problem.observer.allowance();
+  for (let [low, high] = [1, largest]; high - low > 1 && !isSpent();) {
     const middle = Math.floor((low + high) / 2);
     const other = shrunk(middle);
     if (fits(other)) [low, best] = [middle, other];

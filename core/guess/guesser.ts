@@ -24,7 +24,7 @@ function surveyOf(observer: Observer, { numbers, buffers }: ReturnType<typeof li
   return observer.observe(settings, 'survey', { scalars: {}, shapes: {} });
 }
 
-export function problemOf(
+function problemOf(
   model: ProgramModel | undefined,
   kernel: KernelInfo,
   known: KnownLaunch,

@@ -53,7 +53,7 @@ export function listInputs(
   return { numbers, buffers };
 }
 
-export const anyAxis = (byAxis: Sources[]): Sources => byAxis.reduce((all, sources) => all | sources, 0n);
+const anyAxis = (byAxis: Sources[]): Sources => byAxis.reduce((all, sources) => all | sources, 0n);
 
 /** What an integer is for. The body decides, and the name settles what the body leaves open. */
 export function roleOf({ name, source }: ScalarInput, uses: Uses): Role {
@@ -68,7 +68,7 @@ export function roleOf({ name, source }: ScalarInput, uses: Uses): Role {
   if (is(uses.floor) && !is(uses.ceiling | uses.scale) && named !== 'extent')
     return is(uses.margin) ? 'small' : 'offset';
   if (limitsAxis && (!is(uses.margin) || isRowLength || named === 'extent')) return 'extent';
-  if (named === 'small' && is(uses.limit) && !is(uses.address)) return 'repeats';
+  if (named === 'repeats') return is(uses.address) ? 'small' : named;
   if (named === 'small' || (is(uses.window) && !isRowLength)) return 'small';
   if (is(uses.limit) && is(uses.margin) && !is(uses.scale) && named !== 'extent') return 'small';
   if (is(uses.limit)) return is(uses.address) || named === 'extent' ? 'extent' : 'repeats';

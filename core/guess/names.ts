@@ -12,10 +12,8 @@ const roleWords: [Role, RegExp][] = [
   ['offset', /^(.*offset.?|offs?|ofs|start|begin|first|base|origin|pad|padding)$/],
   ['increment', /^(inc[a-z]?|increment|dilation|sign|sgn)$/],
   ['pitch', /^(.*pitch|.*stride|ld[a-z]?|step)$/],
-  [
-    'small',
-    /^(radius|rad|iter(ation)?s?|n?steps|passes|rounds|n?channels|components|per|cn|order|ksize|taps|halo|border|shift)$/,
-  ],
+  ['repeats', /^(n?iter(ation)?s?|maxiter|n?steps|passes|rounds)$/],
+  ['small', /^(radius|rad|n?channels|components|per|cn|order|ksize|taps|halo|border|shift)$/],
   [
     'extent',
     /^([nmwh]|n[a-z]|num.*|.*(size|count|len|length|width|height|depth|rows|cols)|columns|dims?|elements|total|end)$/,

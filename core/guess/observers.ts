@@ -14,9 +14,9 @@ import { emptyTrace, type Access } from './trace/trace';
 import { otherType } from './trace/types';
 import { opaque, type Region } from './trace/values';
 
-/** Expressions evaluated for one pass over a body, and for all the passes of one guess. */
+/** Expressions evaluated for one pass over a body, and for all the passes of one search. */
 const stepsPerPass = 40_000;
-const stepsPerGuess = 60_000;
+const stepsPerSearch = 50_000;
 
 function initialContents(input: DataInput, settings: Settings): Region['initial'] {
   const data = settings.data.get(input) ?? { low: 0, high: 1 };
@@ -57,15 +57,18 @@ function trialOf(kernel: KernelInfo, settings: Settings, known: KnownLaunch): Tr
 }
 
 export function bodyObserver(model: ProgramModel, kernel: KernelInfo): Observer {
-  let stepsLeft = stepsPerGuess;
+  let steps = 0;
   return {
     observe(settings, mode, known) {
       const trace = traceKernel(model, kernel.name, trialOf(kernel, settings, known), mode, stepsPerPass);
       // Setting a pass up has a cost too.
-      stepsLeft -= trace.steps + 100;
+      steps += trace.steps + 100;
       return trace;
     },
-    isSpent: () => stepsLeft <= 0,
+    allowance() {
+      const end = steps + stepsPerSearch;
+      return () => steps >= end;
+    },
   };
 }
 
@@ -74,7 +77,7 @@ export function signatureObserver(kernel: KernelInfo, numbers: ScalarInput[]): O
   const extents = numbers.filter(({ name, scalar }) => !isReal(scalar) && roleByName(name) === 'extent');
   const isFlat = extents.length < 2 && !kernel.args.some((arg) => arg.kind === 'image');
   return {
-    isSpent: () => false,
+    allowance: () => () => false,
     observe({ geometry }) {
       const trace = { ...emptyTrace(), writes: true, asksGroupSize: true };
       for (const asked of trace.positions.slice(0, isFlat ? 1 : 2)) asked.add('global_id');

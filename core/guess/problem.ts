@@ -18,8 +18,8 @@ export interface Settings {
 /** Says what launches of one kernel would do. */
 export interface Observer {
   observe(settings: Settings, mode: Mode, known: KnownLaunch): Trace;
-  /** Whether the steps allowed for one guess are spent. */
-  isSpent(): boolean;
+  /** Starts an allowance of steps for one search, and gives a test of whether it is spent. */
+  allowance(): () => boolean;
 }
 
 /** What stays the same while the values for one launch are sought. */

@@ -39,10 +39,11 @@ function* otherData({ buffers }: Problem, { choice, trace }: Candidate, suspects
 function* otherRanges(problem: Problem, { choice, geometry, trace }: Candidate, suspects: Sources): Generator<Choice> {
   const { global, local } = geometry;
   if (local && isGroupFree(problem) && overlaps(suspects, fromGroup)) {
-    const resized = [0.5, 2, 0.25, 4, 0.125, 1 / 16].flatMap((times) => [
-      local.map((size) => size * times),
-      ...(local.length > 1 ? local.map((size, axis) => local.with(axis, size * times)) : []),
-    ]);
+    const scales = [0.5, 0.25, 2, 4, 0.125, 1 / 16];
+    const resized = [
+      ...scales.map((times) => local.map((size) => size * times)),
+      ...scales.flatMap((times) => (local.length > 1 ? local.map((size, axis) => local.with(axis, size * times)) : [])),
+    ];
     for (const other of resized) if (canLaunch(problem, other)) yield { ...choice, local: other };
   }
   const goesNegative = trace.faults.some((fault) => fault.kind === 'negative' && overlaps(fault.sources, fromAnyAxis));
@@ -64,6 +65,8 @@ function* alternatives(
   const [reals, integers] = [open.filter((input) => !roles.has(input)), open.filter((input) => roles.has(input))];
   const extents = integers.filter((input) => roles.get(input) === 'extent');
   const others = integers.filter((input) => !extents.includes(input));
+  const blamesGroup = trace.faults.some(({ sources }) => (sources & ~fromAnyAxis) === fromGroup);
+  if (blamesGroup) yield* otherRanges(problem, candidate, suspects);
   // Strides, dilations and the like often make sense only together.
   const factors = integers.filter(
     (input) => !['extent', 'offset'].includes(roleByName(input.name) ?? '') && roles.get(input) !== 'pitch',
@@ -73,7 +76,7 @@ function* alternatives(
   const lengths = overrunLengths(trace);
   yield* otherNumbers(candidate, others, [1, 0, ...matchedValues(trace), ...lengths, 2, 4, 16, extent, extent ** 2]);
   yield* otherNumbers(candidate, reals, [1, 0.5, 0, 100]);
-  yield* otherRanges(problem, candidate, suspects);
+  if (!blamesGroup) yield* otherRanges(problem, candidate, suspects);
   if (!keepsSizes)
     yield* otherNumbers(candidate, extents, [...lengths, extent / 4, 16, 4, extent * 4, extent ** 2, 1, 0]);
 }
@@ -84,7 +87,8 @@ const sizedCount = ({ trace }: Candidate) =>
 /** Changes one thing at a time for as long as that helps. */
 export function repair(problem: Problem, start: Candidate, keepsSizes: boolean): Candidate {
   let [best, verdict] = [start, judge(problem, start)];
-  const isSettled = () => verdict.cost <= 1 || problem.observer.isSpent();
+  const isSpent = problem.observer.allowance();
+  const isSettled = () => verdict.cost <= 1 || isSpent();
   for (let round = 0; round < maxRepairs && !isSettled(); round++) {
     const from = best;
     const before = verdict.cost;

@@ -52,6 +52,8 @@ function stridesOf({ terms, type }: Access, bytes: number, rowLengths: Sources, 
     const below = moving.slice(0, index);
     const span = below.reduce((sum, lower) => sum + spanOf(lower), type.sizeBytes);
     const stride = Math.abs(term.factor);
+    if (term.unknown.meaning === 'group' && below.some(({ unknown }) => unknown.axis === term.unknown.axis))
+      return false;
     if (index === 0) return isPitched(term) && round.includes(stride / bytes);
     if (stride % bytes !== 0 || stride === Math.abs(below.at(-1)?.factor ?? 0)) return false;
     if (moving.some(isPitched))

@@ -61,6 +61,7 @@ function less(machine: Machine, left: Form, right: Form): Form {
   if (isConstant(left) !== isConstant(right)) machine.uses.threshold |= (isConstant(left) ? left : right).added;
   // As an unsigned number a negative one is huge, so one test checks both ends.
   const wraps = !real && isWideUnsigned(left) && scalars[right.scalar].bytes <= scalars[left.scalar].bytes;
+  if (!real && isWideUnsigned(right) && machine.range(right)[0] < 0) machine.fault('negative', right.sources);
   if (wraps && machine.range(left)[0] < 0) return outcome([], [scale(left, -1), whenTrue], gap.sources);
   const [low, high] = machine.range(gap);
   if (high < 0 || low >= 0) return constant(Number(high < 0), 'int', gap.sources);

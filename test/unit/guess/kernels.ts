@@ -243,6 +243,21 @@ export const cases: Record<string, { source: string; wanted: object }> = {
     }`,
     wanted: { n: 1024, sorted: [1024] },
   },
+  border: {
+    source: `kernel void k(global float *a, int n, int border, int iterations) {
+      int i = get_global_id(0);
+      if (i < border || i >= n - border) return;
+      for (int round = 0; round < iterations; round++) a[i] = sqrt(a[i]);
+    }`,
+    wanted: { n: 1024, border: 3, iterations: 32, a: [1024] },
+  },
+  unsignedDifference: {
+    source: `kernel void k(global const uint *from, global const uint *to, global float *out) {
+      uint i = get_global_id(0), count = to[i] - from[i];
+      for (uint j = 0; j < count; j++) out[i] += 1;
+    }`,
+    wanted: { init: { from: random(0, 2), to: random(1, 8) } },
+  },
   oneGroup: {
     source: `kernel void k(global float *a, int n) { if (get_local_id(0) < n) a[get_local_id(0)] += 1; }`,
     wanted: { global: [64], local: [64], n: 64, a: [64] },
