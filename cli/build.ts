@@ -53,9 +53,12 @@ async function build(options: BuildOptions, file = ''): Promise<Answer> {
   const report = await buildOrSave(workbench, job, options);
   const { build: built, saved } = report;
   const advice = options.emit ? [] : await adviceOnBuild(workbench, job, report);
+  // A launch that cannot run does not fail a build, but a name that matches nothing is a mistake in the command.
+  const isChosen = (options.kernel ?? options.launch) !== undefined;
+  const refusedChoice = isChosen && report.form?.steps.length === 0 ? report.launchProblem : undefined;
   const isToolkits = options.emit === 'sass' || options.emit === 'cubin';
   return {
-    outcome: report,
+    outcome: refusedChoice ?? report,
     json: { ...reportJson(report), occupancy: occupancyJson(report), advice: built?.nvidia && advice, saved },
     text: () =>
       paragraphs(

@@ -11,7 +11,7 @@ import { runJson } from './report-json';
 const shownInstructions = 8;
 
 const countsText = ({ kernel, total, counts }: InstructionCounts) =>
-  `${colour.bold(plain(kernel))} executed ${plural(total, 'instruction')}, unoptimised\n` +
+  `${colour.bold(plain(kernel))} executed ${plural(total, 'instruction')}\n` +
   table(
     ['>Count', 'Instruction', '>Moved'],
     counts

@@ -1,6 +1,13 @@
 // How much of a run the emulator can get through in seconds.
 import { formatCount, plural } from '../format';
-import { type Command, type LaunchStep, type Plan, type PlannedBuffer, touchesOf } from '../plan/plan';
+import {
+  type Command,
+  type LaunchStep,
+  type Plan,
+  type PlannedBuffer,
+  type PlannedStep,
+  touchesOf,
+} from '../plan/plan';
 import { elementCount } from '../types/cl-type';
 
 export type Launch = Command & LaunchStep;
@@ -54,16 +61,23 @@ export function sampledLaunches(plan: Plan): Set<Command> {
   return new Set([...lastOfEach(launches), ...lastOfEach(launches.toReversed())]);
 }
 
+const swappedIn = (steps: readonly PlannedStep[] = []): string[] =>
+  steps.flatMap((step) =>
+    step.kind === 'swap' ? step.buffers : step.kind === 'repeat' ? swappedIn(step.bodies[0]) : [],
+  );
+
 /**
  * Outputs that the user gave no data. One whose size is a guess may well be meant to start from zeros, and so may one
- * that begins as a step's input.
+ * that begins as a step's input, or becomes one by a swap.
  */
 export function blankBuffers(plan: Plan): Set<string> {
   const touches = plan.commands.flatMap(touchesOf).filter(({ reads, writes }) => reads || writes);
   const isWrittenFirst = new Map(touches.toReversed().map(({ buffer, writes }) => [buffer, writes]));
   const read = new Set(touches.flatMap(({ buffer, reads }) => (reads ? [buffer] : [])));
+  const swapped = new Set(swappedIn(plan.steps));
   const blanks = plan.buffers.filter(
-    ({ name, hasInit, shapeGuessed }) => !hasInit && isWrittenFirst.get(name) && !(shapeGuessed && read.has(name)),
+    ({ name, hasInit, shapeGuessed }) =>
+      !hasInit && isWrittenFirst.get(name) && !swapped.has(name) && !(shapeGuessed && read.has(name)),
   );
   return new Set(blanks.map(({ name }) => name));
 }

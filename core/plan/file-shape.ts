@@ -6,6 +6,8 @@ export interface DataFileShape {
   shape: number[];
   scalar?: ScalarName;
   sizeBytes: number;
+  /** A line that was taken for a column's heading, and may have been meant as its first value. */
+  doubtfulHeading?: string;
 }
 
 /** The shape, in elements, of data that has these extents in lanes. */

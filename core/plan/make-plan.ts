@@ -13,7 +13,7 @@ import { checkPairing, pairingsOf } from './pairings';
 import type { Plan } from './plan';
 import { planBuffers } from './plan-buffers';
 import { planSteps } from './plan-steps';
-import type { Planning } from './planning';
+import { addNote, type Planning } from './planning';
 import { ResolvedValues } from './resolved';
 import { schedule } from './schedule';
 import { padScope } from './scope';
@@ -89,11 +89,16 @@ function startPlanning(input: PlanInput, selection: Selection, described: Descri
     usedSettings.add(name);
     return lookUp(name);
   };
+  const notes = [...selection.notes];
   const describe = (file: string, type?: ClType) => {
     const key = `${type?.name}:${file}`;
     const found = described.get(key);
     if (!found) throw new FileNeeded(key, file, type);
     if (found.status !== 'ok') throw Refusal.of(found);
+    if (found.doubtfulHeading !== undefined) {
+      const message = `"${found.doubtfulHeading}" in ${file} was taken for a heading. If it is a value, write only its number.`;
+      addNote({ notes }, { kind: 'skipped-heading', message });
+    }
     return found;
   };
   return {
@@ -105,7 +110,7 @@ function startPlanning(input: PlanInput, selection: Selection, described: Descri
     table: new BufferTable(selection, kernels, scope, describe),
     resolved: new ResolvedValues(),
     guesses: new Map(),
-    notes: [...selection.notes],
+    notes,
   };
 }
 

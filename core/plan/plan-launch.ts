@@ -123,7 +123,7 @@ function settleArgs(placed: Placed<PadStep>, kernel: KernelInfo, counters: Count
       const declare = padFix(`Declare the buffer ${value}`, table.pathOf(value), {});
       throw refuseAt(
         path,
-        `The argument ${name} is "${value}", which is no buffer. ${offerChoices(value, table.names)}`,
+        `The argument ${name} is "${value}", which is no buffer. ${table.names.length > 0 ? offerChoices(value, table.names) : 'Declare it in "buffers".'}`,
         declare,
       );
     }

@@ -31,6 +31,6 @@ export interface Planning {
 }
 
 /** Once, however often a loop comes by. */
-export function addNote({ notes }: Planning, note: Note): void {
+export function addNote({ notes }: Pick<Planning, 'notes'>, note: Note): void {
   if (!notes.some(({ message }) => message === note.message)) notes.push(note);
 }

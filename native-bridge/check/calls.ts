@@ -6,6 +6,7 @@ import type { Failure } from '../../core/outcome';
 import type { Note } from '../../core/run/report';
 import { findDrivers } from '../supervisor/drivers';
 import { stopped } from '../supervisor/faults';
+import type { CheckTask } from '../worker/check/protocol';
 import type { WorkbenchHost } from '../workbench/host';
 
 const noEmulator: Failure = {
@@ -20,22 +21,36 @@ const untracked: Note = {
   message: 'Uninitialised values were not looked for: the emulator fails on this kernel when it tracks them.',
 };
 
+const optimised: Note = {
+  kind: 'not-checked',
+  message:
+    'One group does so much work that optimised code was checked, and uninitialised values were not looked for. Check a smaller size too.',
+};
+
 function check(host: WorkbenchHost, job: Job, full: boolean): Promise<CheckReport> {
   return host.takeTurn(job, async (device, turn) => {
-    const attempt = async (tracksValues: boolean): Promise<CheckReport> => {
+    const startMs = performance.now();
+    const attempt = async (way: Pick<CheckTask, 'tracksValues' | 'optimises'>) => {
       const worker = host.pool.use(device.driver);
       turn.kill = (reason) => worker.kill(reason);
-      const { isSpent, ...report } = await host.perform(worker, device, job, (api, task) =>
-        api.check({ ...task, full, tracksValues }),
+      const { isSpent, gaveUp, ...report } = await host.perform(worker, device, job, (api, task) =>
+        api.check({ ...task, ...way, full, spentMs: performance.now() - startMs }),
       );
       if (isSpent) worker.kill(stopped);
-      return report as CheckReport;
+      return { report: report as CheckReport, gaveUp };
     };
-    const first = await attempt(true);
-    if (first.status !== 'crashed' || !first.build || turn.signal.aborted) return first;
-    const second = await attempt(false);
-    second.run?.notes.push(untracked);
-    return second;
+    const notes: Note[] = [];
+    let last = await attempt({ tracksValues: true, optimises: false });
+    if (last.report.status === 'crashed' && last.report.build && !turn.signal.aborted) {
+      notes.push(untracked);
+      last = await attempt({ tracksValues: false, optimises: false });
+    }
+    if (last.gaveUp && !turn.signal.aborted) {
+      last = await attempt({ tracksValues: false, optimises: true });
+      if (last.report.status !== 'timeout') notes.push(optimised);
+    }
+    last.report.run?.notes.push(...notes);
+    return last.report;
   });
 }
 

@@ -88,7 +88,9 @@ export default function CheckPanel() {
               {check.instructions.map((counts) => (
                 <InstructionTable key={counts.kernel} counts={counts} />
               ))}
-              <p className="muted">Counted by the emulator in unoptimised code, in the groups that ran.</p>
+              <p className="muted">
+                Counted by the emulator in the groups that ran; unoptimised unless a note says otherwise.
+              </p>
             </div>
           )}
         </div>

@@ -69,6 +69,7 @@ test.each([
   [['run', 'missing.cl'], /Cannot read .*missing\.cl: there is no such file/],
   [['run', 'my lib'], /it is a folder/],
   [['run', 'two.cl'], /several kernels.*(first, second|second, first)/],
+  [['build', 'two.cl', '--kernel', 'third'], /no kernel "third"/],
   [['run', 'two.cl', '--kernel', 'secnd'], /Did you mean "second"/],
   [['run', 'two.cl', '--kernel', 'first', '--global', 'lots'], /--global.*lots/],
   [['run', 'two.cl', '--kernel', 'first', '--set', 'm=1'], /--set m: the launch has no var/],
@@ -84,6 +85,6 @@ test.each([
 test('the time limit covers the command line', async () => {
   expect(await run('run', 'slow.cl', '--global', '1', '--timeout', '0.8', '--json')).toMatchObject({
     code: 3,
-    json: { status: 'timeout' },
+    json: { status: 'timeout', findings: [], buffers: {} },
   });
 });

@@ -191,11 +191,20 @@ describe('buffers that steps share', () => {
     expect(await shapesOf({ buffers, steps: [{ copy: ['data', 'a'] }, {}] })).toEqual(['3', '3?', '3']);
   });
 
-  test('swap whatever their access, and an input with no init is zeros in a check', async () => {
-    const job = jobFor(add, {
+  test('swap whatever their access, and with no init are zeros in a check', async () => {
+    const job = jobFor('kernel void k(global const int *a, global int *b) { b[0] = a[0] + a[1] + 1; }', {
       buffers: { a: { shape: [2], access: 'read' }, b: { shape: [2], access: 'write' } },
-      steps: [{ repeat: 3, steps: [{ global: [2] }, { swap: ['a', 'b'] }] }],
+      steps: [{ repeat: 3, steps: [{ global: [1] }, { swap: ['a', 'b'] }] }],
     });
-    expect(headOf(await workbench.check({ job }), 'a')).toEqual([3, 3]);
+    expect(headOf(await workbench.check({ job }), 'a')).toEqual([3, 0]);
   });
+});
+
+test("a CSV's first line that may be a value is not dropped silently", async () => {
+  const job = jobFor('kernel void k(global const float *a) {}', { buffers: { a: { init: { file: 'a.csv' } } } });
+  const notesFor = async (heading: string) => {
+    writeFileSync(join(dirname(job.file), 'a.csv'), `${heading}\n2.5\n3.5\n`);
+    return (await workbench.run(job)).run!.notes.map(({ kind }) => kind);
+  };
+  expect([await notesFor('about 1.5'), await notesFor('x12')]).toEqual([['skipped-heading'], []]);
 });

@@ -15,6 +15,8 @@ export interface CsvTable {
   /** The row of the file that each row of values came from, counted from 1. */
   rowNumbers: number[];
   headings: string[];
+  /** The heading of a lone column, if it has a number in it as `about 1.5` does. */
+  doubtfulHeading?: string;
 }
 
 /** What the buffer settles about a file that could be read in two ways. */
@@ -129,7 +131,10 @@ export function parseCsv(raw: string, hints: CsvHints = {}): CsvTable {
     }
   }
   const shape = body.length > 1 && columns > 1 ? [body.length, columns] : [values.length];
-  return { shape, values, rowNumbers: body.map((row) => row.number), headings: header?.cells.slice(-columns) ?? [] };
+  const headings = header?.cells.slice(-columns) ?? [];
+  const doubtfulHeading =
+    columns === 1 ? headings.find((heading) => /^(?!#)(.*[^\p{L}\d_])?\d/u.test(heading)) : undefined;
+  return { shape, values, rowNumbers: body.map((row) => row.number), headings, doubtfulHeading };
 }
 
 /** The table's values as the device holds them. Headings that name every lane may come in any order. */

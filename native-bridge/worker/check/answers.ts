@@ -17,16 +17,20 @@ import type { CheckEnding, CheckTask, checkWorkerCalls } from './protocol';
 /** Leaves time to answer before the supervisor's own limit, which would lose the findings. */
 const usableShareOfLimit = 0.9;
 
+/** A sample that takes longer is tried again with optimised code, if the time limit leaves as long again. */
+const unoptimisedPatienceMs = 5000;
+
 const tooSlow = (seconds: number): Failure => ({
   status: 'timeout',
   message: `The check did not finish within ${seconds} s, and was stopped. The emulator is far slower than a device: look for an endless loop, check a smaller size, or raise the time limit.`,
 });
 
-function check(driver: Driver, { full, tracksValues, ...task }: CheckTask): Promise<CheckEnding> {
+function check(driver: Driver, { full, tracksValues, optimises, spentMs, ...task }: CheckTask): Promise<CheckEnding> {
   const limitSeconds = task.job.timeoutSeconds ?? defaultTimeoutSeconds;
-  const deadlineMs = performance.now() + 1000 * usableShareOfLimit * limitSeconds;
+  const deadlineMs = performance.now() + 1000 * usableShareOfLimit * limitSeconds - spentMs;
   // An optimiser would remove the very reads that are wrong, and merge lines.
-  const overrides = { ...task.job.overrides, options: `${task.job.overrides?.options ?? ''} -cl-opt-disable -O0` };
+  const options = `${task.job.overrides?.options ?? ''} ${optimises ? '-O2' : '-cl-opt-disable -O0'}`;
+  const overrides = { ...task.job.overrides, options };
 
   return driver.perform({ ...task, job: { ...task.job, overrides } }, async (prepared, station) => {
     const plan = launchable(prepared);
@@ -36,7 +40,8 @@ function check(driver: Driver, { full, tracksValues, ...task }: CheckTask): Prom
     const checker = new Checker(plan, workspace, locatorOf(prepared, station), { binary, tracksValues, deadlineMs });
 
     return driver.changeBuffers(async (runId): Promise<CheckEnding> => {
-      const pass = await (full ? checker.whole() : checker.withinBudget());
+      const mayRetry = !full && !optimises && deadlineMs - performance.now() > 2 * unoptimisedPatienceMs;
+      const pass = await (full ? checker.whole() : checker.withinBudget(mayRetry ? unoptimisedPatienceMs : Infinity));
       const coverage = describeCoverage(plan, pass);
       const isSpent = pass.unfinished !== undefined;
       const results = isSpent
@@ -57,7 +62,7 @@ function check(driver: Driver, { full, tracksValues, ...task }: CheckTask): Prom
       const instructions = mergeCounts(pass.trials.flatMap((trial) => trial.instructions));
       const isTimedOut = isSpent && !pass.sawBounds && run.findings.length === 0;
       const verdict = isTimedOut ? tooSlow(limitSeconds) : verdictOf(run);
-      return { ...verdict, run, check: { ...coverage, instructions }, isSpent };
+      return { ...verdict, run, check: { ...coverage, instructions }, isSpent, gaveUp: isTimedOut && mayRetry };
     });
   });
 }

@@ -21,8 +21,8 @@ import type { Workspace } from '../run/workspace';
 import { namingOf } from './naming';
 import { runTrial, type Trial, type TrialOrder } from './trial';
 
-/** The deeper pass is given up after this. The first is not: a kernel that never ended must not pass. */
-const patienceMs = 10_000;
+/** How long each trial of the deeper pass may take. */
+const deepPatienceMs = 10_000;
 
 /** What one way through the plan came to. */
 export interface Pass extends Coverage {
@@ -46,24 +46,22 @@ export class Checker {
     private readonly plan: Plan,
     private readonly workspace: Workspace,
     private readonly locate: Naming['locate'],
-    private settings: Pick<TrialOrder, 'binary' | 'tracksValues' | 'deadlineMs'>,
+    private readonly settings: Pick<TrialOrder, 'binary' | 'tracksValues' | 'deadlineMs'>,
   ) {}
 
   /**
    * Bounds and barriers alone are five times quicker to watch, so samples of those come first and tell what the rest
-   * would cost. The deeper pass takes their place, if it ends in time.
+   * would cost. The deeper pass takes their place, if it ends in time. `patienceMs` is for each of the first.
    */
-  async withinBudget(): Promise<Pass> {
-    const quick = await this.samples('bounds');
+  async withinBudget(patienceMs: number): Promise<Pass> {
+    const quick = await this.samples('bounds', patienceMs);
     if (quick.unfinished) return quick;
     const costs = quick.trials.flatMap(({ finished: [launch], instructions }) =>
       launch?.kind === 'launch' ? [[launch, instructions[0]?.total ?? 0] as const] : [],
     );
-    this.settings = {
-      ...this.settings,
-      deadlineMs: Math.min(this.settings.deadlineMs, performance.now() + patienceMs),
-    };
-    const deep = await (isAffordable(this.plan, new Map(costs)) ? this.whole() : this.samples('everything'));
+    const deep = await (isAffordable(this.plan, new Map(costs))
+      ? this.whole(deepPatienceMs)
+      : this.samples('everything', deepPatienceMs));
     if (!deep.unfinished) return deep;
     const remarks = mergeRemarks([mergeRemarks(quick.remarks), mergeRemarks(deep.remarks)], Math.max);
     const message = 'Time ran out before the search for races and uninitialised values ended. Check a smaller size.';
@@ -71,13 +69,21 @@ export class Checker {
     return { ...quick, remarks: [remarks], unfinished: deep.unfinished, sawBounds: true };
   }
 
-  async whole(): Promise<Pass> {
+  async whole(patienceMs = Infinity): Promise<Pass> {
     const { plan } = this;
     await this.restart();
     const shadowBytes = raceShadowFactor * bytesOf(plan.buffers);
     const findsRaces = shadowBytes <= Math.max(raceShadowFactor * sampledRaceBytes, freemem() / 2);
     const blanks = blankBuffers(plan);
-    const trial = await this.trial({ ...this.settings, plan, blanks, findsRaces, samples: false, keepsResults: true });
+    const trial = await this.trial({
+      ...this.settings,
+      patienceMs,
+      plan,
+      blanks,
+      findsRaces,
+      samples: false,
+      keepsResults: true,
+    });
     const remarks = this.describe(trial, blanks, false);
     if (!findsRaces) {
       const message = `Races were not looked for: that would take ${formatBytes(shadowBytes)} of memory. Use smaller buffers.`;
@@ -87,7 +93,7 @@ export class Checker {
   }
 
   /** Each sample runs alone. What skipped work would have written is left uninitialised, so that its uses show. */
-  private async samples(depth: 'bounds' | 'everything'): Promise<Pass> {
+  private async samples(depth: 'bounds' | 'everything', patienceMs: number): Promise<Pass> {
     const { plan } = this;
     const isDeep = depth === 'everything';
     const tracksValues = isDeep && this.settings.tracksValues;
@@ -104,7 +110,13 @@ export class Checker {
       if (isSampled) {
         const buffers = plan.buffers.filter(({ name }) => touches.some(({ buffer }) => buffer === name));
         const blanks = new Set([...unwritten, ...unknown]);
-        const order = { plan: { ...plan, buffers, commands: [command] }, blanks, samples: true, tracksValues };
+        const order = {
+          plan: { ...plan, buffers, commands: [command] },
+          blanks,
+          samples: true,
+          tracksValues,
+          patienceMs,
+        };
         const findsRaces = isDeep && bytesOf(buffers) <= sampledRaceBytes;
         const races = findsRaces || !isDeep ? undefined : await this.racesInHeads(order);
         const trial = races?.trial.unfinished
@@ -124,7 +136,7 @@ export class Checker {
   }
 
   /** Looks for races with only the start of each large buffer there. A read past it gives an uninitialised value. */
-  private async racesInHeads(order: Pick<TrialOrder, 'plan' | 'blanks' | 'samples' | 'tracksValues'>) {
+  private async racesInHeads(order: Pick<TrialOrder, 'plan' | 'blanks' | 'samples' | 'tracksValues' | 'patienceMs'>) {
     const shareBytes = Math.floor(sampledRaceBytes / 4 / order.plan.buffers.length);
     const buffers = order.plan.buffers.map((buffer) =>
       buffer.image ? buffer : { ...buffer, sizeBytes: Math.min(buffer.sizeBytes, shareBytes) },

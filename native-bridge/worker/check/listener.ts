@@ -32,16 +32,15 @@ export class Listener implements Disposable {
   /** The last report, which may not be whole yet. */
   private pending = '';
   private readonly cap = capOutput();
-  private readonly timer = setInterval(() => this.follow(), pollMs);
+  private readonly timer = setInterval(() => this.follow(performance.now() + pollMs), pollMs);
 
   constructor() {
     takeOutput();
   }
 
-  /** Call it after each command. */
-  catchUp(): void {
-    this.follow();
-    this.digest(this.pending.length);
+  /** Call it after each command. What cannot be read by the deadline is left. */
+  catchUp(deadlineMs: number): void {
+    if (this.follow(deadlineMs)) this.digest(this.pending.length);
     const output = takeOutput();
     const { instructions, printf } = splitInstructionCounts(output.printf);
     this.instructions = mergeCounts([...this.instructions, ...instructions]);
@@ -56,16 +55,21 @@ export class Listener implements Disposable {
     closeSync(this.log);
   }
 
-  private follow(): void {
-    for (let length = pieceBytes; length === pieceBytes; this.readBytes += length) {
-      length = readSync(this.log, this.piece, 0, pieceBytes, this.readBytes);
+  /** Whether it reached the log's end. A faulty kernel can fill the log faster than this reads it. */
+  private follow(deadlineMs: number): boolean {
+    for (;;) {
+      const length = readSync(this.log, this.piece, 0, pieceBytes, this.readBytes);
+      this.readBytes += length;
       this.pending += this.piece.toString('utf8', 0, length).replaceAll('\0', '');
       this.digest(lastReportStart(this.pending));
+      if (length < pieceBytes) break;
+      if (performance.now() > deadlineMs) return false;
     }
-    if (this.readBytes - this.droppedBytes < largestLogBytes) return;
+    if (this.readBytes - this.droppedBytes < largestLogBytes) return true;
     // The writer keeps its place, so what has been read becomes a hole that takes no room.
     ftruncateSync(this.log, 0);
     this.droppedBytes = this.readBytes;
+    return true;
   }
 
   private digest(length: number): void {

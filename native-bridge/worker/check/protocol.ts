@@ -8,11 +8,18 @@ const checkTaskSchema = z.strictObject({
   full: z.boolean(),
   /** Whether to look for uninitialised values, which is where the emulator itself can fail. */
   tracksValues: z.boolean(),
+  /** Optimised code hides some faults, and takes about a tenth of the time. */
+  optimises: z.boolean(),
+  /** How much of the time limit earlier attempts took. */
+  spentMs: z.number(),
 });
 
 export type CheckTask = z.infer<typeof checkTaskSchema>;
 
-/** `isSpent`: a kernel is still running, so the worker has to be killed. */
-export type CheckEnding = Ending<Pick<CheckReport, 'run' | 'check'> & { isSpent: boolean }>;
+/**
+ * `isSpent`: a kernel is still running, so the worker has to be killed.
+ * `gaveUp`: no sample ended or found anything, and there is time left to try optimised code.
+ */
+export type CheckEnding = Ending<Pick<CheckReport, 'run' | 'check'> & { isSpent: boolean; gaveUp: boolean }>;
 
 export const checkWorkerCalls = { check: takes(checkTaskSchema).gives<CheckEnding>() };

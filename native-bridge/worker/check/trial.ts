@@ -27,6 +27,8 @@ export interface TrialOrder {
   tracksValues: boolean;
   /** On the clock of `performance.now()`. */
   deadlineMs: number;
+  /** The longest that the commands may take, once the data is in place. */
+  patienceMs: number;
 }
 
 export interface Trial extends Pick<Evidence, 'tallied' | 'instructions' | 'tracksValues'> {
@@ -96,6 +98,7 @@ async function runInNewContext(order: TrialOrder): Promise<Trial> {
   await session.queue.finish();
 
   using listener = new Listener();
+  const deadlineMs = Math.min(order.deadlineMs, performance.now() + order.patienceMs);
   const timeline = new Timeline();
   const finished: Command[] = [];
   const runAll = async () => {
@@ -104,13 +107,13 @@ async function runInNewContext(order: TrialOrder): Promise<Trial> {
       const alone = { ...plan, outOfOrder: false, commands: [{ ...sized, waitsFor: [] }] };
       const [event] = await runCommands(alone, kernels, workspace, owner);
       if (event) timeline.add(event, entryOf(command, workspace));
-      listener.catchUp();
+      listener.catchUp(deadlineMs);
       refuseIfFatal(listener.tally.all);
       finished.push(command);
     }
   };
-  const isDone = await endsBy(order.deadlineMs, runAll());
-  listener.catchUp();
+  const isDone = await endsBy(deadlineMs, runAll());
+  listener.catchUp(isDone ? deadlineMs : 0);
   // Nothing that a running kernel uses may be released.
   if (!isDone) owner.move();
   else if (order.keepsResults) {

@@ -134,6 +134,8 @@ describe('a large launch', () => {
     const job = (body: string) => jobFor(kernel(body), padFor(), { timeoutSeconds: 1.5 });
     const stray = await workbench.check({ job: job('b[-1] = 0;\nwhile (a[0] == 0) {}') });
     expect(stray).toMatchObject({ status: 'findings', check: { partial: true } });
+    const flood = await workbench.check({ job: job('while (a[0] == 0) b[-1] = 0;') });
+    expect(flood.status).toBe('findings');
     expect((await workbench.check({ job: job('while (a[0] == 0) {}') })).status).toBe('timeout');
     expect((await check('b[i] = a[i];')).status).toBe('ok');
   });
