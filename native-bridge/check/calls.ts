@@ -29,12 +29,12 @@ const optimised: Note = {
 
 function check(host: WorkbenchHost, job: Job, full: boolean): Promise<CheckReport> {
   return host.takeTurn(job, async (device, turn) => {
-    const startMs = performance.now();
+    const startedMs = Date.now();
     const attempt = async (way: Pick<CheckTask, 'tracksValues' | 'optimises'>) => {
       const worker = host.pool.use(device.driver);
       turn.kill = (reason) => worker.kill(reason);
       const { isSpent, gaveUp, ...report } = await host.perform(worker, device, job, (api, task) =>
-        api.check({ ...task, ...way, full, spentMs: performance.now() - startMs }),
+        api.check({ ...task, ...way, full, startedMs }),
       );
       if (isSpent) worker.kill(stopped);
       return { report: report as CheckReport, gaveUp };

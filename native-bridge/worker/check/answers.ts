@@ -15,7 +15,7 @@ import { locatorOf } from './naming';
 import type { CheckEnding, CheckTask, checkWorkerCalls } from './protocol';
 
 /** Leaves time to answer before the supervisor's own limit, which would lose the findings. */
-const usableShareOfLimit = 0.9;
+const usableMs = (limitMs: number) => limitMs - Math.min(limitMs / 4, 2000);
 
 /** A sample that takes longer is tried again with optimised code, if the time limit leaves as long again. */
 const unoptimisedPatienceMs = 5000;
@@ -25,9 +25,9 @@ const tooSlow = (seconds: number): Failure => ({
   message: `The check did not finish within ${seconds} s, and was stopped. The emulator is far slower than a device: look for an endless loop, check a smaller size, or raise the time limit.`,
 });
 
-function check(driver: Driver, { full, tracksValues, optimises, spentMs, ...task }: CheckTask): Promise<CheckEnding> {
+function check(driver: Driver, { full, tracksValues, optimises, startedMs, ...task }: CheckTask): Promise<CheckEnding> {
   const limitSeconds = task.job.timeoutSeconds ?? defaultTimeoutSeconds;
-  const deadlineMs = performance.now() + 1000 * usableShareOfLimit * limitSeconds - spentMs;
+  const deadlineMs = performance.now() + usableMs(1000 * limitSeconds) - (Date.now() - startedMs);
   // An optimiser would remove the very reads that are wrong, and merge lines.
   const options = `${task.job.overrides?.options ?? ''} ${optimises ? '-O2' : '-cl-opt-disable -O0'}`;
   const overrides = { ...task.job.overrides, options };

@@ -10,8 +10,8 @@ const checkTaskSchema = z.strictObject({
   tracksValues: z.boolean(),
   /** Optimised code hides some faults, and takes about a tenth of the time. */
   optimises: z.boolean(),
-  /** How much of the time limit earlier attempts took. */
-  spentMs: z.number(),
+  /** When the time limit began, by `Date.now()`: before this worker started, and before any earlier attempt. */
+  startedMs: z.number(),
 });
 
 export type CheckTask = z.infer<typeof checkTaskSchema>;

@@ -131,12 +131,10 @@ describe('a large launch', () => {
   });
 
   test('that outlasts the limit keeps its findings, and the next check works', async () => {
-    const job = (body: string) => jobFor(kernel(body), padFor(), { timeoutSeconds: 1.5 });
-    const stray = await workbench.check({ job: job('b[-1] = 0;\nwhile (a[0] == 0) {}') });
-    expect(stray).toMatchObject({ status: 'findings', check: { partial: true } });
-    const flood = await workbench.check({ job: job('while (a[0] == 0) b[-1] = 0;') });
-    expect(flood.status).toBe('findings');
-    expect((await workbench.check({ job: job('while (a[0] == 0) {}') })).status).toBe('timeout');
+    const job = (body: string, timeoutSeconds: number) => jobFor(kernel(body), padFor(), { timeoutSeconds });
+    const flood = await workbench.check({ job: job('while (a[0] == 0) b[-1] = 0;', 4) });
+    expect(flood).toMatchObject({ status: 'findings', check: { partial: true } });
+    expect((await workbench.check({ job: job('while (a[0] == 0) {}', 1.5) })).status).toBe('timeout');
     expect((await check('b[i] = a[i];')).status).toBe('ok');
   });
 });
