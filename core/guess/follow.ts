@@ -2,7 +2,7 @@ import { elementCount } from '../types/cl-type';
 import { extentsOfAxis, withNumbers } from './candidate';
 import { dividing, isGroupFree } from './groups';
 import type { Role } from './names';
-import type { Candidate, Choice, Problem } from './problem';
+import { byName, type Candidate, type Choice, type Problem } from './problem';
 import { withRowsApart } from './rows';
 import { elementBytes, isCertain, naturalShape } from './shapes';
 import { fromAxis, overlaps, type Sources } from './trace/sources';
@@ -141,7 +141,7 @@ export function followKnown(problem: Problem, choice: Choice): Candidate {
   targets.sort((a, b) => b.sizes.length - a.sizes.length);
   if (known.global) targets.push({ sizes: known.global, measure: ({ wanted }) => wanted });
   if (targets.length === 0) return withRowsApart(problem, choice);
-  const open: Problem = { ...problem, known: { ...known, global: undefined, shapes: {} } };
+  const open: Problem = { ...problem, known: { ...known, global: undefined, shapes: byName() } };
   const sizes = freeSizes(problem, ['extent', 'small']);
   const start = withRowsApart(open, choice);
   // Writing a guess down must not move the others.

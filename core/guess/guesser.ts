@@ -5,7 +5,7 @@ import type { KernelInfo } from '../types/signature';
 import { guessArgument } from './arguments';
 import { listInputs, parameterLanes, roleOf } from './inputs';
 import { bodyObserver, signatureObserver } from './observers';
-import type { Observer, Problem, Settings } from './problem';
+import { byName, type Observer, type Problem, type Settings } from './problem';
 import { search } from './search';
 import { isReal } from './trace/form';
 import type { Trace } from './trace/trace';
@@ -21,7 +21,7 @@ function surveyOf(observer: Observer, { numbers, buffers }: ReturnType<typeof li
     numbers: new Map(numbers.map((input) => [input, surveyValue])),
     data: new Map(buffers.map((input) => [input, { low: 0, high: surveyValue }])),
   };
-  return observer.observe(settings, 'survey', { scalars: {}, shapes: {} });
+  return observer.observe(settings, 'survey', { scalars: byName(), shapes: byName() });
 }
 
 function problemOf(
@@ -61,8 +61,17 @@ function guessLaunch(problem: Problem): LaunchGuess {
 
 /** Proposes launches for the kernels of one program. Without a model, as for a saved binary, only names and types count. */
 export function createGuesser(model?: ProgramModel): { guess: GuessLaunch; use: ArgUse } {
+  // A rerun asks the same again.
+  const latest = new Map<string, { question: string; guess: LaunchGuess }>();
   return {
-    guess: (kernel, known, device) => guessLaunch(problemOf(model, kernel, known, device)),
+    guess(kernel, known, device) {
+      const question = JSON.stringify([known, kernel, device]);
+      const earlier = latest.get(kernel.name);
+      const guess =
+        earlier?.question === question ? earlier.guess : guessLaunch(problemOf(model, kernel, known, device));
+      latest.set(kernel.name, { question, guess });
+      return guess;
+    },
     use: model ? createArgUse(model) : () => undefined,
   };
 }

@@ -36,6 +36,11 @@ export interface Problem {
   observer: Observer;
 }
 
+/** A record by argument name. It has no prototype, since an argument may be called `constructor`. */
+export function byName<T>(entries: [string, T][] = []): Record<string, T> {
+  return Object.setPrototypeOf(Object.fromEntries(entries), null);
+}
+
 export function sourcesWithRole({ roles }: Problem, ...wanted: Role[]): Sources {
   return [...roles].reduce((all, [input, role]) => (wanted.includes(role) ? all | input.source : all), 0n);
 }
@@ -51,7 +56,7 @@ export interface Choice {
   elementsPerItem: number[];
   local?: number[];
   offset?: number[];
-  /** Runs only part of a range that the body fixes, because the whole would take too long. */
+  /** Takes no range from the body's guards, as when the whole of a fixed range would take too long. */
   isPartial?: boolean;
 }
 

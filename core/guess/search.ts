@@ -1,6 +1,7 @@
+import { candidateFor } from './candidate';
 import { followKnown } from './follow';
 import { canLaunch, hasManyGroups, preferredGroup } from './groups';
-import { sourcesWithRole, type Candidate, type Problem } from './problem';
+import { byName, sourcesWithRole, type Candidate, type Choice, type Problem } from './problem';
 import { repair } from './repair';
 import { withRowsApart } from './rows';
 import { axes, overlaps } from './trace/sources';
@@ -16,19 +17,31 @@ const ladders = [
 /** Sizes that the body fixes are kept up to 64 times the budget. */
 const maxExcess = 6;
 
+function plainChoice(extent: number): Choice {
+  return {
+    extent,
+    numbers: new Map(),
+    data: new Map(),
+    sides: [undefined, undefined, undefined],
+    elementsPerItem: [1, 1, 1],
+  };
+}
+
+/** Whether the user has left nothing to search for. */
+function isSettled(problem: Problem): boolean {
+  const { known, kernel, numbers } = problem;
+  const hasShapes = kernel.args.every(
+    ({ kind, name }) => (kind !== 'buffer' && kind !== 'image') || name in known.shapes,
+  );
+  return hasShapes && numbers.every(({ name }) => name in known.scalars) && !!known.global && !preferredGroup(problem);
+}
+
 function withDefaultSizes(problem: Problem): Candidate {
   const [groupSide = 1] = preferredGroup(problem) ?? [];
   const isOneGroup = groupSide > 1 && !axes.some((axis) => hasManyGroups(problem, axis));
   const steps = ladders[problem.dimensions - 1] ?? [];
   const ladder = isOneGroup ? [groupSide, ...steps.filter((extent) => extent < groupSide)] : steps;
-  const at = (extent: number) =>
-    withRowsApart(problem, {
-      extent,
-      numbers: new Map(),
-      data: new Map(),
-      sides: [undefined, undefined, undefined],
-      elementsPerItem: [1, 1, 1],
-    });
+  const at = (extent: number) => withRowsApart(problem, plainChoice(extent));
   let best = at(ladder[0] ?? 1);
   for (const extent of ladder.slice(1)) {
     const verdict = judge(problem, best);
@@ -48,10 +61,11 @@ function withDefaultSizes(problem: Problem): Candidate {
 /** The defaults are found as if the user had set no size, so that setting one leaves the others where they were. */
 export function search(problem: Problem): Candidate {
   const { known, numbers } = problem;
+  if (isSettled(problem)) return candidateFor(problem, { ...plainChoice(known.global?.[0] ?? 1), isPartial: true });
   const sizes = sourcesWithRole(problem, 'extent', 'pitch');
   const sizeNames = numbers.filter(({ source }) => overlaps(source, sizes)).map((input) => input.name);
-  const scalars = Object.fromEntries(Object.entries(known.scalars).filter(([name]) => !sizeNames.includes(name)));
-  const defaults = withDefaultSizes({ ...problem, known: { ...known, global: undefined, scalars, shapes: {} } });
+  const scalars = byName(Object.entries(known.scalars).filter(([name]) => !sizeNames.includes(name)));
+  const defaults = withDefaultSizes({ ...problem, known: { ...known, global: undefined, scalars, shapes: byName() } });
   const hasSizes =
     known.global || Object.keys(known.shapes).length > 0 || sizeNames.some((name) => name in known.scalars);
   if (!hasSizes) return defaults;

@@ -4,7 +4,7 @@ import type { ProgramModel } from '../source/model';
 import type { KernelInfo } from '../types/signature';
 import { listInputs } from './inputs';
 import { bodyObserver } from './observers';
-import type { Settings } from './problem';
+import { byName, type Settings } from './problem';
 import { neededBytes } from './shapes';
 import { overlaps } from './trace/sources';
 import type { Access } from './trace/trace';
@@ -42,8 +42,8 @@ export function estimateWork(
     numbers: new Map(inputs.numbers.map((input, index) => [input, values[index] ?? 0])),
     data: new Map(inputs.buffers.map((input) => [input, { low: -Infinity, high: Infinity }])),
   };
-  const shapes = Object.fromEntries([...bound].map(([name, { shape }]) => [name, shape]));
-  const trace = bodyObserver(model, kernel).observe(settings, 'count', { scalars: {}, shapes });
+  const shapes = byName([...bound].map(([name, { shape }]) => [name, shape]));
+  const trace = bodyObserver(model, kernel).observe(settings, 'count', { scalars: byName(), shapes });
   const followsData = inputs.buffers.some(({ source }) => overlaps(source, trace.uses.repeat));
   if (!trace.isComplete || trace.hasOpenLoop || followsData) return {};
   let bytes = 0;

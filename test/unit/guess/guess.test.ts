@@ -17,6 +17,13 @@ describe('with nothing set', () => {
     expect((await guessFor(source)).a).toEqual([2 ** 20]);
   });
 
+  test('an argument may have the name of a member of every object', async () => {
+    const guess = await guessFor(
+      'kernel void k(global int *constructor, int valueOf) { if (get_global_id(0) < valueOf) constructor[get_global_id(0)] = 1; }',
+    );
+    expect([guess.constructor, guess.valueOf]).toEqual([[1024], 1024]);
+  });
+
   test('a group stays inside the limit of the kernel', async () => {
     const guess = await guessFor(cases.reduction.source, {}, { limits: { maxGroupSize: 16 } });
     expect(guess).toMatchObject({ local: [16], part: { count: 16 }, sums: [64] });
@@ -29,6 +36,11 @@ describe('follows what is set', () => {
     ['saxpy', { scalars: { n: 2 ** 28 } }, { global: [2 ** 28], x: [2 ** 28] }],
     ['saxpy', { global: [5000] }, { n: 5000, x: [5000] }],
     ['saxpy', { global: [64], scalars: { n: 10 } }, { global: [64], x: [10] }],
+    [
+      'saxpy',
+      { global: [9], scalars: { n: 9, a: 1 }, shapes: { x: [9], y: [9] } },
+      { global: [9], local: undefined, y: [9] },
+    ],
     ['saxpy', { shapes: { x: [30, 20] } }, { n: 600, global: [600], y: [600] }],
     ['saxpy', { shapes: { x: [700], y: [300] } }, { n: 300, global: [300] }],
     ['saxpy', { scalars: { n: 1000 }, local: [64] }, { global: [1024], x: [1000] }],

@@ -1,4 +1,5 @@
 import { createGuesser } from '../../../core/guess/guesser';
+import { byName } from '../../../core/guess/problem';
 import { constantValue } from '../../../core/source/constant';
 import { resolveType } from '../../../core/source/model';
 import { parseNumericType } from '../../../core/types/cl-type';
@@ -56,7 +57,7 @@ export async function guessFor(source: string, known = {}, { hasBody = true, lim
   const { guess } = createGuesser(hasBody ? model : undefined);
   const { args, global, local, offset } = guess(
     { ...kernel, ...limits },
-    { scalars: {}, shapes: {}, ...known },
+    { scalars: byName(), shapes: byName(), ...known },
     device,
   );
   const each = (pick) => Object.fromEntries(Object.entries(args).map(([name, arg]) => [name, pick(arg)]));
