@@ -36,7 +36,11 @@ function* otherData({ buffers }: Problem, { choice, trace }: Candidate, suspects
   }
 }
 
-function* otherRanges(problem: Problem, { choice, geometry, trace }: Candidate, suspects: Sources): Generator<Choice> {
+function* otherRanges(
+  problem: Problem,
+  { choice, geometry, trace, numbers }: Candidate,
+  suspects: Sources,
+): Generator<Choice> {
   const { global, local } = geometry;
   if (local && isGroupFree(problem) && overlaps(suspects, fromGroup)) {
     const scales = [0.5, 0.25, 2, 4, 0.125, 1 / 16];
@@ -44,7 +48,12 @@ function* otherRanges(problem: Problem, { choice, geometry, trace }: Candidate, 
       ...scales.map((times) => local.map((size) => size * times)),
       ...scales.flatMap((times) => (local.length > 1 ? local.map((size, axis) => local.with(axis, size * times)) : [])),
     ];
-    for (const other of resized) if (canLaunch(problem, other)) yield { ...choice, local: other };
+    for (const other of resized.filter((size) => canLaunch(problem, size))) {
+      yield { ...choice, local: other };
+      // An argument named like the group's size may mean a block of the data.
+      const named = [...numbers].filter(([input]) => problem.roles.get(input) === 'groupSize');
+      if (named.length > 0) yield { ...withNumbers(choice, named), local: other };
+    }
   }
   const goesNegative = trace.faults.some((fault) => fault.kind === 'negative' && overlaps(fault.sources, fromAnyAxis));
   if (goesNegative && !problem.known.global && !problem.known.offset)

@@ -7,7 +7,7 @@ import type { Trace } from './trace/trace';
 /** Expressions evaluated over all work-items: a few milliseconds on a CPU, and seconds on the emulator. */
 const maxOperations = 12e6;
 
-const costs = { noOutput: 100, fault: 40, onlyZeros: 10 };
+const costs = { noOutput: 100, fault: 40, division: 20, onlyZeros: 10 };
 /** A change that saves less than this is not worth moving away from the defaults. */
 export const worthwhileGain = 0.3;
 
@@ -31,7 +31,12 @@ export function judge(problem: Problem, { trace, geometry }: Candidate): Verdict
   const { kernel, survey, known } = problem;
   const faults = certainFaults(trace);
   let suspects = faults.reduce((all, fault) => all | fault.sources, 0n);
-  let cost = faults.length > 0 ? costs.fault + Math.log2(faults.length) : 0;
+  const kinds = new Set(faults.map(({ kind }) => kind));
+  // Dividing by zero spoils a value; the other faults spoil memory or never end.
+  let cost =
+    Math.log2(faults.length || 1) +
+    (kinds.delete('division') ? costs.division : 0) +
+    (kinds.size > 0 ? costs.fault : 0);
   let excess = Math.log2(Math.max(1, (trace.operations * elementCount(geometry.global)) / maxOperations));
   if (excess > 0) suspects |= trace.uses.repeat | trace.uses.tested;
   for (const arg of kernel.args) {
