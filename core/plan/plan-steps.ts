@@ -1,4 +1,5 @@
 import { limits } from '../limits';
+import type { PadPath } from '../outcome';
 import type { PadStep } from '../pad/schema';
 import type { PlannedStep } from './plan';
 import { planLaunch } from './plan-launch';
@@ -30,9 +31,12 @@ function checkKind({ value: step, path }: Placed<PadStep>): void {
 
 export function planSteps(planning: Planning): PlannedStep[] {
   let planned = 0;
+  const spend = (path: PadPath) => {
+    if (++planned > 2 * limits.commands) throw tooManyCommands(path);
+  };
   function plan(placed: Placed<PadStep>, counters: Counters): PlannedStep {
     const { value: step, path } = placed;
-    if (++planned > 2 * limits.commands) throw tooManyCommands(path);
+    spend(path);
     checkKind(placed);
     if (isLaunchStep(step)) return planLaunch(placed, counters, planning);
     const base = { path, id: step.id, after: step.after ?? [] };
@@ -46,6 +50,7 @@ export function planSteps(planning: Planning): PlannedStep[] {
     const inner = placeSteps(step.steps, path);
     // A loop that never turns is still planned once, so that its buffers exist.
     const bodies = Array.from({ length: step.var === undefined ? 1 : Math.max(1, count) }, (_, turn) => {
+      if (inner.length === 0) spend(path);
       const turnCounters = step.var === undefined ? counters : new Map(counters).set(step.var, BigInt(turn));
       return inner.map((each) => plan(each, turnCounters));
     });

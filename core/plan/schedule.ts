@@ -67,7 +67,7 @@ export function schedule(
     } else if (step.kind === 'repeat') {
       const first = commands.length;
       const ids = [...loopIds, ...idsOf(step.bodies[0] ?? [])];
-      for (let turn = 0; turn < step.count; turn++) {
+      for (let turn = 0; turn < step.count && step.bodies[0]?.length; turn++) {
         for (const inner of step.bodies[turn] ?? step.bodies[0] ?? []) visit(inner, waits, ids);
       }
       const awaited = new Set(commands.slice(first).flatMap((command) => command.waitsFor));
@@ -78,7 +78,8 @@ export function schedule(
     return ends;
   }
 
-  const repeated = allIds.find((id, index) => allIds.indexOf(id) !== index);
+  const lastPlaces = new Map(allIds.map((id, index) => [id, index]));
+  const repeated = allIds.find((id, index) => lastPlaces.get(id) !== index);
   if (repeated !== undefined)
     throw refuseAt(steps[0]?.path.slice(0, -1) ?? [], `Two steps have the id "${repeated}". Rename one.`);
   for (const step of steps) visit(step, [], []);

@@ -1,48 +1,15 @@
-import { dirname, relative, resolve, sep } from 'node:path';
+import { dirname, resolve } from 'node:path';
 import type { ProgramFormat, SavedProgram } from '../../core/contract/workbench';
 import { limits } from '../../core/limits';
-import { type Json, type PadEdit, Refusal } from '../../core/outcome';
+import { type Json, Refusal } from '../../core/outcome';
 import { editPad, newPadText } from '../../core/pad/edit';
 import { extensionOf, fileKind, fileName, padSuffix, sourceExtensions } from '../../core/pad/names';
 import { parsePad } from '../../core/pad/parse';
-import type { Pad, PadLaunch } from '../../core/pad/schema';
-import type { LaunchForm } from '../../core/plan/form';
-import { extentsOf, settleGuesses, settleOverrides } from '../../core/plan/settle';
 import { writeSignatures } from '../../core/types/saved-signature';
 import { saveFile } from '../files/save';
 import { identityOf } from './build/binaries';
+import { launchSettings } from './saved-launches';
 import type { Prepared, Station } from './station';
-
-/**
- * A binary has no body to guess from, so the source's guesses are written down. Sizes that the signature alone gives
- * just as well stay guesses, and so go on following `--global` and `--set`.
- */
-async function settledPad(station: Station, { project, built, planned: { plan, form } }: Prepared): Promise<Pad> {
-  if (!plan) return structuredClone(project.pad);
-  const edited = (edits: PadEdit[]) => parsePad(project.padFile, editPad(project.padText, edits));
-  const edits = [...settleGuesses(form), ...settleOverrides(form, project.overrides)];
-  const guessed = extentsOf(form).filter((field) => field.guessed);
-  const loose = edited(edits.filter(({ path }) => !guessed.some((field) => field.path === path)));
-  const overrides = { launch: form.launch };
-  const blind = await station.plan({ ...project, pad: loose, overrides }, { report: built.report });
-  const sizesOf = (each: LaunchForm) => JSON.stringify(extentsOf(each).map(({ resolved }) => resolved));
-  return blind.plan && sizesOf(blind.form) === sizesOf(form) ? loose : edited(edits);
-}
-
-/** The launch settings of the source's pad, with its data files found from `folder`. */
-async function launchSettings(station: Station, prepared: Prepared, folder: string): Promise<Record<string, unknown>> {
-  const { project } = prepared;
-  const pad = await settledPad(station, prepared);
-  const launches: PadLaunch[] = [pad, ...Object.values(pad.launches ?? {})];
-  for (const { init, expect } of launches.flatMap(({ buffers }) => Object.values(buffers ?? {}))) {
-    for (const data of [init, expect]) {
-      if (data?.file) data.file = relative(folder, project.resolvePath(data.file)).replaceAll(sep, '/');
-    }
-  }
-  const { nvidia, buffers, steps, queue, launches: named } = pad;
-  const defines = Object.keys(project.defines).length > 0 ? project.defines : undefined;
-  return { defines, nvidia, vars: pad.vars, buffers, steps, queue, launches: named };
-}
 
 export async function saveProgram(
   station: Station,

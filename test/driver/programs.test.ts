@@ -166,3 +166,12 @@ test.skipIf(runtimes.length < 2)('a device with no PTX says why, and writes noth
   });
   expect(existsSync(path)).toBe(false);
 });
+
+test('a binary keeps a working launch for each of its kernels', async () => {
+  const job = jobFor(`kernel void rows(global int *out, int n) { out[get_global_id(1) * n + get_global_id(0)] = 1; }
+    kernel void spread(global int *out) { out[3 * get_global_id(0)] = 2; }`);
+  const path = `${job.file}.bin`;
+  await workbench.saveProgram({ job, format: 'binary', path });
+  const run = async (kernel: string) => headOf(await workbench.run({ ...job, file: path, overrides: { kernel } }));
+  expect([(await run('rows'))[0], (await run('spread'))[3]]).toEqual([1, 2]);
+});

@@ -218,3 +218,8 @@ test('--set says when it leaves an argument as it is, and offers only names that
   expect(other.problem.message).toMatch(/There are none/);
   expect((await plan({}, { set: { x: '3' } })).problem.message).toMatch(/x \(float\*\) can be set only in the pad/);
 });
+
+test('empty loops count towards the limit on commands', async () => {
+  const loop = (name: string, steps: object[]) => ({ repeat: 1e5, var: name, steps });
+  expect((await plan({ steps: [loop('a', [loop('b', [])])] })).problem.message).toMatch(/more than 200,000/);
+});
