@@ -45,8 +45,10 @@ function attach(editor: Editor, { costs, colourOf }: GutterProps, onRows: (rows:
   );
   const entryOf = new Map(ids.map((id, index) => [id, lines[index]]));
   const idOf = new Map(lines.map(([line], index) => [line, ids[index]]));
+  // The editor can move on to another model, and dispose of this one, before the effect is cleaned up.
+  const isShown = () => !model.isDisposed() && editor.getModel() === model;
   const entriesIn = (first: number, last: number) =>
-    model.getLinesDecorations(first, last).flatMap(({ id, range }) => {
+    (isShown() ? model.getLinesDecorations(first, last) : []).flatMap(({ id, range }) => {
       const entry = entryOf.get(id);
       return entry ? [{ line: range.startLineNumber, builtLine: entry[0], cost: entry[1] }] : [];
     });
@@ -82,7 +84,7 @@ function attach(editor: Editor, { costs, colourOf }: GutterProps, onRows: (rows:
   report();
   const stops = [
     trackFocus(editor, (line) => {
-      const [entry] = editor.getModel() === model ? entriesIn(line, line) : [];
+      const [entry] = entriesIn(line, line);
       return entry && [{ file, line: entry.builtLine }];
     }),
     showFocus(editor, ({ origins }) =>
