@@ -101,10 +101,7 @@ async function search({ host, crew, bay, request, survey, hire, elapsedMs }: Sur
   let phase: TuneProgress['phase'] = 'searching';
   let told = 0;
   const tell = () => {
-    const progress = {
-      phase,
-      ...course.progress(results.length + sum(seats.map(({ untimed }) => untimed.length)), elapsedMs()),
-    };
+    const progress = { phase, ...tuner.progress() };
     host.emit({ kind: 'tuneProgress', tag: job.tag, progress, results: results.slice(told) });
     told = results.length;
   };

@@ -32,6 +32,8 @@ const mostFinals = 3;
 /** How many candidates may wait to be timed, for each worker. A guided search is blind to those that do. */
 const mostUntimed = { exhaustive: 16, guided: 2 };
 const longestWaitMs = { cpu: 8000, gpu: 500 };
+/** This near the end, stopping the compilers for a batch would only add to the wait. */
+const nearlyDoneSeconds = 6;
 const mostQueued = 32;
 
 /** Takes configurations through build, check and timing, on several workers at once. */
@@ -70,6 +72,11 @@ export class Tuner {
     first.queue.push(...others.flatMap(({ queue }) => queue.splice(0)));
     await this.work(first);
     await this.time(seats);
+  }
+
+  progress() {
+    const { course, seats, elapsedMs } = this.parts;
+    return course.progress(this.results.length + seats.flatMap(({ untimed }) => untimed).length, elapsedMs());
   }
 
   /** Gives the winner. A leader that slips behind one that was not among them brings on another final. */
@@ -162,7 +169,10 @@ export class Tuner {
     const seats = this.isOnCpu ? this.parts.seats : [seat];
     const isFull = seats.flatMap(({ untimed }) => untimed).length >= seats.length * mostUntimed[course.strategy];
     const isLate = elapsedMs() - this.lastTimingMs >= longestWaitMs[this.isOnCpu ? 'cpu' : 'gpu'];
-    if (isFull || isLate || (!this.isOnCpu && lock.isFree)) await this.time(seats);
+    const isDue = this.isOnCpu
+      ? isLate && (this.progress().secondsLeft ?? Infinity) > nearlyDoneSeconds
+      : isLate || lock.isFree;
+    if (isFull || isDue) await this.time(seats);
   }
 
   private async time(seats: readonly Seat[]): Promise<void> {
