@@ -208,3 +208,8 @@ test("a CSV's first line that may be a value is not dropped silently", async () 
   };
   expect([await notesFor('about 1.5'), await notesFor('x12')]).toEqual([['skipped-heading'], []]);
 });
+
+test("arguments may have the names of JavaScript's own properties", async () => {
+  const job = jobFor('kernel void k(global int *constructor, int valueOf) { constructor[0] = valueOf; }');
+  expect(headOf(await workbench.run({ ...job, overrides: { set: { valueOf: '3' } } }), 'constructor')).toEqual([3]);
+});
