@@ -1,6 +1,7 @@
 import { ipcMain, type IpcMainEvent, type IpcMainInvokeEvent } from 'electron';
 import * as z from 'zod/mini';
 import type { Service } from '../core/contract/app';
+import { own } from '../core/text';
 import type { FileAccess } from './access';
 import { channels } from './channels';
 import { pageUrl } from './page-server';
@@ -13,20 +14,14 @@ const isFromPage = ({ sender, senderFrame }: IpcMainEvent | IpcMainInvokeEvent) 
 
 /** The one door between the page and the rest of the machine. */
 export function servePage(
-  services: Record<Service, Handlers>,
+  services: Record<Service, () => Handlers | Promise<Handlers>>,
   access: FileAccess,
   openFiles: (files: string[]) => void,
 ): void {
-  const handlers = new Map<string, Handlers[string]>(
-    Object.entries(services).flatMap(([service, calls]) =>
-      Object.entries(calls).map(([name, handler]) => [`${service}.${name}`, handler] as const),
-    ),
-  );
-
   ipcMain.handle(channels.call, async (event, service: unknown, name: unknown, input: unknown) => {
-    const call = `${String(service)}.${String(name)}`;
-    const handler = handlers.get(call);
-    if (!isFromPage(event) || !handler) throw new Error(`Refused the call ${call}.`);
+    const handlers = isFromPage(event) ? await own(services, String(service))?.() : undefined;
+    const handler = own(handlers, String(name));
+    if (!handler) throw new Error(`Refused the call ${String(service)}.${String(name)}.`);
     const refusal = access.refusalOf(input);
     if (refusal) return refusal;
     const result = await handler(input as never);

@@ -3,7 +3,7 @@ import { join, resolve } from 'node:path';
 import { app, type BrowserWindow, Menu } from 'electron';
 import { appCalls, type AppEvent } from '../core/contract/app';
 import { validated } from '../core/contract/call';
-import { createWorkbench } from '../native-bridge/workbench/workbench';
+import type { OpenWorkbench } from '../native-bridge/workbench/workbench';
 import { FileAccess } from './access';
 import { createAppService } from './app-service';
 import { loadAppState } from './app-state';
@@ -45,14 +45,15 @@ async function start(): Promise<void> {
     return files;
   };
 
-  const { dispose, ...workbench } = createWorkbench({
-    distDir,
-    dataDir,
-    keepSpare: true,
-    onEvent: (event) => send({ kind: 'workbench', event }),
-  });
-  // Drivers take longer to load than the page does, so they start first.
-  void workbench.devices({});
+  // Made on the page's first call: this process is idle while the page builds itself, and busy before that.
+  let opening: Promise<OpenWorkbench> | undefined;
+  const openWorkbench = async () => {
+    opening ??= import('../native-bridge/workbench/workbench').then(({ createWorkbench }) =>
+      createWorkbench({ distDir, dataDir, keepSpare: true, onEvent: (event) => send({ kind: 'workbench', event }) }),
+    );
+    const { dispose: _, ...calls } = await opening;
+    return calls;
+  };
 
   openFiles(filesOnCommandLine());
   app.on('open-file', (event, file) => {
@@ -67,7 +68,7 @@ async function start(): Promise<void> {
   app.on('window-all-closed', () => app.quit());
   app.once('will-quit', (event) => {
     event.preventDefault();
-    void Promise.allSettled([dispose(), ...Object.values(state).map((kept) => kept.settled())]).then(() => app.exit());
+    void Promise.allSettled([opening?.then((workbench) => workbench.dispose()), ...Object.values(state).map((kept) => kept.settled())]).then(() => app.exit());
   });
 
   declarePageScheme();
@@ -79,7 +80,8 @@ async function start(): Promise<void> {
   showMenu([], () => {});
   window = createWindow(distDir, state.window);
   const service = createAppService({ window, access, state, distDir, dataDir, untitledFolder, send, takeWaitingFiles });
-  servePage({ app: validated(appCalls, service), workbench }, access, openFiles);
+  const checked = validated(appCalls, service);
+  servePage({ app: () => checked, workbench: openWorkbench }, access, openFiles);
 }
 
 // Two apps would write over each other's unsaved work, so a second one hands its files to the first.

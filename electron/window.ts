@@ -30,7 +30,8 @@ export function createWindow(distDir: string, kept: AppState['window']): Browser
       contextIsolation: true,
       nodeIntegration: false,
       spellcheck: false,
-      v8CacheOptions: 'bypassHeatCheck',
+      // The plain cache holds only what ran before the page's first `await`, which is next to nothing.
+      v8CacheOptions: 'bypassHeatCheckAndEagerCompile',
     },
   });
   if (maximized) window.maximize();

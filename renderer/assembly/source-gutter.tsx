@@ -54,6 +54,8 @@ function attach(editor: Editor, { costs, colourOf }: GutterProps, onRows: (rows:
     });
 
   const report = () => {
+    // The editor's events for the next tab come before this is detached.
+    if (editor.getModel() !== model) return;
     const entries = editor.getVisibleRanges().flatMap((range) => entriesIn(range.startLineNumber, range.endLineNumber));
     const byLine = new Map(entries.map(({ line, cost }) => [line, cost]));
     onRows(
@@ -121,11 +123,12 @@ function Gutter({ editor, language, costs, colourOf }: GutterProps & { editor: E
 
   // An edit that is undone brings the same build back, and the lines must be found again.
   const isStale = useIsStale();
-  const [freshness, setFreshness] = useState({ isStale, builds: 0 });
-  if (isStale !== freshness.isStale) setFreshness({ isStale, builds: freshness.builds + (isStale ? 0 : 1) });
+  const version = editor.getModel()?.getVersionId();
+  const [builtVersion, setBuiltVersion] = useState(version);
+  if (!isStale && version !== builtVersion) setBuiltVersion(version);
   useEffect(
     () => attach(editor, { language, costs, colourOf }, setRows),
-    [editor, activeFile, freshness.builds, language, costs, colourOf],
+    [editor, activeFile, builtVersion, language, costs, colourOf],
   );
 
   const content = rows.map(({ line, top, cost }) => {

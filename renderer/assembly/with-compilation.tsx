@@ -1,5 +1,5 @@
 import { Binary, Cpu, Download, LoaderCircle, SquareFunction } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import { type ReactNode, useMemo, useState } from 'react';
 import { findArchitecture } from '../../core/nvidia/architectures';
 import { offlineCaveat, offlineName } from '../../core/nvidia/assembler';
 import type { Failure } from '../../core/outcome';
@@ -120,12 +120,15 @@ export function WithCompilation({ children }: { children: (compilation: Compilat
   const isEdited = useSession(({ stale }) => stale);
   const isIdle = useSession(({ busy, pending, devices }) => !busy && !pending && devices !== undefined);
 
+  // Becoming stale, or busy, must not redraw the listing.
+  const content = useMemo(() => current && children(current), [current, children]);
+
   if (current?.build.kernels.length === 0 && current.listing.functions.length === 0) return <NoKernel />;
   if (current)
     return (
       <>
         {failure && !isBroken && <OfflineFailure failure={failure} />}
-        <Stale stale={isStale}>{children(current)}</Stale>
+        <Stale stale={isStale}>{content}</Stale>
       </>
     );
   const missing = hasFile && offline ? (tools?.missing ?? []) : [];

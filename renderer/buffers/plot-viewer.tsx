@@ -28,7 +28,8 @@ function plotOptions(lines: number, valueAxis: Axis, onHover: (point?: number) =
     series: [
       {},
       ...colours.flatMap((colour) => [
-        { stroke: colour, width: 1.25, points: { size: 4, fill: colour } },
+        // Wider than a pixel, a jagged line takes many times as long to draw in software.
+{ stroke: colour, width: 1, points: { size: 4, fill: colour } },
         edge(colour),
         edge(colour),
       ]),

@@ -1,13 +1,19 @@
 import { Search } from 'lucide-react';
+import { useState } from 'react';
 import { DevicePicker, LiveSwitch, TargetPicker } from '../session/pickers';
 import { useSession } from '../session/store';
-import { Button, IconButton } from '../ui';
+import { Button, IconButton, useLasting } from '../ui';
 import { commandsInMenuOrder, isEnabled, runCommand, shortcutText, useCommandsVersion } from './commands';
 import type { Command } from './registry';
 
 function CommandButton({ command, variant = 'ghost' }: { command: Command; variant?: 'primary' | 'ghost' }) {
   const { id, title, toolbarTitle = title, shortcut, icon } = command;
-  const enabled = useSession((session) => isEnabled(command, session));
+  const isAllowed = useSession((session) => isEnabled(command, session));
+  // Buttons do not blink for a quick rerun. The command itself is checked again when it is run.
+  const isRerunning = useSession(({ busy }) => busy?.exclusive === false);
+  const isQuick = !useLasting(isRerunning) && isRerunning;
+  const [enabled, setEnabled] = useState(isAllowed);
+  if (!isQuick && enabled !== isAllowed) setEnabled(isAllowed);
   return (
     <Button variant={variant} icon={icon} disabled={!enabled} title={shortcut ? `${title} (${shortcutText(shortcut)})` : title} onClick={() => runCommand(id)}>
       {toolbarTitle}

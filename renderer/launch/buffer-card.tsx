@@ -1,4 +1,5 @@
 import { ChevronRight, ListChecks } from 'lucide-react';
+import { memo } from 'react';
 import { create } from 'zustand';
 import { imageChannelTypes, imageOrders } from '../../core/data/image';
 import type { FormBuffer, FormField } from '../../core/plan/form';
@@ -27,8 +28,9 @@ function ImageRow({ buffer: { name, seed }, image }: { buffer: FormBuffer; image
   );
 }
 
-export function BufferCard({ buffer, otherBuffers }: { buffer: FormBuffer; otherBuffers: string[] }) {
+export const BufferCard = memo(function BufferCard({ buffer, names }: { buffer: FormBuffer; names: string[] }) {
   const { name, seed, image } = buffer;
+  const otherBuffers = names.filter((other) => other !== name);
   const type = useField(buffer.type, seed);
   const shape = useField(buffer.shape, seed);
   const init = useField(buffer.init, seed);
@@ -57,4 +59,4 @@ export function BufferCard({ buffer, otherBuffers }: { buffer: FormBuffer; other
       )}
     </div>
   );
-}
+});

@@ -1,9 +1,10 @@
 import { FileSliders, Rocket, StepForward } from 'lucide-react';
+import { memo } from 'react';
 import type { LaunchForm } from '../../core/plan/form';
 import { numberOfText } from '../../core/window/form-text';
 import { feedsFloat } from '../../core/window/launch-form';
 import { FixButtons, NoResult, runCommand, showPanel, usePad, useSession } from '../api';
-import { Button, Notice, Section, Stale } from '../ui';
+import { Button, Notice, Section, Stale, useStable } from '../ui';
 import { AddField } from '../ui/add-field';
 import { BufferCard } from './buffer-card';
 import { editLaunch, launchFailure, useField } from './field';
@@ -19,8 +20,8 @@ function Variable({ item: { name, field: formField }, form }: { item: LaunchForm
   );
 }
 
-function Form({ form }: { form: LaunchForm }) {
-  const names = form.buffers.map(({ name }) => name);
+const Form = memo(function Form({ form }: { form: LaunchForm }) {
+  const names = useStable(form.buffers.map(({ name }) => name));
   const variables = (
     <Section title="Variables">
       {form.vars.map((item) => (
@@ -42,7 +43,7 @@ function Form({ form }: { form: LaunchForm }) {
       {form.buffers.length > 0 && (
         <Section title="Buffers">
           {form.buffers.map((buffer) => (
-            <BufferCard key={buffer.name} buffer={buffer} otherBuffers={names.filter((name) => name !== buffer.name)} />
+            <BufferCard key={buffer.name} buffer={buffer} names={names} />
           ))}
         </Section>
       )}
@@ -52,7 +53,7 @@ function Form({ form }: { form: LaunchForm }) {
       </div>
     </>
   );
-}
+});
 
 export function LaunchPanel() {
   const file = useSession((session) => session.file);

@@ -1,3 +1,4 @@
+import { memo, useDeferredValue } from 'react';
 import { formatBytes, plural } from '../../core/format';
 import { traitsOf } from '../../core/device/traits';
 import type { KernelOccupancy } from '../../core/nvidia/kernel-launch';
@@ -9,7 +10,7 @@ import { OccupancyChart } from './occupancy-chart';
 
 const sizeSources = { required: 'required', launch: 'from the launch', assumed: 'assumed: the driver picks' };
 
-export function OccupancySection({
+export const OccupancySection = memo(function OccupancySection({
   occupancy,
   compiler,
 }: {
@@ -20,6 +21,8 @@ export function OccupancySection({
   const computeUnits = useSession(({ device }) =>
     device && compiler === 'driver' ? traitsOf(device.info).computeUnits : undefined,
   );
+  // The figures are painted first, and the charts follow.
+  const charted = useDeferredValue(occupancy);
   const isFull = result.activeWarps === result.maxWarps;
   const warpsPerGroup = result.activeWarps / result.activeGroups;
   const facts = [
@@ -68,9 +71,9 @@ export function OccupancySection({
         {!isFull &&
           nextSteps(architecture, demand, launch.groupSizeFrom !== 'required').map((step) => <p key={step}>{step}</p>)}
         <div className="occupancy-charts">
-          <OccupancyChart occupancy={occupancy} varied="registers" />
-          <OccupancyChart occupancy={occupancy} varied="groupSize" />
-          <OccupancyChart occupancy={occupancy} varied="localBytes" />
+          <OccupancyChart occupancy={charted} varied="registers" />
+          <OccupancyChart occupancy={charted} varied="groupSize" />
+          <OccupancyChart occupancy={charted} varied="localBytes" />
         </div>
         <dl className="facts">
           {facts.map(
@@ -86,4 +89,4 @@ export function OccupancySection({
       </div>
     </Section>
   );
-}
+});

@@ -7,7 +7,7 @@ import { spillBytes } from '../../core/nvidia/sweep';
 import type { KernelInfo, KernelResources } from '../../core/types/signature';
 import { chooseKernel, type Compilation, useForm, useKernel } from '../assembly/store';
 import { CompilerPicker, NoKernel, WithCompilation } from '../assembly/with-compilation';
-import { type Column, Figure, PanelBar, Section, Table } from '../ui';
+import { type Column, Figure, PanelBar, Section, Table, useStable } from '../ui';
 import { AdviceSection } from './advice-section';
 import { CompilerSettings } from './compiler-settings';
 import { OccupancySection } from './occupancy-section';
@@ -95,7 +95,7 @@ function Resources({ compilation }: { compilation: Compilation }) {
   const { build, arch, compiler } = compilation;
   const kernel = useKernel(compilation);
   const form = useForm(compilation);
-  const occupancy = useMemo(() => kernel && occupancyOfKernel(arch, kernel, form), [arch, kernel, form]);
+  const occupancy = useStable(useMemo(() => kernel && occupancyOfKernel(arch, kernel, form), [arch, kernel, form]));
   if (!kernel) return <NoKernel />;
   const log = build.log.split('\n').filter((line) => /^ptxas|bytes stack frame/.test(line));
   return (

@@ -132,7 +132,7 @@ export function SweepSection({
   occupancy: KernelOccupancy;
 }) {
   const { subject, points } = useSweep();
-  const isBusy = useSession(({ busy }) => busy !== undefined);
+  const isBusy = useSession(({ busy }) => busy?.exclusive === true);
   const isCurrent = useMemo(
     () => subject === subjectOf(compilation, kernel, occupancy),
     [subject, compilation, kernel, occupancy],

@@ -1,5 +1,6 @@
 import type { Job } from '../../core/contract/job';
 import type { Report } from '../../core/run/report';
+import { reuseEqual } from '../../core/window/reuse';
 import { unsavedTexts } from '../editor/documents';
 import { onWorkbenchEvent, workbench } from '../host/bridge';
 import { type Busy, type Session, useRunSettings, useSession } from './store';
@@ -34,8 +35,14 @@ export function currentJob(): Job | undefined {
   };
 }
 
-function reportChanges(report: Report, job: Job, stale: boolean): Partial<Session> {
-  const { build, run, files, form, status } = report;
+function reportChanges(received: Report, job: Job, stale: boolean): Partial<Session> {
+  // Panels redraw only for the parts that differ from the last report's.
+  const before = useSession.getState();
+  const files = reuseEqual(before.files, received.files);
+  const form = reuseEqual(before.form, received.form);
+  const build = reuseEqual(before.lastBuild?.build, received.build);
+  const report = { ...received, files, form, build };
+  const { run, status } = report;
   return {
     report,
     reportJob: job,

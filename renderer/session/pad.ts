@@ -3,6 +3,7 @@ import type { Fix, PadEdit } from '../../core/outcome';
 import { newPadText } from '../../core/pad/edit';
 import { fileName, padFileOf } from '../../core/pad/names';
 import type { Pad } from '../../core/pad/schema';
+import { reuseEqual } from '../../core/window/reuse';
 import { folderOf, relativePath } from '../../core/window/paths';
 import { editablePad, editSeededPad } from '../../core/window/pad-text';
 import {
@@ -36,7 +37,7 @@ export function refreshPad(): void {
   const { file } = useSession.getState();
   const path = file && padFileOf(file);
   const model = path ? modelOf(path) : undefined;
-  usePad.setState({ path, pad: model && editablePad(textOf(model)) });
+  usePad.setState(({ pad }) => ({ path, pad: reuseEqual(pad, model && editablePad(textOf(model))) }));
 }
 
 export async function revealPad(): Promise<void> {

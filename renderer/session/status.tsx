@@ -3,7 +3,7 @@ import { useShallow } from 'zustand/react/shallow';
 import { statusParts } from '../../core/window/status';
 import { runCommand, shortcutText } from '../frame/commands';
 import { showPanel } from '../frame/layout';
-import { Badge, classes, ToneIcon } from '../ui';
+import { Badge, classes, ToneIcon, useLasting } from '../ui';
 import { useRunSettings, useSession } from './store';
 
 const panelsBySubject = { build: 'log', timing: 'timeline', result: 'buffers', check: 'check', bench: 'bench', problem: 'problems' };
@@ -13,9 +13,9 @@ export function ActivityStatus() {
   const { busy, isListing, wasStopped } = useSession(
     useShallow(({ busy, devices, wasStopped }) => ({ busy, isListing: !devices, wasStopped })),
   );
-  if (!busy && !isListing) return wasStopped && <Badge>Stopped</Badge>;
+  if (!useLasting(busy !== undefined || isListing)) return wasStopped && <Badge>Stopped</Badge>;
   return (
-    <span className="status-item activity-status toned tone-accent">
+    <span className="status-item toned tone-accent">
       <LoaderCircle />
       {busy?.label ?? 'Finding devices'}…{busy?.progress?.text && <span className="muted">{busy.progress.text}</span>}
       {busy?.progress?.fraction !== undefined && <progress aria-label="Progress" value={busy.progress.fraction} />}

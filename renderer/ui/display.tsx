@@ -1,6 +1,7 @@
 import { CircleCheck, CircleX, Info, type LucideIcon, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { classes } from './classes';
+import { useLasting } from './hooks';
 
 export type Tone = 'neutral' | 'accent' | 'success' | 'warning' | 'danger' | 'guess';
 
@@ -64,7 +65,8 @@ export function Figure({ label, value, unit, source, tone, title }: FigureProps)
 }
 
 /** Fills its panel, and dims a result that is older than the text. */
-export function Stale({ stale, children }: { stale: boolean; children: ReactNode }) {
+export function Stale({ stale: isOld, children }: { stale: boolean; children: ReactNode }) {
+  const stale = useLasting(isOld);
   return (
     <div className={classes('stale-frame fill', stale && 'is-stale')}>
       <div className="fill">{children}</div>

@@ -6,3 +6,4 @@ export { type Column, Table } from './table';
 export { token, useTheme } from './theme';
 export { dismissToast, toast } from './toasts';
 export { VirtualList } from './virtual-list';
+export { useLasting, useStable } from './hooks';

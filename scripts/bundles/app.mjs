@@ -44,6 +44,8 @@ const forPage = {
   format: 'esm',
   target: 'chrome140',
   minify: true,
+  // index.html names the fonts.
+  assetNames: '[name]',
   define: { 'process.env.NODE_ENV': '"production"' },
   loader: { ...forAnywhere.loader, '.html': 'copy', '.ttf': 'file', '.woff2': 'file', '.svg': 'file' },
 };

@@ -8,6 +8,7 @@ import { withLineEndsOf } from '../../../core/window/line-ends';
 import { movePad } from '../../../core/window/move-pad';
 import { editablePad, editSeededPad } from '../../../core/window/pad-text';
 import { relativePath, resolvePath } from '../../../core/window/paths';
+import { reuseEqual } from '../../../core/window/reuse';
 import { characterColumn, smallestChange, unitColumn } from '../../../core/window/text';
 
 const seeded = { seed: 7, numRuns: 500 };
@@ -41,6 +42,20 @@ describe('text', () => {
       seeded,
     );
   });
+});
+
+test('reusing equal parts changes no value, and keeps the objects that are equal', () => {
+  const before = { same: [{ a: 1 }], other: { b: 1 } };
+  const reused = reuseEqual(before, { same: [{ a: 1 }], other: { b: 2 } });
+  expect(reused.same).toBe(before.same);
+  fc.assert(
+    fc.property(fc.jsonValue(), fc.jsonValue(), (one, other) => {
+      expect(JSON.stringify(reuseEqual(one, other))).toBe(JSON.stringify(other));
+      const plain = structuredClone(one);
+      expect(reuseEqual(plain, structuredClone(one))).toBe(plain);
+    }),
+    seeded,
+  );
 });
 
 describe('paths', () => {
