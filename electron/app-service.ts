@@ -19,15 +19,12 @@ interface Surroundings {
   state: AppState;
   distDir: string;
   dataDir: string;
-  untitledFolder: string;
   send: (event: AppEvent) => void;
-  /** Files that the user opened before the page was listening. */
-  takeWaitingFiles: () => string[];
 }
 
 const filesOf = ({ tabs, program, drafts }: Workspace) => [...tabs, ...(program ? [program] : []), ...drafts.map(({ path }) => path)];
 
-export function createAppService({ window, access, state, distDir, dataDir, untitledFolder, send, takeWaitingFiles }: Surroundings): AppApi {
+export function createAppService({ window, access, state, distDir, dataDir, send }: Surroundings): AppApi {
   const dialogs = createDialogs(window, access, dataDir);
   const watcher = new FileWatcher((file) => send({ kind: 'fileChanged', file }));
   const examplesDir = join(distDir, 'examples');
@@ -37,15 +34,6 @@ export function createAppService({ window, access, state, distDir, dataDir, unti
 
   return {
     ...dialogs,
-    startup: async () => ({
-      settings: state.settings.value ?? {},
-      workspace: state.workspace.value,
-      files: takeWaitingFiles(),
-      recent: state.recent.value ?? [],
-      untitledFolder,
-      isMac: process.platform === 'darwin',
-      warnings: Object.values(state).flatMap(({ warning }) => warning ?? []),
-    }),
     keepSetting: async ({ key, value }) => void state.settings.keep({ ...state.settings.value, [key]: value }),
     async keepWorkspace(workspace) {
       // Whatever is kept is granted on the next launch.

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import * as z from 'zod/mini';
-import { themeChoices, workspaceSchema } from '../core/contract/app';
+import { type Startup, themeChoices, workspaceSchema } from '../core/contract/app';
 import { KeptFile } from './kept-file';
 
 const windowSchema = z.partial(
@@ -22,3 +22,13 @@ export function loadAppState(dataDir: string) {
 }
 
 export type AppState = ReturnType<typeof loadAppState>;
+
+export const startupOf = (state: AppState, files: string[], untitledFolder: string): Startup => ({
+  settings: state.settings.value ?? {},
+  workspace: state.workspace.value,
+  files,
+  recent: state.recent.value ?? [],
+  untitledFolder,
+  isMac: process.platform === 'darwin',
+  warnings: Object.values(state).flatMap(({ warning }) => warning ?? []),
+});

@@ -1,1 +1,1 @@
-export const channels = { call: 'clpad:call', event: 'clpad:event', drop: 'clpad:drop' };
+export const channels = { startup: 'clpad:startup', call: 'clpad:call', event: 'clpad:event', drop: 'clpad:drop' };

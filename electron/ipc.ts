@@ -1,6 +1,6 @@
 import { ipcMain, type IpcMainEvent, type IpcMainInvokeEvent } from 'electron';
 import * as z from 'zod/mini';
-import type { Service } from '../core/contract/app';
+import type { Service, Startup } from '../core/contract/app';
 import { own } from '../core/text';
 import type { FileAccess } from './access';
 import { channels } from './channels';
@@ -16,8 +16,12 @@ const isFromPage = ({ sender, senderFrame }: IpcMainEvent | IpcMainInvokeEvent) 
 export function servePage(
   services: Record<Service, () => Handlers | Promise<Handlers>>,
   access: FileAccess,
-  openFiles: (files: string[]) => void,
+  { startup, openFiles }: { startup: () => Startup; openFiles: (files: string[]) => void },
 ): void {
+  ipcMain.on(channels.startup, (event) => {
+ event.returnValue = isFromPage(event) ? startup() : null;
+});
+
   ipcMain.handle(channels.call, async (event, service: unknown, name: unknown, input: unknown) => {
     const handlers = isFromPage(event) ? await own(services, String(service))?.() : undefined;
     const handler = own(handlers, String(name));

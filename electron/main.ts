@@ -6,7 +6,7 @@ import { validated } from '../core/contract/call';
 import type { OpenWorkbench } from '../native-bridge/workbench/workbench';
 import { FileAccess } from './access';
 import { createAppService } from './app-service';
-import { loadAppState } from './app-state';
+import { loadAppState, startupOf } from './app-state';
 import { channels } from './channels';
 import { servePage } from './ipc';
 import { showMenu } from './menu';
@@ -39,10 +39,10 @@ async function start(): Promise<void> {
     if (waitingFiles) waitingFiles.push(...files);
     else send({ kind: 'openFiles', files });
   };
-  const takeWaitingFiles = () => {
+  const startup = () => {
     const files = waitingFiles ?? [];
     waitingFiles = undefined;
-    return files;
+    return startupOf(state, files, untitledFolder);
   };
 
   // Made on the page's first call: this process is idle while the page builds itself, and busy before that.
@@ -79,9 +79,9 @@ async function start(): Promise<void> {
   // The bar is there from the start, so that the page does not jump when its commands arrive.
   showMenu([], () => {});
   window = createWindow(distDir, state.window);
-  const service = createAppService({ window, access, state, distDir, dataDir, untitledFolder, send, takeWaitingFiles });
+  const service = createAppService({ window, access, state, distDir, dataDir, send });
   const checked = validated(appCalls, service);
-  servePage({ app: () => checked, workbench: openWorkbench }, access, openFiles);
+  servePage({ app: () => checked, workbench: openWorkbench }, access, { startup, openFiles });
 }
 
 // Two apps would write over each other's unsaved work, so a second one hands its files to the first.

@@ -30,8 +30,7 @@ export function createWindow(distDir: string, kept: AppState['window']): Browser
       contextIsolation: true,
       nodeIntegration: false,
       spellcheck: false,
-      // The plain cache holds only what ran before the page's first `await`, which is next to nothing.
-      v8CacheOptions: 'bypassHeatCheckAndEagerCompile',
+      v8CacheOptions: 'bypassHeatCheck',
     },
   });
   if (maximized) window.maximize();

@@ -62,7 +62,6 @@ export interface Startup {
 
 /** What the page asks of Electron's main process, besides the Workbench's calls. */
 export const appCalls = {
-  startup: takesNothing.gives<Startup>(),
   keepSetting: takes(z.strictObject({ key: z.string(), value: z.unknown() })).gives(),
   keepWorkspace: takes(workspaceSchema).gives<Outcome>(),
   setMenu: takes(z.array(menuEntrySchema)).gives(),
@@ -126,6 +125,8 @@ export type Service = 'app' | 'workbench';
 
 /** All that the preload script gives the page. */
 export interface PageBridge<DroppedFile> {
+  /** Synchronous, because V8's code cache holds only what has run by the time the page's script first yields. */
+  startup(): Startup;
   call(service: Service, name: string, input: unknown): Promise<unknown>;
   listen(listener: (event: AppEvent) => void): void;
   /** Takes files rather than paths, so that the page cannot name one that the user did not drop. */

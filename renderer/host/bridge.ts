@@ -25,4 +25,4 @@ export function onAppEvent<Kind extends AppEvent['kind']>(kind: Kind, listener: 
 
 export const onWorkbenchEvent = (listener: (event: WorkbenchEvent) => void) => onAppEvent('workbench', ({ event }) => listener(event));
 
-export const startup = await host.startup();
+export const startup = window.clpad.startup();
