@@ -1,4 +1,6 @@
 import type { Failure } from '../../core/outcome';
+import { fileKind } from '../../core/pad/names';
+import type { Reached } from '../worker/task';
 import type { Exit } from './child';
 
 export type Stage = 'start' | 'build' | 'run';
@@ -26,6 +28,17 @@ export function crashFailure(stage: Stage, { code, signal }: Exit, driverOutput:
     status: 'crashed',
     message: `${culprits[stage]} crashed (${signal ?? `exit code ${code}`}). ${cause}`.trim(),
   };
+}
+
+/** What the job itself adds to a crash's message. */
+export function crashAdvice({ message, files, build, form }: Failure & Reached): string {
+  if (!build && files?.sources.some((path) => fileKind(path) === 'binary')) {
+    return ' The binary may be damaged or cut short. Save it again from its source.';
+  }
+  const guessed = form?.buffers.filter(({ shape }) => shape.guessed).map(({ name }) => name) ?? [];
+  return message.includes('outside a buffer') && guessed.length > 0
+    ? ` The size of ${guessed.join(', ')} was a guess.`
+    : '';
 }
 
 export function timeoutFailure(stage: Stage, seconds: number): Failure {

@@ -3,7 +3,7 @@ import type { WorkbenchEvent } from '../../core/contract/workbench';
 import { type Failure, failureOf, type Outcome } from '../../core/outcome';
 import type { Report } from '../../core/run/report';
 import type { DriverWorker, Watch, Watched } from '../supervisor/driver-worker';
-import { stopped } from '../supervisor/faults';
+import { crashAdvice, stopped } from '../supervisor/faults';
 import { Lane, type Turn } from '../supervisor/lane';
 import { Pool } from '../supervisor/pool';
 import type { WorkerApi } from '../worker/protocol';
@@ -138,12 +138,9 @@ export class WorkbenchHost {
   ): Promise<Performed<T>> {
     const watch = { timeoutSeconds: timeoutOf(job), onProgress };
     const result = await worker.perform((api) => call(api, { job, device: device.device }), watch);
-    const { run, form } = result as Partial<Report>;
-    if (run) this.holder = { runId: run.runId, worker };
-    const guessed = form?.buffers.filter(({ shape }) => shape.guessed).map(({ name }) => name) ?? [];
-    const isStray = result.status === 'crashed' && 'message' in result && result.message.includes('outside a buffer');
-    const advice = isStray &&
-      guessed.length > 0 && { message: `${result.message} The size of ${guessed.join(', ')} was a guess.` };
+    const report = result as Report;
+    if (report.run) this.holder = { runId: report.run.runId, worker };
+    const advice = report.status === 'crashed' && { message: report.message + crashAdvice(report) };
     return { device: summaryOf(device), ...result, ...advice };
   }
 

@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { expect, test } from 'vitest';
 import type { InfoValue } from '../../core/device/device';
 import { emulatorEnvironment } from '../../native-bridge/check/environment';
-import { clpad, useWorkbench } from './support';
+import { clpad, folderWith, useWorkbench } from './support';
 
 const workbench = useWorkbench();
 
@@ -43,7 +43,7 @@ test('every property that clinfo shows is there, with the same value', async () 
 
   for (const { name, platform, type, info } of devices) {
     const [program, ...args] = [...(type === 'Emulator' ? ['oclgrind'] : []), 'clinfo', '--raw'];
-    const env = { ...process.env, ...emulatorEnvironment() };
+    const env = { ...process.env, ...emulatorEnvironment(folderWith()()) };
     const shown = readClinfo(
       execFileSync(program, args, { env, encoding: 'utf8', stdio: ['ignore', 'pipe', 'ignore'] }),
     );

@@ -1,6 +1,6 @@
-import { existsSync, readdirSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { folderWith, headOf, jobFor, runtimes, testDevice, useWorkbench } from './support';
+import { folderWith, headOf, isNvidia, jobFor, runtimes, testDevice, useWorkbench } from './support';
 
 const workbench = useWorkbench();
 const store = (value: string) => `kernel void k(global int *out) { out[0] = ${value}; }\n`;
@@ -117,6 +117,17 @@ describe.each(runtimes)('on %s', (device) => {
       message: expect.stringContaining('no kernels were found'),
     });
   });
+});
+
+test.runIf(isNvidia)('saved PTX can be edited and run again', async () => {
+  const path = folderWith()('k.ptx');
+  await workbench.saveProgram({ job: jobFor(store('12345'), single), format: 'ptx', path });
+  const ptx = readFileSync(path, 'utf8');
+  const run = (text: string) =>
+    workbench.run({ file: path, device: testDevice, explicit: true, unsaved: { [path]: text } });
+  expect(headOf(await run(ptx.replace('12345', '54321')))).toEqual([54321]);
+  const line = ptx.split('\n').findIndex((text) => text.includes('12345')) + 1;
+  expect(await run(ptx.replace('12345', '%nope'))).toMatchObject({ status: 'build-failed', file: path, line });
 });
 
 test('a log of any length comes whole', async () => {
