@@ -7,6 +7,7 @@ import type { Listing, ListingLine } from '../../core/nvidia/listing';
 import { costsBySource, type ListingView } from '../../core/nvidia/listing-view';
 import { occupancyPercent } from '../../core/nvidia/occupancy';
 import { spillBytes } from '../../core/nvidia/sweep';
+import { fileName } from '../../core/pad/names';
 import type { LaunchForm } from '../../core/plan/form';
 import { runCommand } from '../api';
 import { Button, classes, Empty, IconButton, PanelBar, Segmented } from '../ui';
@@ -102,6 +103,12 @@ function ListingDiff({ before, after, kernel }: { before: Listing; after: Listin
   );
 }
 
+const PinButton = () => (
+  <Button icon={Pin} onClick={() => runCommand('nvidia.pin')}>
+    Pin this build
+  </Button>
+);
+
 function Comparison({ pinned, current }: { pinned: Compilation; current: Compilation }) {
   const language = useAssemblySettings(({ diffLanguage }) => diffLanguage);
   const kernel = useKernelFilter(current);
@@ -111,7 +118,9 @@ function Comparison({ pinned, current }: { pinned: Compilation; current: Compila
     language === 'ptx' ? ({ status: 'ok', listing } as const) : sass,
   );
   const failure = [before, after].find((side) => side && side.status !== 'ok');
-  const describe = ({ arch, compiler }: Compilation) => `${arch} (${compiler})`;
+  const describe = ({ arch, compiler, job }: Compilation) =>
+    `${pinned.job.file === current.job.file ? '' : `${fileName(job.file)} on `}${arch} (${compiler})`;
+  const pinnedKernels = pinned.build.kernels.map(({ name }) => name);
   return (
     <>
       <PanelBar>
@@ -133,13 +142,21 @@ function Comparison({ pinned, current }: { pinned: Compilation; current: Compila
         </p>
       )}
       <SourceGutter listing={after?.status === 'ok' ? after.listing : current.listing} />
-      <Changes pinned={pinned} current={current} />
-      {before?.status === 'ok' && after?.status === 'ok' ? (
-        <ListingDiff before={before.listing} after={after.listing} kernel={kernel} />
-      ) : failure && failure.status !== 'ok' ? (
-        <MissingTools title="There is no SASS" failures={[failure]} />
+      {kernel !== undefined && !pinnedKernels.includes(kernel) ? (
+        <Empty icon={GitCompareArrows} title={`The pinned build has no kernel "${kernel}"`} action={<PinButton />}>
+          Kernels are compared by name. It has: {pinnedKernels.join(', ') || 'none'}.
+        </Empty>
       ) : (
-        <Working title="Disassembling…" />
+        <>
+          <Changes pinned={pinned} current={current} />
+          {before?.status === 'ok' && after?.status === 'ok' ? (
+            <ListingDiff before={before.listing} after={after.listing} kernel={kernel} />
+          ) : failure && failure.status !== 'ok' ? (
+            <MissingTools title="There is no SASS" failures={[failure]} />
+          ) : (
+            <Working title="Disassembling…" />
+          )}
+        </>
       )}
     </>
   );
@@ -147,18 +164,13 @@ function Comparison({ pinned, current }: { pinned: Compilation; current: Compila
 
 export function DiffPanel() {
   const pinned = useAssembly((state) => state.pinned);
-  const pin = (
-    <Button icon={Pin} onClick={() => runCommand('nvidia.pin')}>
-      Pin this build
-    </Button>
-  );
   return (
     <WithCompilation>
       {(current) =>
         pinned ? (
           <Comparison pinned={pinned} current={current} />
         ) : (
-          <Empty icon={GitCompareArrows} title="No build is pinned" action={pin}>
+          <Empty icon={GitCompareArrows} title="No build is pinned" action={<PinButton />}>
             Pin one, then edit, to see what changes in the code, the registers and the occupancy.
           </Empty>
         )

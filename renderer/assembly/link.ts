@@ -3,7 +3,7 @@ import { useEffect } from 'react';
 import { create } from 'zustand';
 import type { Listing, ListingLine, SourceLine } from '../../core/nvidia/listing';
 import { costsBySource, type ListingView, runsOf, type SourceCosts } from '../../core/nvidia/listing-view';
-import { revealPosition } from '../api';
+import { revealPosition, useSession } from '../api';
 import { token } from '../ui';
 import type { Editor } from './viewer';
 
@@ -16,6 +16,10 @@ export interface Focus {
 }
 
 export const useFocus = create<{ pointer?: Focus; cursor?: Focus }>(() => ({}));
+
+useSession.subscribe(
+  ({ file }, before) => file !== before.file && useFocus.setState({ pointer: undefined, cursor: undefined }),
+);
 
 export const currentFocus = ({ pointer, cursor }: ReturnType<typeof useFocus.getState>) => pointer ?? cursor;
 

@@ -116,6 +116,8 @@ export function WithCompilation({ children }: { children: (compilation: Compilat
   const offline = useIsOffline();
   const hasFile = useSession(({ file }) => file !== undefined);
   const isBroken = useSession(({ report }) => report?.status === 'build-failed');
+  // A mistake in the pad is already in Launch, Problems and the status bar.
+  const isToldElsewhere = useSession(({ report }) => report?.status !== 'ok' && report?.message === failure?.message);
   const isStale = useIsStale();
   const isEdited = useSession(({ stale }) => stale);
   const isIdle = useSession(({ busy, pending, devices }) => !busy && !pending && devices !== undefined);
@@ -127,7 +129,7 @@ export function WithCompilation({ children }: { children: (compilation: Compilat
   if (current)
     return (
       <>
-        {failure && !isBroken && <OfflineFailure failure={failure} />}
+        {failure && !isBroken && !isToldElsewhere && <OfflineFailure failure={failure} />}
         <Stale stale={isStale}>{content}</Stale>
       </>
     );

@@ -33,6 +33,11 @@ function Placed({ peaks, step }: { peaks: Peaks; step: BenchStep }) {
       </p>
       <Chart label="The kernel under the device's roofline" options={options} data={data} />
       <p className="muted bench-peaks" title={`Measured on ${peaks.measuredAt.slice(0, 10)}`}>
+        {placement && (
+          <>
+            <span className="bench-dot">●</span> {step.kernel}.{' '}
+          </>
+        )}
         Measured peaks: {formatRate(peaks.bytesPerSecond, 'B')}, {formatRate(arithmeticPeak(peaks, step), 'FLOP')} in{' '}
         {step.precision} precision
       </p>

@@ -63,7 +63,9 @@ function DistributionPlot({ step }: { step: BenchStep }) {
       <div className="bench-bar-ends muted">
         <span>{nsAt(0)}</span>
         <span>
-{plural(samples, 'sample')}, spread {formatPercent(spreadOf(step))}{beyond > 0 && `, ${formatCount(beyond)} off the scale`}</span>
+          {plural(samples, 'sample')}, spread {formatPercent(spreadOf(step))}
+          {beyond > 0 && `, ${formatCount(beyond)} off the scale`}
+        </span>
         <span>{nsAt(counts.length)}</span>
       </div>
     </div>
@@ -84,7 +86,7 @@ function Steps({
   if (!step) return null;
   const choices = steps.map(({ kernel, launches, medianNs }, index) => ({
     value: String(index),
-    label: `${kernel}${launches > 1 ? ` × ${formatCount(launches)}` : ''}: ${formatDuration(medianNs)}`,
+    label: `${steps.length > 1 ? `${index + 1}. ` : ''}${kernel}${launches > 1 ? ` × ${formatCount(launches)}` : ''}: ${formatDuration(medianNs)}`,
   }));
   return (
     <div className="bench-columns">

@@ -4,9 +4,9 @@ import { type Column, Table } from '../ui';
 
 export function InstructionTable({ counts: { kernel, total, counts } }: { counts: InstructionCounts }) {
   const columns: Column<(typeof counts)[number]>[] = [
-    { title: kernel, mono: true, cell: ({ name }) => name },
+    { title: kernel, mono: true, cell: ({ name }) => <span title={name}>{name}</span> },
     { title: 'Executed', align: 'right', cell: ({ count }) => formatCount(count) },
-    { title: 'Moved', align: 'right', width: 72, cell: ({ bytes }) => bytes && formatBytes(bytes) },
+    { title: 'Moved', align: 'right', cell: ({ bytes }) => bytes && formatBytes(bytes) },
   ];
   return (
     <Table

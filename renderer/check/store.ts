@@ -23,10 +23,12 @@ export async function runCheck(full: boolean): Promise<void> {
   showPanel('check');
   // The check takes the place of a build that is still owed to the other panels.
   const { lastBuild, buildStale } = useSession.getState();
-  const isOvertaken = (!lastBuild || buildStale) && ((await buildNow())?.status ?? 'cancelled') === 'cancelled';
-  const report = isOvertaken
-    ? undefined
-    : await runActivity('Checking', (job) => workbench.check({ job, full }), { reportOf: withoutGoodBuild });
+  const status = !lastBuild || buildStale ? ((await buildNow())?.status ?? 'cancelled') : 'ok';
+  // The emulator's compiler would only put its own words for the same errors in place of the device's.
+  const report =
+    status === 'cancelled' || status === 'build-failed'
+      ? undefined
+      : await runActivity('Checking', (job) => workbench.check({ job, full }), { reportOf: withoutGoodBuild });
   useCheck.setState({ isRunning: useSession.getState().busy?.label === 'Checking' });
   if (!report || report.status === 'cancelled') return;
   checkedAt = startedAt;

@@ -12,7 +12,7 @@ import { activeEditor, loadMonaco, type Monaco, type TextModel, useSourceEditor,
 
 const viewStates = new WeakMap<TextModel, MonacoEditor.ICodeEditorViewState | null>();
 
-export const useEditorSettings = createSetting('editor', { wraps: false });
+export const useEditorSettings = createSetting('editor', { wraps: true });
 
 const wordWrapOf = ({ wraps }: { wraps: boolean }) => (wraps ? 'on' : 'off');
 
@@ -26,6 +26,7 @@ function mountEditor(monaco: Monaco, element: HTMLElement): () => void {
     ariaLabel: 'Source editor',
     tabSize: 2,
     wordWrap: wordWrapOf(useEditorSettings.getState()),
+    wrappingIndent: 'deepIndent',
     dropIntoEditor: { enabled: false },
     pasteAs: { enabled: false },
   });

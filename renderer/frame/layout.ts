@@ -57,7 +57,7 @@ export function resetLayout(api = dock): void {
   const middle = api.width - left - side;
   groupOf('left')?.setSize({ width: left });
   groupOf('bottom')?.setSize({ width: middle });
-  groupOf('editor')?.setSize({ width: Math.round(middle * 0.58) });
+  groupOf('editor')?.setSize({ width: Math.round(middle * 0.61) });
   groupOf('bottom')?.setSize({ height: Math.round(api.height * 0.38) });
   api.getPanel(editorId)?.api.setActive();
 }

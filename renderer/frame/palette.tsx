@@ -14,7 +14,7 @@ function open(dialog: HTMLDialogElement | null): void {
   dialog?.querySelector('input')?.focus();
 }
 
-export default function Palette({ onClose }: { onClose: () => void }) {
+export function Palette({ onClose }: { onClose: () => void }) {
   const session = useSession();
   const commands = commandsInMenuOrder().filter(
     (command) => command.id !== 'view.palette' && isEnabled(command, session),

@@ -1,13 +1,12 @@
-import { lazy, Suspense, useDeferredValue } from 'react';
+import { Suspense, useDeferredValue } from 'react';
 import { create } from 'zustand';
 import { useSession } from '../session/store';
 import { Toasts } from '../ui/toasts';
 import { Dock } from './dock';
 import { useCover } from './layout';
+import { Palette } from './palette';
 import { allStatusItems } from './registry';
 import { Toolbar } from './toolbar';
-
-const Palette = lazy(() => import('./palette'));
 
 export const usePalette = create(() => ({ isOpen: false }));
 
@@ -30,7 +29,8 @@ function StatusBar() {
 export function Window() {
   const cover = useCover((state) => state.cover);
   const deferredCover = useDeferredValue(cover);
-  const isPaletteOpen = useDeferredValue(usePalette(({ isOpen }) => isOpen));
+  // Neither lazy nor deferred: what is typed before the palette has the focus would go into the kernel.
+  const isPaletteOpen = usePalette(({ isOpen }) => isOpen);
   return (
     <div className="window">
       <Toolbar />
@@ -42,7 +42,7 @@ export function Window() {
       </main>
       <StatusBar />
       <Toasts />
-      <Suspense>{isPaletteOpen && <Palette onClose={() => usePalette.setState({ isOpen: false })} />}</Suspense>
+      {isPaletteOpen && <Palette onClose={() => usePalette.setState({ isOpen: false })} />}
     </div>
   );
 }

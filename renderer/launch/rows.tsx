@@ -89,6 +89,9 @@ function Slider({
   );
 }
 
+/** What a field holds of an expression and its value together, in the panel's usual width. */
+const sharedBoxCharacters = 15;
+
 interface TextRowProps extends Omit<RowProps, 'children' | 'below'> {
   field: Field;
   parse?: (text: string) => Json;
@@ -107,13 +110,15 @@ export function TextRow({ parse = valueOfText, placeholder, slider, ...row }: Te
       : resolved;
   const showsResolved =
     [field.value].flat().some((part) => typeof part === 'string') && resolved !== '' && resolved !== text;
+  const fitsBeside = text.length + brief.length <= sharedBoxCharacters;
   return (
     <Row
       {...row}
       below={
-        slider &&
-        typeof field.value === 'number' && (
+        slider && typeof field.value === 'number' ? (
           <Slider label={label} value={field.value} isInteger={slider === 'integer'} field={field} />
+        ) : (
+          showsResolved && !fitsBeside && <span className="resolved-below mono truncate">= {brief}</span>
         )
       }
     >
@@ -127,7 +132,7 @@ export function TextRow({ parse = valueOfText, placeholder, slider, ...row }: Te
           invalid={field.isInvalid}
           onCommit={(typed) => field.set(typed.trim() === '' ? undefined : parse(typed))}
         />
-        {showsResolved && <span className="resolved mono truncate">{brief}</span>}
+        {showsResolved && fitsBeside && <span className="resolved mono truncate">{brief}</span>}
       </span>
     </Row>
   );

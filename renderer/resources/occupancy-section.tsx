@@ -52,7 +52,9 @@ export const OccupancySection = memo(function OccupancySection({
         <div className="occupancy-head" role="group" aria-label="Theoretical occupancy">
           <b>{formatOccupancy(result)}</b>
           <span>
-            {result.activeGroups === 0 ? 'Cannot launch: out of' : 'Limited by'} {describeLimiters(result)}
+            {isFull
+              ? 'Every warp slot is in use'
+              : `${result.activeGroups === 0 ? 'Cannot launch: out of' : 'Limited by'} ${describeLimiters(result)}`}
           </span>
         </div>
         <div>

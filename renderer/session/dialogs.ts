@@ -22,7 +22,7 @@ export const chooseOpenPath = async (options: DialogOptions = {}) => (await choo
 
 export function announceSaved(path: string, note?: string): void {
   const actions = [{ title: 'Reveal', run: () => host.revealInFolder(path) }];
-  toast({ tone: 'success', message: `Saved ${fileName(path)}`, detail: note ? `${path}. ${note}` : path, actions });
+  toast({ tone: 'success', message: `Saved ${fileName(path)}`, detail: note ? `${path}\n${note}` : path, actions });
 }
 
 export function announceFailure({ status, message }: Failure): void {

@@ -1,8 +1,9 @@
+import { LoaderCircle } from 'lucide-react';
 import { useMemo } from 'react';
 import { formatBytes, formatDuration } from '../../core/format';
 import type { TuneResult, TuneSetup } from '../../core/tune/report';
 import { type SortKey, sortResults } from '../../core/tune/view';
-import { Badge } from '../ui';
+import { Badge, Empty } from '../ui';
 import { type GridColumn, RowGrid } from '../ui/row-grid';
 import { adopt, useTuning } from './store';
 
@@ -20,7 +21,7 @@ function Status({ result, isBest }: { result: TuneResult; isBest: boolean }) {
     return isBest ? (
       <Badge tone="success">best</Badge>
     ) : (
-      <span className="muted">{finalist ? 'finalist' : 'right'}</span>
+      <span className="muted">{finalist ? 'finalist' : 'correct'}</span>
     );
   return (
     <Badge tone="danger" title={message}>
@@ -30,7 +31,7 @@ function Status({ result, isBest }: { result: TuneResult; isBest: boolean }) {
 }
 
 export function ResultsTable({ setup }: { setup: TuneSetup }) {
-  const { results, sort, selected, tune } = useTuning();
+  const { results, sort, selected, tune, isRunning } = useTuning();
   const rows = useMemo(() => sortResults(results, sort.key, sort.descending), [results, sort]);
   const column = (
     title: string,
@@ -67,6 +68,15 @@ export function ResultsTable({ setup }: { setup: TuneSetup }) {
       : [column('Samples', 'samples', 7, ({ samples }) => samples)]),
     column('Result', 'status', 9, (result) => <Status result={result} isBest={result === tune?.best} />),
   ];
+  if (rows.length === 0) {
+    return isRunning ? (
+      <Empty icon={LoaderCircle} title="Trying the first configurations…">
+        Each is listed here once it has been checked and timed.
+      </Empty>
+    ) : (
+      <Empty title="No configuration was tried">{tune && !tune.complete && 'Resume goes on from here.'}</Empty>
+    );
+  }
   return (
     <RowGrid
       label="Configurations"

@@ -23,12 +23,11 @@ function Summary() {
   if (!tune || !setup) return null;
   const best =
     tune.best && [`Best ${formatDuration(tune.best.medianNs ?? 0)}`, gainText(tune)].filter(Boolean).join(', ');
+  const tried = `${triedText(tune)} in ${formatDuration(tune.durationNs)}`;
   return (
-    <span className="truncate" role="status">
+    <span className="truncate" role="status" title={best ? `${best}. ${tried}` : tried}>
       {best && <b>{best}. </b>}
-      <span className="muted">
-        {triedText(tune)} in {formatDuration(tune.durationNs)}
-      </span>
+      <span className="muted">{tried}</span>
     </span>
   );
 }
@@ -57,8 +56,8 @@ function Bar() {
       <TextField
         className="tuning-budget"
         label="Budget"
-        placeholder="Budget: 200, 90s"
-        title="A count of configurations, or a time. Left empty, a small space is tried whole."
+        placeholder="Budget: auto"
+        title="A count of configurations, such as 200, or a time, such as 90s. Left empty, a small space is tried whole."
         value={budget}
         onChange={(text) => useTuning.setState({ budget: text })}
       />
@@ -81,7 +80,8 @@ function Bar() {
 }
 
 export default function TuningPanel() {
-  const { setup, tune, failure, isRunning, at } = useTuning();
+  const { setup, tune, failure, isRunning, at, results } = useTuning();
+  const hasResults = results.length > 0;
   const stale = useIsStale(at);
   const device = useSession(({ file, device }) => (file === undefined ? undefined : device));
   // Starting a process for each core takes a GPU's driver seconds, which can pass while the user looks at this.
@@ -117,7 +117,7 @@ export default function TuningPanel() {
                 </span>
               </p>
             </div>
-            <Detail setup={setup} />
+            {hasResults && <Detail setup={setup} />}
           </div>
         </Stale>
       ) : (

@@ -1,5 +1,5 @@
 import { ChevronDown, type LucideIcon } from 'lucide-react';
-import { type ComponentProps, type ReactNode, useId, useState } from 'react';
+import { type ComponentProps, type ReactNode, useId, useLayoutEffect, useRef, useState } from 'react';
 import { classes } from './classes';
 
 interface ButtonProps extends ComponentProps<'button'> {
@@ -93,7 +93,7 @@ export function Segmented<Value extends string>({
   );
 }
 
-interface TextFieldProps extends Omit<ComponentProps<'input'>, 'value' | 'onChange'> {
+interface TextFieldProps extends Omit<ComponentProps<'input'>, 'value' | 'onChange' | 'ref'> {
   label: string;
   value: string;
   /** Called on Enter or blur, when something was typed. Escape drops the change. */
@@ -106,12 +106,19 @@ interface TextFieldProps extends Omit<ComponentProps<'input'>, 'value' | 'onChan
 
 export function TextField({ label, value, onCommit, onChange, invalid, mono, className, ...rest }: TextFieldProps) {
   const [draft, setDraft] = useState<string>();
+  const input = useRef<HTMLInputElement>(null);
+  const settled = onChange || draft !== undefined ? undefined : value;
+  // A guess that arrives just after Tab would drop the selection, and the next key would be added to it.
+  useLayoutEffect(() => {
+    if (settled !== undefined && document.activeElement === input.current) input.current?.select();
+  }, [settled]);
   const commit = () => {
     setDraft(undefined);
     if (draft !== undefined) onCommit?.(draft);
   };
   return (
     <input
+      ref={input}
       className={classes('field', mono && 'mono', className)}
       aria-label={label}
       aria-invalid={invalid}

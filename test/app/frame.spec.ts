@@ -18,7 +18,10 @@ test.beforeAll(async () => {
 test.afterAll(() => app.close());
 
 test('the first launch opens a copy of the first example, and the palette runs it', async () => {
-  await expect(app.page.locator('.editor-tab')).toHaveAttribute('data-path', join(app.dataDir, 'examples/vector-add/vector-add.cl'));
+  await expect(app.page.locator('.editor-tab')).toHaveAttribute(
+    'data-path',
+    join(app.dataDir, 'examples/vector-add/vector-add.cl'),
+  );
   await app.idle();
   await app.page.keyboard.press('ControlOrMeta+Shift+P');
   await expect(app.page.getByRole('combobox', { name: 'Search commands' })).toBeFocused();
@@ -28,9 +31,18 @@ test('the first launch opens a copy of the first example, and the palette runs i
   await expect(app.status).toContainText('result matches');
 });
 
+test('keys typed straight after the palette opens go into it', async () => {
+  await app.editor.click();
+  await app.command('view.palette');
+  await app.page.keyboard.type('limit');
+  await expect(app.page.getByPlaceholder('Type a command…')).toHaveValue('limit');
+  await app.page.keyboard.press('Escape');
+});
+
 test('no two commands share a shortcut', async () => {
   const shortcuts = await app.electron.evaluate(({ Menu }) => {
-    const within = (menu: any): string[] => menu.items.flatMap((item: any) => (item.submenu ? within(item.submenu) : (item.accelerator ?? [])));
+    const within = (menu: any): string[] =>
+      menu.items.flatMap((item: any) => (item.submenu ? within(item.submenu) : (item.accelerator ?? [])));
     return within(Menu.getApplicationMenu()).map((shortcut) => shortcut.replace(/CmdOrCtrl|CommandOrControl/, 'Ctrl'));
   });
   expect(shortcuts.length).toBeGreaterThan(20);
@@ -38,7 +50,11 @@ test('no two commands share a shortcut', async () => {
 });
 
 test("the frame's panels pass axe, in both themes", async () => {
-  for (const [theme, left, bottom] of [['dark', 'Options', 'Build log'], ['light', 'Files', 'Problems'], ['dark', 'Launch', 'Output']] as const) {
+  for (const [theme, left, bottom] of [
+    ['dark', 'Options', 'Build log'],
+    ['light', 'Files', 'Problems'],
+    ['dark', 'Launch', 'Output'],
+  ] as const) {
     await app.setTheme(theme);
     await expect(await app.panel(left)).not.toBeEmpty();
     await expect(await app.panel(bottom)).not.toBeEmpty();
@@ -91,12 +107,28 @@ test('the page has no Node, no inline scripts, no network and no navigation', as
   const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}/`;
   const seen = await app.page.evaluate(async (url) => {
     document.head.append(Object.assign(document.createElement('script'), { textContent: 'window.ran = true' }));
-    const fetched = await fetch(url, { mode: 'no-cors' }).then(() => true, () => false);
+    const fetched = await fetch(url, { mode: 'no-cors' }).then(
+      () => true,
+      () => false,
+    );
     const opened = window.open(url) !== null;
     location.href = url;
     await new Promise((resume) => setTimeout(resume, 300));
-    return { node: 'require' in window || 'process' in window, ran: 'ran' in window, fetched, opened, protocol: location.protocol };
+    return {
+      node: 'require' in window || 'process' in window,
+      ran: 'ran' in window,
+      fetched,
+      opened,
+      protocol: location.protocol,
+    };
   }, url);
   server.close();
-  expect({ ...seen, requests }).toEqual({ node: false, ran: false, fetched: false, opened: false, protocol: 'app:', requests: 0 });
+  expect({ ...seen, requests }).toEqual({
+    node: false,
+    ran: false,
+    fetched: false,
+    opened: false,
+    protocol: 'app:',
+    requests: 0,
+  });
 });

@@ -120,8 +120,11 @@ test("the window's own saves are never taken for a change on disk", async () => 
 
 test('a launch that cannot work says why, and its fix is one click', async () => {
   const launch = await app.panel('Launch');
-  await set('Global size', '3');
-  await set('Local size', '2');
+  await field('Global size').fill('3');
+  await field('Local size').selectText();
+  // A new guess lands in the selected field, and typing must still replace it.
+  await expect(field('Local size')).toHaveValue('1');
+  await app.page.keyboard.type('2\n');
   await expect(field('Global size')).toHaveAttribute('aria-invalid', 'true');
   expect(await app.accessibilityViolations()).toEqual([]);
   await launch.getByRole('button', { name: 'Round the global size up to 4' }).click();

@@ -31,6 +31,7 @@ test('without an NVIDIA device the offline target is used, and says so', async (
   await expect(resources.getByRole('group', { name: 'Theoretical occupancy' })).toContainText('100%');
   await expect(resources.getByRole('log')).toContainText("Compiling entry function 'matmul' for 'sm_90'");
   await expect(app.contents('PTX')).toContainText("Offline sm_90: not the driver's compiler");
+  await goToLine(app, 15);
   await expect(gutter(app, 13)).toHaveText(/^GL\d+$/);
   await expect(gutter(app, 15)).toHaveText('B1');
   await app.screenshot('nvidia-720');
