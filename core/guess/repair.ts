@@ -5,7 +5,7 @@ import { roleByName } from './names';
 import type { Candidate, Choice, Problem } from './problem';
 import { withRowsApart } from './rows';
 import { isCertain } from './shapes';
-import { isReal } from './trace/form';
+import { isReal, wrappedTo } from './trace/form';
 import { fromAnyAxis, fromGroup, overlaps, type Sources } from './trace/sources';
 import type { Trace } from './trace/trace';
 import { judge, worthwhileGain } from './verdict';
@@ -34,6 +34,21 @@ function* otherData({ buffers }: Problem, { choice, trace }: Candidate, suspects
     ];
     for (const data of options) yield { ...choice, data: new Map([...choice.data, [input, data]]) };
   }
+}
+
+/** A buffer that must equal both a constant and an argument lets work through when the three agree. */
+function* agreeing(
+  { buffers, survey }: Problem,
+  { choice, trace }: Candidate,
+  flags: ScalarInput[],
+): Generator<Choice> {
+  if (trace.writes || flags.length === 0) return;
+  for (const input of buffers.filter(({ source }) => overlaps(source, survey.uses.matched)))
+    for (const value of matchedValues(trace).filter(Number.isSafeInteger)) {
+      const sameBits = ({ scalar }: ScalarInput) => wrappedTo(value, scalar);
+      const data = new Map([...choice.data, [input, { low: value, high: value + 1 }]]);
+      yield withNumbers({ ...choice, data }, new Map(flags.map((flag) => [flag, sameBits(flag)])));
+    }
 }
 
 function* otherRanges(
@@ -81,6 +96,8 @@ function* alternatives(
     (input) => !['extent', 'offset'].includes(roleByName(input.name) ?? '') && roles.get(input) !== 'pitch',
   );
   if (factors.length > 2) yield withNumbers(choice, new Map(factors.map((input) => [input, 1])));
+  const flags = integers.filter((input) => roles.get(input) === 'flag');
+  yield* agreeing(problem, candidate, flags);
   yield* otherData(problem, candidate, suspects);
   const lengths = overrunLengths(trace);
   yield* otherNumbers(candidate, others, [1, 0, ...matchedValues(trace), ...lengths, 2, 4, 16, extent, extent ** 2]);

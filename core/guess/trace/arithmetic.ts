@@ -14,6 +14,7 @@ import {
   scale,
   subtract,
   within,
+  wrappedTo,
   type Form,
   type Range,
 } from './form';
@@ -53,14 +54,13 @@ export function convert(machine: Machine, from: Form, scalar: ScalarName): Form 
   if (from.scalar === scalar && isReal(scalar)) return from;
   if (isReal(scalar)) return { ...(isReal(from.scalar) ? from : wrapped(machine, from)), scalar };
   const form = { ...(isReal(from.scalar) ? rounded(machine, from, Math.trunc) : from), scalar };
-  const { bytes, family } = scalars[scalar];
+  const { bytes } = scalars[scalar];
   const [min, max] = rangeOfType(scalar);
   const fits = ([low, high]: Range) => high <= max && low >= (bytes < 4 || isConstant(form) ? min : -max - 1);
   if (fits(roughRangeOf(machine.facts, form))) return form;
   if (isConstant(form)) {
     if (!Number.isSafeInteger(form.constant)) return anyValue(scalar, form.sources);
-    const wrap = family === 'signed' ? BigInt.asIntN : BigInt.asUintN;
-    return bytes === 8 ? form : { ...form, constant: Number(wrap(8 * bytes, BigInt(form.constant))) };
+    return bytes === 8 ? form : { ...form, constant: wrappedTo(form.constant, scalar) };
   }
   // An `int` that overflows stays as large as it would be, so that an address made from it shows as too large.
   const isOpenCount = form.terms.some(({ unknown }) => unknown.meaning && unknown.range[1] === Infinity);
@@ -209,6 +209,15 @@ export function operate(machine: Machine, operator: BinaryOperator, left: Form, 
       return both(truthOf(machine, a), truthOf(machine, b));
     case '||':
       return oneOf(truthOf(machine, a), truthOf(machine, b));
+    case '==':
+    case '!=': {
+      // Beside an unsigned number -1 is the largest one, unless that number is itself followed below zero.
+      const beside = (form: Form, other: Form) =>
+        isConstant(form) && form.constant < 0 && (isConstant(other) || machine.range(other)[0] >= 0)
+          ? convert(machine, form, scalar)
+          : form;
+      return compare(machine, operator, beside(a, b), beside(b, a));
+    }
     default:
       return compare(machine, operator, a, b);
   }

@@ -43,6 +43,13 @@ export function rangeOfType(scalar: ScalarName): Range {
   return family === 'signed' ? [-(2 ** (8 * bytes - 1)), 2 ** (8 * bytes - 1) - 1] : [0, 2 ** (8 * bytes) - 1];
 }
 
+/** A whole number as a cast to an integer type leaves it. */
+export function wrappedTo(value: number, scalar: ScalarName): number {
+  const { family, bytes } = scalars[scalar];
+  const wrap = family === 'signed' ? BigInt.asIntN : BigInt.asUintN;
+  return Number(wrap(8 * bytes, BigInt(value)));
+}
+
 export function constant(value: number, scalar: ScalarName = 'int', sources: Sources = 0n): Form {
   return { kind: 'form', scalar, constant: value, terms: [], sources, added: 0n, subtracted: 0n };
 }

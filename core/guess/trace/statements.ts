@@ -1,5 +1,6 @@
 import type { Declaration, Expression, Statement } from '../../source/ast';
 import { compare, truthOf } from './compare';
+import { runCountedLoop } from './counters';
 import { initialValue } from './expressions';
 import { anyValue, constant, type Form } from './form';
 import { runLoop } from './loops';
@@ -122,7 +123,7 @@ export function execute(machine: Machine, statement: Statement): void {
     case 'for':
       return scoped(machine, statement.init ? [statement.init] : [], () => {
         if (statement.init) execute(machine, statement.init);
-        runLoop(machine, statement);
+        runCountedLoop(machine, statement);
       });
     case 'while':
     case 'do':

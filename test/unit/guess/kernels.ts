@@ -290,6 +290,30 @@ export const cases: Record<string, { source: string; wanted: object }> = {
     }`,
     wanted: { bins: [37] },
   },
+  localCounter: {
+    source: `kernel void k(global const int *weights, global int *total) {
+      local int at;
+      if (get_local_id(0) > 0) return;
+      int sum = 0;
+      for (at = 0; at < 40; at++) sum += weights[at];
+      total[at] = sum;
+    }`,
+    wanted: { weights: [40], total: [41] },
+  },
+  sentinel: {
+    source: `kernel void k(global const uint *owner, global const int *partner, int me, global int *free) {
+      int i = get_global_id(0);
+      if (owner[i] == me && owner[partner[i]] == 0xffffffffu) free[i] = 1;
+    }`,
+    wanted: { me: -1, init: { owner: { fill: 2 ** 32 - 1 } } },
+  },
+  wrapsBelowZero: {
+    source: `kernel void k(global const float *in, global float *out) {
+      uint left = get_global_id(0) - 1;
+      if (left != -1) out[left] = in[left];
+    }`,
+    wanted: { global: [1024], offset: undefined, in: [1024] },
+  },
   tooLarge: {
     source: `kernel void k(global float *a) { int x = get_global_id(0), y = get_global_id(1); if (x < 30000 && y < 30000) a[y * 30000 + x] = 1; }`,
     wanted: { global: [256, 256] },
