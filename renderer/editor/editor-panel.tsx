@@ -8,15 +8,25 @@ import { NoFile } from '../session/no-result';
 import { Button, Empty } from '../ui';
 import { modelOf, useDocuments } from './documents';
 import { EditorTabs } from './editor-tabs';
-import { activeEditor, loadMonaco, type Monaco, type TextModel, useSourceEditor, viewerOptions } from './monaco';
+import {
+  activeEditor,
+  loadMonaco,
+  type Monaco,
+  type TextModel,
+  useSourceEditor,
+  viewerOptions,
+  wordWrapFor,
+} from './monaco';
 
 const viewStates = new WeakMap<TextModel, MonacoEditor.ICodeEditorViewState | null>();
 
 export const useEditorSettings = createSetting('editor', { wraps: true });
 
-const wordWrapOf = ({ wraps }: { wraps: boolean }) => (wraps ? 'on' : 'off');
+const wrappingOf = (model?: TextModel | null) => ({
+  wordWrap: useEditorSettings.getState().wraps ? wordWrapFor(model?.getValueLength() ?? 0) : ('off' as const),
+});
 
-useEditorSettings.subscribe((settings) => activeEditor()?.updateOptions({ wordWrap: wordWrapOf(settings) }));
+useEditorSettings.subscribe(() => activeEditor()?.updateOptions(wrappingOf(activeEditor()?.getModel())));
 
 /** Gives the function that disposes of it. The models outlive it. */
 function mountEditor(monaco: Monaco, element: HTMLElement): () => void {
@@ -25,7 +35,6 @@ function mountEditor(monaco: Monaco, element: HTMLElement): () => void {
     model: null,
     ariaLabel: 'Source editor',
     tabSize: 2,
-    wordWrap: wordWrapOf(useEditorSettings.getState()),
     wrappingIndent: 'deepIndent',
     dropIntoEditor: { enabled: false },
     pasteAs: { enabled: false },
@@ -38,6 +47,9 @@ function mountEditor(monaco: Monaco, element: HTMLElement): () => void {
     const model = modelOf(useDocuments.getState().active ?? '') ?? null;
     if (model === editor.getModel()) return;
     rememberView();
+    // With no model in between, neither text is laid out with the other's wrapping.
+    editor.setModel(null);
+    editor.updateOptions(wrappingOf(model));
     editor.setModel(model);
     if (model) editor.restoreViewState(viewStates.get(model) ?? null);
     if (model && performance.getEntriesByName('editable').length === 0)

@@ -48,3 +48,6 @@ export const viewerOptions = (): MonacoApi.editor.IStandaloneEditorConstructionO
   cursorBlinking: 'solid',
   fixedOverflowWidgets: true,
 });
+
+/** Wrapping lays out the whole text, again at each change of width, which is too slow for a long one. */
+export const wordWrapFor = (characters: number): 'on' | 'off' => (characters <= 200_000 ? 'on' : 'off');

@@ -33,7 +33,9 @@ function Summary() {
 }
 
 function Bar() {
-  const { isRunning, tune, budget } = useTuning();
+  const { isRunning, tune, budget, failure } = useTuning();
+  // Stopped among the finalists, every configuration has been tried and none is named yet.
+  const canResume = tune && (!tune.complete || (!tune.best && !failure));
   const isReady = useSession(
     ({ file, device, busy }) => file !== undefined && device !== undefined && !busy?.exclusive,
   );
@@ -48,7 +50,7 @@ function Bar() {
           Tune
         </Button>
       )}
-      {tune && !tune.complete && (
+      {canResume && (
         <Button icon={StepForward} disabled={!isReady} onClick={() => runCommand('run.resumeTune')}>
           Resume
         </Button>

@@ -1,11 +1,16 @@
 import { useEffect, useState } from 'react';
-import { type CodeEditor, loadMonaco, viewerOptions } from '../editor/monaco';
-
-/** Wrapping lays out every line at once, which a long text cannot afford. */
-const maxWrappedLength = 200_000;
+import { type CodeEditor, loadMonaco, viewerOptions, wordWrapFor } from '../editor/monaco';
 
 /** Read-only text of any length, with selection and Find. It fills its panel. */
-export function TextViewer({ label, text, language = 'plaintext' }: { label: string; text: string; language?: string }) {
+export function TextViewer({
+  label,
+  text,
+  language = 'plaintext',
+}: {
+  label: string;
+  text: string;
+  language?: string;
+}) {
   const [element, setElement] = useState<HTMLElement | null>(null);
   const [viewer, setViewer] = useState<CodeEditor>();
 
@@ -37,7 +42,7 @@ export function TextViewer({ label, text, language = 'plaintext' }: { label: str
     if (!viewer) return;
     const scrollTop = viewer.getScrollTop();
     viewer.setValue('');
-    viewer.updateOptions({ wordWrap: text.length <= maxWrappedLength ? 'on' : 'off' });
+    viewer.updateOptions({ wordWrap: wordWrapFor(text.length) });
     viewer.setValue(text);
     viewer.setScrollTop(scrollTop);
   }, [viewer, text]);
