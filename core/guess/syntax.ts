@@ -66,12 +66,6 @@ function rootName(target: Expression): string {
   return target.kind === 'name' ? target.name : '';
 }
 
-/** The variables that an expression assigns. */
-export function changedBy(expression: Expression): string[] {
-  const own = expression.kind === 'assign' || expression.kind === 'update' ? [rootName(expression.target)] : [];
-  return [...own, ...childExpressions(expression).flatMap(changedBy)];
-}
-
 export function effectsOf(statement: Statement): Effects {
   const known = knownEffects.get(statement);
   if (known) return known;

@@ -1,23 +1,33 @@
-import { changedBy } from '../syntax';
-import { runLoop, type Loop } from './loops';
+// Counters that live in memory: a `local` variable, or an element of an array or a buffer.
+import type { BinaryOperator } from '../../source/ast';
+import { hull, isConstant, isReal, multiplyRanges, type Range } from './form';
 import type { Machine } from './machine';
-import { contentsOf, remember } from './memory';
+import { fromVague, type Sources } from './sources';
+import type { Place, Region, Value } from './values';
 
-/** Memory only gathers a range of values, so a counter that lives there is followed as a variable while its loop runs. */
-export function runCountedLoop(machine: Machine, loop: Extract<Loop, { kind: 'for' }>): void {
-  const counters = (loop.step ? changedBy(loop.step) : []).flatMap((name) => {
-    const variable = machine.frame.names.get(name);
-    const home = variable && machine.values.get(variable);
-    if (!variable || home?.kind !== 'stored') return [];
-    const { place } = home;
-    return place.kind === 'memory' && place.type.kind === 'numeric' ? { variable, home, place } : [];
-  });
-  for (const { variable, place } of counters) machine.values.set(variable, contentsOf(machine, place));
-  runLoop(machine, loop);
-  for (const { variable, home, place } of counters) {
-    const last = machine.values.get(variable);
-    if (!last) continue;
-    remember(machine, place, last);
-    machine.values.set(variable, home);
+export interface Count {
+  region: Region;
+  step: number;
+}
+
+/** Notes, in a trial pass over a loop, that an integer in memory moves by a fixed step. */
+export function noteCount(machine: Machine, place: Place, operator: BinaryOperator, amount: Value): void {
+  if (!machine.isQuiet || place.kind !== 'memory' || place.type.kind !== 'numeric' || isReal(place.type.scalar)) return;
+  if ((operator !== '+' && operator !== '-') || amount.kind !== 'form' || !isConstant(amount)) return;
+  const step = operator === '+' ? amount.constant : -amount.constant;
+  for (const region of place.regions) machine.counts.push({ region, step });
+}
+
+/** Lets each counter hold whatever it may reach. The bound is loose, since one range covers a whole array. */
+export function widenCounts(counts: Count[], trips: number, sources: Sources): void {
+  for (const { region, step } of counts) {
+    const { initial, stored } = region;
+    const [first, ...others] = [initial?.range, stored?.range].filter((range) => range !== undefined);
+    if (!first) continue;
+    const [low, high] = others.reduce(hull, first);
+    const [down, up] = multiplyRanges([step, step], [0, trips]);
+    const range: Range = [low + down, high + up];
+    region.stored = { range, sources: (stored?.sources ?? 0n) | sources | fromVague };
+    region.loaded.clear();
   }
 }

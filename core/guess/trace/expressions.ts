@@ -3,6 +3,7 @@ import { numericType, type ScalarName } from '../../types/cl-type';
 import { operate } from './arithmetic';
 import { callBuiltin } from './builtins';
 import { both, not, oneOf, truthOf } from './compare';
+import { noteCount } from './counters';
 import { withLimits, type Facts } from './facts';
 import { anyValue, constant, plus, scale, subtract, type Form } from './form';
 import type { Machine } from './machine';
@@ -192,17 +193,16 @@ export function evaluate(machine: Machine, expression: Expression): Value {
     case 'update': {
       const place = placeOf(machine, expression.target);
       const before = load(machine, place);
-      const after = store(
-        machine,
-        place,
-        binary(machine, expression.operator === '++' ? '+' : '-', before, constant(1)),
-      );
+      const operator = expression.operator === '++' ? '+' : '-';
+      noteCount(machine, place, operator, constant(1));
+      const after = store(machine, place, binary(machine, operator, before, constant(1)));
       return expression.isPrefix ? after : before;
     }
     case 'assign': {
       const value = machine.evaluate(expression.value);
       const place = placeOf(machine, expression.target);
       const { operator } = expression;
+      if (operator) noteCount(machine, place, operator, value);
       return store(machine, place, operator ? binary(machine, operator, load(machine, place), value) : value);
     }
     case 'conditional':

@@ -1,6 +1,7 @@
 import type { Declaration, Statement } from '../../source/ast';
 import { effectsOf } from '../syntax';
 import { truthOf } from './compare';
+import { widenCounts, type Count } from './counters';
 import { rangeOf, type Facts } from './facts';
 import {
   add,
@@ -199,6 +200,7 @@ function summarise(
   loop: Loop,
   variables: Declaration[],
   carried: Carried[],
+  counts: Count[],
   exits: (State | undefined)[],
 ): void {
   const { trips, sources } = countTrips(machine, loop, variables, carried);
@@ -220,6 +222,7 @@ function summarise(
     exits.push(machine.leave());
     return;
   }
+  widenCounts(counts, trips * weight, sources);
   machine.uses.repeat |= sources;
   if (carried.some(({ step, start }) => !step && !isReal(start.scalar))) machine.uses.openLoop |= sources;
   machine.trace.hasOpenLoop ||= trips === Infinity;
@@ -238,7 +241,9 @@ export function runLoop(machine: Machine, loop: Loop): void {
   const exits: (State | undefined)[] = [];
   if (loop.kind === 'do') runTrip(machine, loop, exits, false);
   const variables = [...effectsOf(loop).changedNames].flatMap((name) => machine.frame.names.get(name) ?? []);
+  const earlierCounts = machine.counts.length;
   let carried = machine.isReached ? findCarried(machine, loop, variables) : undefined;
+  const counts = machine.counts.slice(earlierCounts);
   // A stride that halves or doubles is no multiple of the trip's number, but there are few such trips.
   if (carried && machine.mode !== 'survey' && !machine.isQuiet && hasSettledNumber(machine, variables, carried)) {
     const { trips } = countTrips(machine, loop, variables, carried);
@@ -250,7 +255,7 @@ export function runLoop(machine: Machine, loop: Loop): void {
       if (machine.isReached) carried = findCarried(machine, loop, variables);
     }
   }
-  if (machine.isReached && carried) summarise(machine, loop, variables, carried, exits);
+  if (machine.isReached && carried) summarise(machine, loop, variables, carried, counts, exits);
   else if (machine.isReached) runTrip(machine, loop, exits);
   machine.resume(mergeStates(exits));
 }

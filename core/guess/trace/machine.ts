@@ -1,4 +1,5 @@
 import type { Declaration, Expression, Statement, TypeSyntax } from '../../source/ast';
+import type { Count } from './counters';
 import { assume, commonFacts, noFacts, rangeOf, withLimits, type Facts } from './facts';
 import { within, type Form, type Range } from './form';
 import { axes, fromAnyInput, fromAxis, fromGroup, overlaps, type Sources } from './sources';
@@ -49,6 +50,8 @@ export abstract class Machine {
   readonly positions: { global: Form; local: Form; group: Form }[];
   /** Quotients and remainders, so that one division gives one pair of unknowns. */
   readonly divisions = new Map<string, { quotient: Form; remainder: Form; limits: Form[] }>();
+  /** Steps of counters in memory, as the trial passes meet them. */
+  readonly counts: Count[] = [];
   values = new Map<Declaration, Value>();
   facts = noFacts;
   isReached = true;

@@ -1,6 +1,5 @@
 import type { Declaration, Expression, Statement } from '../../source/ast';
 import { compare, truthOf } from './compare';
-import { runCountedLoop } from './counters';
 import { initialValue } from './expressions';
 import { anyValue, constant, type Form } from './form';
 import { runLoop } from './loops';
@@ -123,7 +122,7 @@ export function execute(machine: Machine, statement: Statement): void {
     case 'for':
       return scoped(machine, statement.init ? [statement.init] : [], () => {
         if (statement.init) execute(machine, statement.init);
-        runCountedLoop(machine, statement);
+        runLoop(machine, statement);
       });
     case 'while':
     case 'do':

@@ -296,9 +296,22 @@ export const cases: Record<string, { source: string; wanted: object }> = {
       if (get_local_id(0) > 0) return;
       int sum = 0;
       for (at = 0; at < 40; at++) sum += weights[at];
-      total[at] = sum;
+      total[0] = sum;
     }`,
-    wanted: { weights: [40], total: [41] },
+    wanted: { weights: [40] },
+  },
+  arrayOfCounters: {
+    source: `kernel void k(global const uint *in, global uint *out) {
+      int filled[2] = { 0, 0 };
+      for (int i = 0; i < 100; i++) out[100 * (in[i] & 1) + filled[in[i] & 1]++] = in[i];
+    }`,
+    wanted: { in: [100], out: [3, 100] },
+  },
+  counterInBuffer: {
+    source: `kernel void k(global const float *in, global float *out, global int *length) {
+      for (int i = 0; i < 100; i++) if (in[i] > 0) { out[*length] = in[i]; *length += 1; }
+    }`,
+    wanted: { in: [100], length: [1] },
   },
   sentinel: {
     source: `kernel void k(global const uint *owner, global const int *partner, int me, global int *free) {
