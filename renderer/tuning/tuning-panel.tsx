@@ -33,9 +33,8 @@ function Summary() {
 }
 
 function Bar() {
-  const { isRunning, tune, budget, failure } = useTuning();
-  // Stopped among the finalists, every configuration has been tried and none is named yet.
-  const canResume = tune && (!tune.complete || (!tune.best && !failure));
+  const { isRunning, tune, budget } = useTuning();
+  const canResume = tune && !tune.complete;
   const isReady = useSession(
     ({ file, device, busy }) => file !== undefined && device !== undefined && !busy?.exclusive,
   );

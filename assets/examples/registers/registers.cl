@@ -2,7 +2,7 @@
 // and the pad allows only 32 registers. What
 // does not fit spills to slow memory.
 // Watch Resources as you lower LIVE or raise
-// the cap in Options: fewer spills, but also
+// the cap there: fewer spills, but also
 // fewer warps at once. No GPU is needed.
 kernel void pressure(global const float *in,
                      global float *out,

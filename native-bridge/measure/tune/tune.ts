@@ -124,7 +124,7 @@ async function search({ host, crew, bay, request, survey, hire, elapsedMs }: Sur
     best,
     untuned: isUntunedDone ? untuned : undefined,
     checked: judge.checked,
-    complete: results.length >= course.size,
+    complete: results.length >= course.size && ending.status !== 'cancelled',
     resumed: earlier.length,
     builds: sum(seats.map(({ builds }) => builds)),
     workers,
