@@ -5,10 +5,18 @@ import { DeviceSession } from '../../native-bridge/opencl/session';
 import type { Bench } from './bench';
 import { ELEMENTS, saxpySource } from './saxpy';
 
-/** Absent for a device that the system's loader does not list, such as the emulator. */
-export function bareBuildAndLaunch({ device }: Bench): (() => Promise<void>) | undefined {
+/** The device, opened by this process itself. Absent when the system's loader does not list it, as for the emulator. */
+export function findInThisProcess(device: Bench['device']) {
+  // The Khronos loader cuts this variable up in place, which would hide drivers from every later child.
+  const { OCL_ICD_FILENAMES } = process.env;
   loadOpenCl();
   const found = listDevices().find(({ info }) => info.CL_DEVICE_NAME === device.name);
+  if (OCL_ICD_FILENAMES) process.env.OCL_ICD_FILENAMES = OCL_ICD_FILENAMES;
+  return found;
+}
+
+export function bareBuildAndLaunch({ device }: Bench): (() => Promise<void>) | undefined {
+  const found = findInThisProcess(device);
   if (!found) return undefined;
   const session = new DeviceSession(found);
   const buffers = [session.createBuffer(ELEMENTS * 4), session.createBuffer(ELEMENTS * 4)];

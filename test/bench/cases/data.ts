@@ -6,10 +6,9 @@ import type { PadData } from '../../../core/pad/schema';
 import { numericType } from '../../../core/types/cl-type';
 import { BufferOps, type TypedBuffer } from '../../../native-bridge/data/buffer-ops';
 import { exportBuffer } from '../../../native-bridge/data/export';
-import { loadOpenCl } from '../../../native-bridge/opencl/api';
-import { listDevices } from '../../../native-bridge/opencl/device';
 import { dispose, Owner } from '../../../native-bridge/opencl/owned';
 import { DeviceSession } from '../../../native-bridge/opencl/session';
+import { findInThisProcess } from '../bare-driver';
 import script from '../baselines/data_numpy.py';
 import { type Bench, findPython, medianMs } from '../bench';
 
@@ -19,12 +18,8 @@ const tolerance = { rtol: 1e-4, atol: 0, ulp: 0 };
 
 export default async function (bench: Bench) {
   const numpy = JSON.parse((await findPython()?.(script, bench.device.name, String(large), bench.folder)) ?? '{}');
-  const environment = { ...process.env };
-  loadOpenCl();
   using owner = new Owner();
-  const device = listDevices().find(({ info }) => info.CL_DEVICE_NAME === bench.device.name)!;
-  // Loading drivers may change this process's environment, which later cases' windows inherit.
-  Object.assign(process.env, environment);
+  const device = findInThisProcess(bench.device)!;
   const session = owner.own(new DeviceSession(device));
   const ops = owner.own(new BufferOps(session));
   const make = (count: number) => ({
