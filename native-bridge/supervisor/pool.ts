@@ -66,6 +66,8 @@ export class Pool {
   ensureSpare({ driver, device }: Seat): DriverWorker | undefined {
     if (!this.keepSpare || this.isClosed) return undefined;
     if (!this.spareFor(driver)) {
+      // Another driver's spare may be in the middle of a save or an export.
+      if (this.spare?.isAlive && this.spare.isBusy) return undefined;
       this.spare?.kill(stopped);
       this.spare = this.start(driver);
       void this.spare.warmUp(device);

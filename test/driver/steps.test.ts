@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { headOf, jobFor, useWorkbench } from './support';
+import { headOf, jobFor, runtimes, useWorkbench } from './support';
 
 const workbench = useWorkbench({ keepSpare: true });
 
@@ -213,3 +213,15 @@ test("arguments may have the names of JavaScript's own properties", async () => 
   const job = jobFor('kernel void k(global int *constructor, int valueOf) { constructor[0] = valueOf; }');
   expect(headOf(await workbench.run({ ...job, overrides: { set: { valueOf: '3' } } }), 'constructor')).toEqual([3]);
 });
+
+test.skipIf(runtimes.length < 2)(
+  'a save is not lost to the change of spare worker that follows a job on another device',
+  async () => {
+    const job = jobFor(source, { steps: [{ kernel: 'bump', global: [1] }] });
+    await workbench.build({ ...job, device: 'Oclgrind' });
+    // Fresh text, so that the build outlasts the pause before the spare changes.
+    const unsaved = { [job.file]: `${source}\nconstant double salt = ${Math.random()};` };
+    const report = await workbench.saveProgram({ job: { ...job, unsaved }, format: 'binary', path: `${job.file}.bin` });
+    expect(report.status).toBe('ok');
+  },
+);
