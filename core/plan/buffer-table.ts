@@ -31,8 +31,6 @@ export interface SettledBuffer extends Pick<PlannedBuffer, 'name' | 'type' | 'sh
   guessedType?: string;
 }
 
-export const sizeOf = ({ type, shape }: SettledBuffer) => type.sizeBytes * elementCount(shape);
-
 export const describeBuffer = ({ name, type, shape }: SettledBuffer) => `${name} (${type.name} × ${shape.join(' × ')})`;
 
 /** Settles each buffer's type and shape, from the pad, its data, the arguments it meets, and guesses, in that order. */

@@ -1,6 +1,7 @@
 // Copies and swaps, which need their two buffers to be alike.
 import type { PadStep } from '../pad/schema';
-import { describeBuffer, type SettledBuffer, sizeOf } from './buffer-table';
+import { sizeOf } from '../types/cl-type';
+import { describeBuffer, type SettledBuffer } from './buffer-table';
 import type { Planning } from './planning';
 import { refuseAt } from './refuse';
 import { type Placed, placeSteps } from './select';

@@ -4,7 +4,7 @@ import { formatBytes } from '../format';
 import { type Json, type PadPath, Refusal } from '../outcome';
 import type { PadStep } from '../pad/schema';
 import { nearestName, offerChoices, own } from '../text';
-import { elementCount, lanesOf } from '../types/cl-type';
+import { lanesOf, sizeOf } from '../types/cl-type';
 import type { KernelInfo } from '../types/signature';
 import { describeBuffer, type MemoryArg, type SettledBuffer } from './buffer-table';
 import type { LaunchGuess } from './guess';
@@ -87,7 +87,7 @@ function checkBinding(arg: MemoryArg, buffer: SettledBuffer, planning: Planning)
       throw cannotLaunch(buffer.path, `${arg.name} is an image, and this device has none. Choose another device.`);
     return;
   }
-  const sizeBytes = elementCount(buffer.shape) * buffer.type.sizeBytes;
+  const sizeBytes = sizeOf(buffer);
   if (arg.space === 'constant' && sizeBytes > device.constantBufferBytes) {
     throw cannotLaunch(
       [...buffer.path, 'shape'],

@@ -95,3 +95,7 @@ export function lanesOf(type: ClType, name = '', offsetBytes = 0): Lane[] {
 export function elementCount(shape: readonly number[]): number {
   return shape.reduce((count, extent) => count * extent, 1);
 }
+
+/** The bytes that a buffer of this type and shape takes. */
+export const sizeOf = ({ type, shape }: { type: ClType; shape: readonly number[] }) =>
+  type.sizeBytes * elementCount(shape);

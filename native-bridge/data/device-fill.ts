@@ -4,7 +4,7 @@ import { randomKeys } from '../../core/data/random';
 import { isFloat } from '../../core/data/scalar';
 import type { DataSource } from '../../core/data/source';
 import { emptyScope, evaluate } from '../../core/expr/evaluate';
-import { elementCount, scalars } from '../../core/types/cl-type';
+import { scalars, sizeOf } from '../../core/types/cl-type';
 import type { DeviceSession } from '../opencl/session';
 import { double, type Helpers, ulong } from './helpers';
 import type { DeviceColumn, FillEvent, TypedBuffer } from './typed-buffer';
@@ -38,8 +38,6 @@ function termsOf({ scalar, firstLane }: DeviceColumn, formula: Formula): ArrayBu
 }
 
 type Recorder = (event: FillEvent) => void;
-
-const sizeOf = ({ type, shape }: TypedBuffer) => elementCount(shape) * type.sizeBytes;
 
 /** Data that the device makes itself: with the driver's fill, or with assets/kernels/fill.cl. */
 export class DeviceFill {

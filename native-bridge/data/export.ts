@@ -16,7 +16,7 @@ import { dirname, join } from 'node:path';
 import { encodeNpyHeader, packedItem } from '../../core/data/formats/npy';
 import { convertItems, itemOf, sameLayout } from '../../core/data/formats/stored';
 import { dataFormatOf } from '../../core/data/source';
-import { elementCount } from '../../core/types/cl-type';
+import { sizeOf } from '../../core/types/cl-type';
 import { fileRefusal } from '../files/errors';
 import type { Transfers } from './transfers';
 import type { TypedBuffer } from './typed-buffer';
@@ -68,7 +68,7 @@ async function writePng(target: TypedBuffer, transfers: Transfers, append: Appen
   const { encodePicture, pictureSize } = await import('../../core/data/formats/png');
   // Refuses what no PNG can hold before the memory is taken.
   pictureSize(target);
-  const bytes = new Uint8Array(elementCount(target.shape) * target.type.sizeBytes);
+  const bytes = new Uint8Array(sizeOf(target));
   await transfers.download(target, (chunk, first) => bytes.set(chunk, first * target.type.sizeBytes));
   append(encodePicture(bytes, target));
 }

@@ -14,7 +14,7 @@ import { isFloat } from '../../core/data/scalar';
 import type { DataFormat, DataTarget } from '../../core/data/source';
 import { formatCount } from '../../core/format';
 import { Refusal } from '../../core/outcome';
-import { type ClType, elementCount, lanesOf } from '../../core/types/cl-type';
+import { type ClType, elementCount, lanesOf, sizeOf } from '../../core/types/cl-type';
 import { decodeText } from '../files/text';
 import type { DataFile } from './data-file';
 
@@ -89,7 +89,7 @@ export async function fileFiller(file: DataFile, format: DataFormat, target: Dat
       return bytesFiller(pictureBytes(decodePicture(file.readAll()), target), type);
     }
     case 'bin': {
-      const needs = elementCount(shape) * type.sizeBytes;
+      const needs = sizeOf({ type, shape });
       if (file.sizeBytes === needs) return (chunk, first) => void file.readInto(chunk, first * type.sizeBytes);
       throw new Refusal(
         `it has ${formatCount(file.sizeBytes)} bytes, but ${shapeText(shape)} of ${type.name} needs ${formatCount(needs)}, padding included. Change the shape or the file.`,

@@ -6,7 +6,7 @@ import { timingOf } from '../../core/measure/statistics';
 import { fewestRounds, verdictOf } from '../../core/measure/verdict';
 import { attempt, type Outcome } from '../../core/outcome';
 import { stopped } from '../supervisor/faults';
-import { makeScratchFolder, removeScratchFolder } from '../supervisor/scratch';
+import { scratchFolder } from '../supervisor/scratch';
 import { summaryOf } from '../workbench/devices';
 import { timeoutOf, type WorkbenchHost } from '../workbench/host';
 import type { Checked, Reference } from '../worker/measure/protocol';
@@ -20,11 +20,6 @@ const slowComparingMs = 5000;
 
 /** The emulator is thousands of times slower, and would otherwise use up the whole time limit on most pads. */
 const emulatorSeconds = 10;
-
-export function scratchFolder(): Disposable & { path: string } {
-  const path = makeScratchFolder();
-  return { path, [Symbol.dispose]: () => removeScratchFolder(path) };
-}
 
 /** Timing a program that writes out of bounds says nothing, and its outputs were not kept. */
 const requireSound = ({ verdict }: Checked) => verdict.status === 'findings' && okOf(verdict);

@@ -27,6 +27,12 @@ export function removeScratchFolder(folder: string): void {
   }
 }
 
+/** One that goes at the end of its `using` block. */
+export function scratchFolder(): Disposable & { path: string } {
+  const path = makeScratchFolder();
+  return { path, [Symbol.dispose]: () => removeScratchFolder(path) };
+}
+
 function removeAll(): void {
   for (const folder of folders) removeScratchFolder(folder);
 }

@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import { basename } from 'node:path';
 import { formatBytes } from '../../core/format';
 import { Refusal } from '../../core/outcome';
-import { makeScratchFolder, removeScratchFolder } from '../supervisor/scratch';
+import { scratchFolder } from '../supervisor/scratch';
 
 export interface ToolResult {
   succeeded: boolean;
@@ -62,10 +62,6 @@ export function runTool(
 }
 
 export async function inScratchFolder<T>(work: (folder: string) => Promise<T>): Promise<T> {
-  const folder = makeScratchFolder();
-  try {
-    return await work(folder);
-  } finally {
-    removeScratchFolder(folder);
-  }
+  using folder = scratchFolder();
+  return await work(folder.path);
 }

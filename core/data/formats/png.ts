@@ -1,7 +1,7 @@
 import { convertIndexedToRgb, decode, type DecodedPng, encode } from 'fast-png';
 import { formatCount } from '../../format';
 import { Refusal } from '../../outcome';
-import { type ClType, elementCount, lanesOf } from '../../types/cl-type';
+import { type ClType, elementCount, lanesOf, sizeOf } from '../../types/cl-type';
 import { located } from '../context';
 import { rgbaLanes } from '../image';
 import { codecs, fitterOf, isFloat, laneValue, viewOf } from '../scalar';
@@ -120,7 +120,7 @@ export function pictureBytes(original: Picture, target: DataTarget): Uint8Array 
     fit: fitterOf(scalar),
     divisor: isFloat(scalar) ? fullScale(picture) : 1,
   }));
-  const bytes = new Uint8Array(elementCount(target.shape) * type.sizeBytes);
+  const bytes = new Uint8Array(sizeOf({ type, shape: target.shape }));
   const [view, laneOf] = [viewOf(bytes), laneOfSample(target, picture.channels)];
   picture.samples.forEach((value, sample) => {
     const index = laneOf(sample);

@@ -9,10 +9,10 @@ import { type Tune, type TuneProgress, type TuneReport, type TuneSetup, whyNoWin
 import { registerCap, Space } from '../../../core/tune/space';
 import { digest } from '../../program/digest';
 import type { DriverWorker } from '../../supervisor/driver-worker';
+import { scratchFolder } from '../../supervisor/scratch';
 import { summaryOf } from '../../workbench/devices';
 import type { WorkbenchHost } from '../../workbench/host';
 import type { Survey } from '../../worker/measure/protocol';
-import { scratchFolder } from '../compare';
 import { deviceKey } from '../peaks';
 import { type Bay, measuring } from '../trial';
 import { Seat } from './candidate';
