@@ -14,6 +14,8 @@ export interface FlagSource {
   flags: string[];
 }
 
+const noRegisterCap = '-cl-nv-maxrregcount=0';
+
 /** The register cap and optimisation level that a pad asks of NVIDIA's assembler. */
 function nvidiaSettings({ pad, overrides, defines }: FlagSource): { maxRegisters?: number; optLevel?: number } {
   const scope = padScope(padVars(pad, overrides.launch), overrides.set ?? {}, defines);
@@ -44,7 +46,7 @@ export function flagsFor(device: DeviceTraits, source: FlagSource): string[] {
   return [
     ...source.flags.filter((flag) => !isReplaced(flag)),
     '-cl-nv-verbose',
-    ...settings.map((pair) => pair.join('')),
+    ...settings.map((pair) => pair.join('')).filter((flag) => flag !== noRegisterCap),
   ];
 }
 

@@ -17,6 +17,7 @@ export const overridesSchema = z.partial(
     folder: z.string(),
     includePaths: strings,
     options: z.string(),
+    /** Zero lifts the pad's own cap. */
     maxRegisters: z.number(),
   }),
 );

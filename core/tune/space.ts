@@ -109,7 +109,7 @@ export class Space {
         ...overrides,
         set: { ...without(overrides.set, defines), ...set },
         defines: { ...overrides.defines, ...defines },
-        maxRegisters: Number(config[registerCap]) || overrides.maxRegisters,
+        maxRegisters: registerCap in config ? Number(config[registerCap]) : overrides.maxRegisters,
       },
     };
   }
