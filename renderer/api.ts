@@ -21,4 +21,5 @@ export { buildNow, chooseDevice, chooseTarget, refreshDevices, runNow } from './
 export { applyFix, applyPadEdits, loadPad, usePad } from './session/pad';
 export { type Session, shownBuild, useSession } from './session/store';
 export { FixButtons } from './session/fix-buttons';
+export { RunStale } from './session/run-stale';
 export { NoResult } from './session/no-result';

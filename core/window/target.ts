@@ -22,3 +22,35 @@ export function betterTarget({ build, form }: Report, target: Target, lastForm?:
   const kernel = [...kernelsLaunchedBy(lastForm), ...form.launches].find((name) => kernels.includes(name));
   return launch && !kernel ? { launch } : { kernel: kernel ?? kernels[0] };
 }
+
+/** Empty for the pad's own steps. */
+export const targetKey = ({ launch, kernel }: Target) =>
+  launch ? `launch:${launch}` : kernel ? `kernel:${kernel}` : '';
+
+interface Launchable {
+  kernels: string[];
+  /** The pad's named launches. */
+  launches: string[];
+  /** The kernels that the present target launches. */
+  launched: string[];
+  hasOwnSteps: boolean;
+}
+
+/** What can be launched: the pad's own steps, its named launches, and each kernel alone. It always holds `chosen`. */
+export function targetChoices(chosen: Target, { kernels, launches, launched, hasOwnSteps }: Launchable) {
+  const isDefault = targetKey(chosen) === '';
+  const named = launches.filter((name) => !kernels.includes(name));
+  const defaultLabel = isDefault
+    ? launched.join(', ') || (kernels.length > 1 ? 'Choose a kernel' : (kernels[0] ?? 'No kernel'))
+    : 'Default launch';
+  const alone = isDefault
+    ? kernels.filter((name) => name !== defaultLabel && kernels.length + named.length > 1)
+    : kernels;
+  const choices: { target: Target; label: string }[] = [
+    ...(hasOwnSteps || isDefault ? [{ target: {}, label: defaultLabel }] : []),
+    ...named.map((launch) => ({ target: { launch }, label: `${launch} (launch)` })),
+    ...alone.map((kernel) => ({ target: { kernel }, label: kernel })),
+  ];
+  const isListed = choices.some(({ target }) => targetKey(target) === targetKey(chosen));
+  return isListed ? choices : [...choices, { target: chosen, label: chosen.launch ?? chosen.kernel ?? '' }];
+}

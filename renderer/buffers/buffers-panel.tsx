@@ -1,8 +1,8 @@
 import { Download, Grid3x3 } from 'lucide-react';
 import type { Viewer } from '../../core/data/view/defaults';
 import { lanesOf } from '../../core/types/cl-type';
-import { NoResult, useSession } from '../api';
-import { type Choice, IconButton, PanelBar, Segmented, Select, Stale } from '../ui';
+import { NoResult, RunStale, useSession } from '../api';
+import { type Choice, IconButton, PanelBar, Segmented, Select } from '../ui';
 import { exportShown } from './actions';
 import { BufferList } from './buffer-list';
 import './buffers.css';
@@ -67,7 +67,6 @@ function BufferView({ shown }: { shown: Shown }) {
 
 export function BuffersPanel() {
   const lastRun = useSession((session) => session.lastRun);
-  const stale = useSession((session) => session.runStale);
   const shown = shownBuffer({ lastRun }, useBufferViews());
   if (!lastRun || !shown) {
     return (
@@ -79,11 +78,11 @@ export function BuffersPanel() {
     );
   }
   return (
-    <Stale stale={stale}>
+    <RunStale>
       <div className="buffers" data-run={lastRun.run.runId}>
         <BufferList buffers={lastRun.run.buffers} chosen={shown.numbers.buffer} />
         <BufferView key={shown.key} shown={shown} />
       </div>
-    </Stale>
+    </RunStale>
   );
 }

@@ -47,10 +47,12 @@ function draw(
   camera: Camera,
   screen: Size,
 ): void {
-  canvas.width = Math.round(screen.width * devicePixelRatio);
-  canvas.height = Math.round(screen.height * devicePixelRatio);
+  const [width, height] = [Math.round(screen.width * devicePixelRatio), Math.round(screen.height * devicePixelRatio)];
+  // Setting a size makes a new surface, even when it is the same size.
+  if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
   const context = canvas.getContext('2d');
   if (!context) return;
+  context.clearRect(0, 0, width, height);
   const origin = pointUnder(camera, screen, 0, 0);
   const scale = camera.zoom * devicePixelRatio;
   const [x, y] = [

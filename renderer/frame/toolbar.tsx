@@ -1,21 +1,22 @@
 import { Search } from 'lucide-react';
-import { useState } from 'react';
 import { DevicePicker, LiveSwitch, TargetPicker } from '../session/pickers';
-import { useSession } from '../session/store';
-import { Button, IconButton, useLasting } from '../ui';
+import { useSettledSession } from '../session/settled';
+import { Button, IconButton } from '../ui';
 import { commandsInMenuOrder, isEnabled, runCommand, shortcutText, useCommandsVersion } from './commands';
 import type { Command } from './registry';
 
 function CommandButton({ command, variant = 'ghost' }: { command: Command; variant?: 'primary' | 'ghost' }) {
   const { id, title, toolbarTitle = title, shortcut, icon } = command;
-  const isAllowed = useSession((session) => isEnabled(command, session));
-  // Buttons do not blink for a quick rerun. The command itself is checked again when it is run.
-  const isRerunning = useSession(({ busy }) => busy?.exclusive === false);
-  const isQuick = !useLasting(isRerunning) && isRerunning;
-  const [enabled, setEnabled] = useState(isAllowed);
-  if (!isQuick && enabled !== isAllowed) setEnabled(isAllowed);
+  // The command itself is checked again when it is run.
+  const enabled = useSettledSession((session) => isEnabled(command, session));
   return (
-    <Button variant={variant} icon={icon} disabled={!enabled} title={shortcut ? `${title} (${shortcutText(shortcut)})` : title} onClick={() => runCommand(id)}>
+    <Button
+      variant={variant}
+      icon={icon}
+      disabled={!enabled}
+      title={shortcut ? `${title} (${shortcutText(shortcut)})` : title}
+      onClick={() => runCommand(id)}
+    >
       {toolbarTitle}
     </Button>
   );
@@ -40,7 +41,11 @@ export function Toolbar() {
         {buttons(({ toolbar }) => toolbar === true)}
         <span className="grow" />
         {buttons(({ toolbar }) => toolbar === 'end')}
-        <IconButton icon={Search} label={`Command palette (${shortcutText('Mod+Shift+P')})`} onClick={() => runCommand('view.palette')} />
+        <IconButton
+          icon={Search}
+          label={`Command palette (${shortcutText('Mod+Shift+P')})`}
+          onClick={() => runCommand('view.palette')}
+        />
       </div>
     </header>
   );

@@ -1,4 +1,4 @@
-import { Suspense, useDeferredValue } from 'react';
+import { type ReactNode, Suspense, useDeferredValue } from 'react';
 import { create } from 'zustand';
 import { useSession } from '../session/store';
 import { Toasts } from '../ui/toasts';
@@ -15,13 +15,11 @@ const statusItems = (side: 'left' | 'right') =>
     .filter((item) => item.side === side)
     .map((item) => <item.component key={item.id} />);
 
-function StatusBar() {
+function StatusBar({ children }: { children: ReactNode }) {
   const isWorking = useSession(({ busy, pending, devices }) => Boolean(busy) || pending || !devices);
   return (
     <footer className="status-bar" aria-label="Status" data-state={isWorking ? 'busy' : 'idle'}>
-      {statusItems('left')}
-      <span className="grow" />
-      {statusItems('right')}
+      {children}
     </footer>
   );
 }
@@ -40,7 +38,11 @@ export function Window() {
         </div>
         <Suspense>{cover && deferredCover}</Suspense>
       </main>
-      <StatusBar />
+      <StatusBar>
+        {statusItems('left')}
+        <span className="grow" />
+        {statusItems('right')}
+      </StatusBar>
       <Toasts />
       {isPaletteOpen && <Palette onClose={() => usePalette.setState({ isOpen: false })} />}
     </div>

@@ -1,5 +1,6 @@
+import { memo } from 'react';
 import type { Json } from '../../core/outcome';
-import type { FormArg, LaunchForm } from '../../core/plan/form';
+import type { FormArg } from '../../core/plan/form';
 import { addressingModes, filterModes } from '../../core/types/sampler';
 import type { StructType } from '../../core/types/cl-type';
 import { numberOfText, textOfValue, valueOfText } from '../../core/window/form-text';
@@ -131,13 +132,24 @@ function BufferArgument({ buffers, ...row }: ArgumentProps & { buffers: string[]
   );
 }
 
-export function Argument({ item: { arg, field: formField }, form }: { item: FormArg; form: LaunchForm }) {
+export interface FormNames {
+  vars: string[];
+  buffers: string[];
+}
+
+export const Argument = memo(function Argument({
+  item: { arg, field: formField },
+  names,
+}: {
+  item: FormArg;
+  names: FormNames;
+}) {
   const field = useField(formField);
   const row = { name: arg.name, title: `${arg.type} ${arg.name}`, isCode: true, field };
   switch (arg.kind) {
     case 'value': {
       if (arg.valueType.kind === 'struct') return <StructArgument {...row} type={arg.valueType} />;
-      const takesVar = field.written === undefined && form.vars.some(({ name }) => name === arg.name);
+      const takesVar = field.written === undefined && names.vars.includes(arg.name);
       return (
         <TextRow {...row} field={takesVar ? { ...field, value: arg.name } : field} slider={scalarSort(arg.valueType)} />
       );
@@ -148,7 +160,7 @@ export function Argument({ item: { arg, field: formField }, form }: { item: Form
       return <SamplerArgument {...row} />;
     case 'buffer':
     case 'image':
-      return <BufferArgument {...row} buffers={form.buffers.map(({ name }) => name)} />;
+      return <BufferArgument {...row} buffers={names.buffers} />;
     case 'unsupported':
       return (
         <Row {...row}>
@@ -156,4 +168,4 @@ export function Argument({ item: { arg, field: formField }, form }: { item: Form
         </Row>
       );
   }
-}
+});

@@ -12,20 +12,26 @@ import './launch.css';
 import { TextRow } from './rows';
 import { AddStep, Step } from './steps';
 
-function Variable({ item: { name, field: formField }, form }: { item: LaunchForm['vars'][number]; form: LaunchForm }) {
+const Variable = memo(function Variable({
+  item: { name, field: formField },
+  isFloat,
+}: {
+  item: LaunchForm['vars'][number];
+  isFloat: boolean;
+}) {
   const field = useField(formField);
-  const slider = Number.isInteger(field.value) && !feedsFloat(form, name) ? 'integer' : 'float';
+  const slider = Number.isInteger(field.value) && !isFloat ? 'integer' : 'float';
   return (
     <TextRow name={name} label={`Variable ${name}`} isCode removes field={field} parse={numberOfText} slider={slider} />
   );
-}
+});
 
-const Form = memo(function Form({ form }: { form: LaunchForm }) {
-  const names = useStable(form.buffers.map(({ name }) => name));
+function Form({ form }: { form: LaunchForm }) {
+  const names = useStable({ vars: form.vars.map(({ name }) => name), buffers: form.buffers.map(({ name }) => name) });
   const variables = (
     <Section title="Variables">
       {form.vars.map((item) => (
-        <Variable key={item.name} item={item} form={form} />
+        <Variable key={item.name} item={item} isFloat={feedsFloat(form, item.name)} />
       ))}
       <AddField
         label="New variable"
@@ -38,20 +44,51 @@ const Form = memo(function Form({ form }: { form: LaunchForm }) {
     <>
       {form.vars.length > 0 && variables}
       {form.steps.map((step, index) => (
-        <Step key={index} step={step} form={form} />
+        <Step
+          key={index}
+          step={step}
+          names={names}
+          canRemove={form.steps.some((other) => other !== step && other.depth === step.depth)}
+        />
       ))}
       {form.buffers.length > 0 && (
         <Section title="Buffers">
           {form.buffers.map((buffer) => (
-            <BufferCard key={buffer.name} buffer={buffer} names={names} />
+            <BufferCard key={buffer.name} buffer={buffer} names={names.buffers} />
           ))}
         </Section>
       )}
       {form.vars.length === 0 && variables}
       <div className="section">
-        <AddStep form={form} />
+        <AddStep home={form.home} buffers={names.buffers} />
       </div>
     </>
+  );
+}
+
+const LaunchFoot = memo(function LaunchFoot() {
+  const canContinue = useSession(({ lastRun }) => lastRun !== undefined);
+  return (
+    <div className="launch-foot row">
+      <Button
+        variant="ghost"
+        icon={StepForward}
+        disabled={!canContinue}
+        title="Run again, starting from the last result"
+        onClick={() => runCommand('run.continue')}
+      >
+        Continue
+      </Button>
+      <span className="grow" />
+      <Button
+        variant="ghost"
+        icon={FileSliders}
+        title="Edit these settings as text"
+        onClick={() => runCommand('file.openPad')}
+      >
+        Edit pad
+      </Button>
+    </div>
   );
 });
 
@@ -61,7 +98,6 @@ export function LaunchPanel() {
   const failure = useSession(launchFailure);
   const isOld = useSession(({ report }) => report !== undefined && !report.form && report.status === 'build-failed');
   const isBuilt = useSession(({ report }) => report?.status === 'ok');
-  const canContinue = useSession(({ lastRun }) => lastRun !== undefined);
   const padParses = usePad(({ pad }) => pad !== undefined);
 
   const notice = failure && (
@@ -92,26 +128,7 @@ export function LaunchPanel() {
         </div>
       </Stale>
       {notice}
-      <div className="launch-foot row">
-        <Button
-          variant="ghost"
-          icon={StepForward}
-          disabled={!canContinue}
-          title="Run again, starting from the last result"
-          onClick={() => runCommand('run.continue')}
-        >
-          Continue
-        </Button>
-        <span className="grow" />
-        <Button
-          variant="ghost"
-          icon={FileSliders}
-          title="Edit these settings as text"
-          onClick={() => runCommand('file.openPad')}
-        >
-          Edit pad
-        </Button>
-      </div>
+      <LaunchFoot />
     </>
   );
 }

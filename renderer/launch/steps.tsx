@@ -1,15 +1,16 @@
 import { Plus, Trash2 } from 'lucide-react';
+import { memo } from 'react';
 import type { Json } from '../../core/outcome';
 import type { FormLaunchStep, FormStep, LaunchForm } from '../../core/plan/form';
 import { listOfText, numberOfText } from '../../core/window/form-text';
 import { pathOfStep } from '../../core/window/launch-form';
 import { useSession } from '../api';
 import { Badge, IconButton, Section, Select } from '../ui';
-import { Argument } from './arguments';
+import { Argument, type FormNames } from './arguments';
 import { editLaunch, useField } from './field';
 import { TextRow } from './rows';
 
-function LaunchRows({ step, form }: { step: FormLaunchStep; form: LaunchForm }) {
+function LaunchRows({ step, names }: { step: FormLaunchStep; names: FormNames }) {
   const global = useField(step.global);
   const local = useField(step.local);
   const offset = useField(step.offset);
@@ -32,7 +33,7 @@ function LaunchRows({ step, form }: { step: FormLaunchStep; form: LaunchForm }) 
       />
       {offset.value !== undefined && <TextRow name="Offset" label="Global offset" field={offset} parse={listOfText} />}
       {step.args.map((item) => (
-        <Argument key={item.arg.name} item={item} form={form} />
+        <Argument key={item.arg.name} item={item} names={names} />
       ))}
     </>
   );
@@ -52,11 +53,16 @@ function OtherRows({ step }: { step: Exclude<FormStep, FormLaunchStep> }) {
   return <TextRow name={name} label={`${title}: ${name}`} field={{ ...field, set, reset: undefined }} parse={parse} />;
 }
 
-export function Step({ step, form }: { step: FormStep; form: LaunchForm }) {
+interface StepProps {
+  step: FormStep;
+  names: FormNames;
+  canRemove: boolean;
+}
+
+export const Step = memo(function Step({ step, names, canRemove }: StepProps) {
   const title = step.kind === 'launch' ? step.kernel : otherSteps[step.kind].title;
   const hasGuesses =
     step.kind === 'launch' && [step.global, ...step.args.map(({ field }) => field)].some(({ guessed }) => guessed);
-  const canRemove = form.steps.filter(({ depth }) => depth === step.depth).length > 1;
   return (
     <div
       className="launch-step"
@@ -84,15 +90,15 @@ export function Step({ step, form }: { step: FormStep; form: LaunchForm }) {
           </>
         }
       >
-        {step.kind === 'launch' ? <LaunchRows step={step} form={form} /> : <OtherRows step={step} />}
+        {step.kind === 'launch' ? <LaunchRows step={step} names={names} /> : <OtherRows step={step} />}
       </Section>
     </div>
   );
-}
+});
 
-export function AddStep({ form }: { form: LaunchForm }) {
+export const AddStep = memo(function AddStep({ home, buffers }: { home: LaunchForm['home']; buffers: string[] }) {
   const kernels = useSession(({ lastBuild }) => lastBuild?.build.kernels) ?? [];
-  const pair = form.buffers.slice(0, 2).map(({ name }) => name);
+  const pair = buffers.slice(0, 2);
   const steps: [string, Json][] = [
     ...kernels.map(({ name }): [string, Json] => [`Launch ${name}`, { kernel: name }]),
     ...(pair.length === 2
@@ -103,7 +109,7 @@ export function AddStep({ form }: { form: LaunchForm }) {
       : []),
   ];
   const add = (chosen: string) =>
-    editLaunch([{ path: [...form.home, 'steps', -1], value: steps.find(([title]) => title === chosen)?.[1] }]);
+    editLaunch([{ path: [...home, 'steps', -1], value: steps.find(([title]) => title === chosen)?.[1] }]);
   return (
     <Select
       className="add-step"
@@ -114,4 +120,4 @@ export function AddStep({ form }: { form: LaunchForm }) {
       onChange={add}
     />
   );
-}
+});

@@ -58,7 +58,10 @@ const autosaves = new Map<string, { version: number; timer: ReturnType<typeof se
 function autosave(path: string, version: number): void {
   clearTimeout(autosaves.get(path)?.timer);
   const save = async () => {
-    const outcome = await writeDocument(path, () => modelOf(path)?.getVersionId() === version && documentOf(path)?.dirty === true);
+    const outcome = await writeDocument(
+      path,
+      () => modelOf(path)?.getVersionId() === version && documentOf(path)?.dirty === true,
+    );
     if (outcome.status === 'ok') return;
     autosaves.delete(path);
     if (outcome.status !== 'cancelled')
@@ -89,7 +92,8 @@ export async function applyPadEdits(
   edits: readonly PadEdit[],
   { continuous, seed = [] }: PadEditOptions = {},
 ): Promise<void> {
-  const { path, model } = (await loadPad()) ?? {};
+  // With no wait, a field goes straight from what was typed to its new value, and the run starts before React renders.
+  const { path, model } = documentOf(usePad.getState().path ?? '') ?? (await loadPad()) ?? {};
   if (!path || !model) return;
   const refuse = (detail: string) =>
     toast({

@@ -1,7 +1,7 @@
 import { Cpu, SquareFunction } from 'lucide-react';
 import { useShallow } from 'zustand/react/shallow';
-import { kernelsLaunchedBy } from '../../core/window/target';
-import { type Choice, classes, Select } from '../ui';
+import { kernelsLaunchedBy, targetChoices, targetKey } from '../../core/window/target';
+import { classes, Select } from '../ui';
 import { chooseDevice, chooseTarget, setLive } from './live';
 import { usePad } from './pad';
 import { useRunSettings, useSession } from './store';
@@ -32,39 +32,21 @@ export function DevicePicker() {
 
 /** Picks the pad's own steps, one of its named launches, or one kernel. */
 export function TargetPicker() {
-  const { target, form, build } = useSession(
-    useShallow(({ target, form, lastBuild }) => ({ target, form, build: lastBuild?.build })),
-  );
-  const kernels = build?.kernels.map(({ name }) => name) ?? [];
-  const launches = (form?.launches ?? []).filter((name) => !kernels.includes(name));
-  const launched = kernelsLaunchedBy(form);
-  const chosen = target.launch ? `launch:${target.launch}` : target.kernel ? `kernel:${target.kernel}` : '';
+  const target = useSession((session) => session.target);
+  const kernels = useSession(useShallow(({ lastBuild }) => lastBuild?.build.kernels.map(({ name }) => name) ?? []));
+  const launches = useSession(useShallow(({ form }) => form?.launches ?? []));
+  const launched = useSession(useShallow(({ form }) => kernelsLaunchedBy(form)));
   const hasOwnSteps = usePad(({ pad }) => Boolean(pad?.steps?.length));
-  const isPlain = kernels.length <= 1 && launches.length === 0 && !chosen;
-  const defaultLabel = chosen
-    ? 'Default launch'
-    : launched.join(', ') || (kernels.length > 1 ? 'Choose a kernel' : (kernels[0] ?? 'No kernel'));
-  const options: Choice<string>[] = [
-    ...(hasOwnSteps || !chosen ? [{ value: '', label: defaultLabel }] : []),
-    ...launches.map((name) => ({ value: `launch:${name}`, label: `${name} (launch)` })),
-    ...kernels
-      .filter((name) => !isPlain && (chosen || name !== defaultLabel))
-      .map((name) => ({ value: `kernel:${name}`, label: name })),
-  ];
-  if (!options.some(({ value }) => value === chosen))
-    options.push({ value: chosen, label: target.launch ?? target.kernel ?? '' });
+  const choices = targetChoices(target, { kernels, launches, launched, hasOwnSteps });
   return (
     <Select
       label="Kernel"
       icon={SquareFunction}
       className="target-picker"
-      value={chosen}
-      options={options}
-      disabled={kernels.length === 0 && !chosen}
-      onChange={(value) => {
-        const name = value.slice(value.indexOf(':') + 1);
-        chooseTarget(value === '' ? {} : value.startsWith('launch:') ? { launch: name } : { kernel: name });
-      }}
+      value={targetKey(target)}
+      options={choices.map((choice) => ({ value: targetKey(choice.target), label: choice.label }))}
+      disabled={kernels.length === 0 && !targetKey(target)}
+      onChange={(key) => chooseTarget(choices.find((choice) => targetKey(choice.target) === key)?.target ?? {})}
     />
   );
 }

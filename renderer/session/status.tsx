@@ -3,17 +3,25 @@ import { useShallow } from 'zustand/react/shallow';
 import { statusParts } from '../../core/window/status';
 import { runCommand, shortcutText } from '../frame/commands';
 import { showPanel } from '../frame/layout';
-import { Badge, classes, ToneIcon, useLasting } from '../ui';
+import { Badge, classes, ToneIcon } from '../ui';
+import { useSettledSession } from './settled';
 import { useRunSettings, useSession } from './store';
 
-const panelsBySubject = { build: 'log', timing: 'timeline', result: 'buffers', check: 'check', bench: 'bench', problem: 'problems' };
+const panelsBySubject = {
+  build: 'log',
+  timing: 'timeline',
+  result: 'buffers',
+  check: 'check',
+  bench: 'bench',
+  problem: 'problems',
+};
 const tones = { good: 'success', bad: 'danger' } as const;
 
 export function ActivityStatus() {
-  const { busy, isListing, wasStopped } = useSession(
+  const { busy, isListing, wasStopped } = useSettledSession(
     useShallow(({ busy, devices, wasStopped }) => ({ busy, isListing: !devices, wasStopped })),
   );
-  if (!useLasting(busy !== undefined || isListing)) return wasStopped && <Badge>Stopped</Badge>;
+  if (!busy && !isListing) return wasStopped && <Badge>Stopped</Badge>;
   return (
     <span className="status-item toned tone-accent">
       <LoaderCircle />

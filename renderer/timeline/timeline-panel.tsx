@@ -5,10 +5,10 @@ import { endNs } from '../../core/data/trace';
 import { fitSpan, type Span, zoomSpan } from '../../core/data/view/span';
 import { formatDuration, plural } from '../../core/format';
 import type { RunResult } from '../../core/run/report';
-import { NoResult, useSession } from '../api';
+import { NoResult, RunStale, useSession } from '../api';
 import { Navigable, type Navigation, ZoomButtons } from '../buffers/navigable';
 import { useSize } from '../buffers/use-size';
-import { IconButton, PanelBar, Segmented, Stale } from '../ui';
+import { IconButton, PanelBar, Segmented } from '../ui';
 import { exportTrace } from './export-trace';
 import './timeline.css';
 import { TimesTable } from './times-table';
@@ -74,7 +74,6 @@ function Timeline({ run: { runId, events, kernelNs } }: { run: RunResult }) {
 
 export function TimelinePanel() {
   const run = useSession((session) => session.lastRun?.run);
-  const stale = useSession((session) => session.runStale);
   if (!run?.events.length) {
     return (
       <NoResult icon={ChartGantt} title="No commands yet">
@@ -83,8 +82,8 @@ export function TimelinePanel() {
     );
   }
   return (
-    <Stale stale={stale}>
+    <RunStale>
       <Timeline run={run} />
-    </Stale>
+    </RunStale>
   );
 }

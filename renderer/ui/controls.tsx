@@ -1,5 +1,5 @@
 import { ChevronDown, type LucideIcon } from 'lucide-react';
-import { type ComponentProps, type ReactNode, useId, useLayoutEffect, useRef, useState } from 'react';
+import { type ComponentProps, type ReactNode, useId, useLayoutEffect, useMemo, useRef, useState } from 'react';
 import { classes } from './classes';
 
 interface ButtonProps extends ComponentProps<'button'> {
@@ -8,9 +8,11 @@ interface ButtonProps extends ComponentProps<'button'> {
 }
 
 export function Button({ variant = 'default', icon: Icon, className, children, ...rest }: ButtonProps) {
+  // Drawing an icon again costs more than the rest of the button.
+  const icon = useMemo(() => Icon && <Icon />, [Icon]);
   return (
     <button type="button" className={classes('button', `is-${variant}`, className)} {...rest}>
-      {Icon && <Icon />}
+      {icon}
       {children}
     </button>
   );
@@ -107,11 +109,14 @@ interface TextFieldProps extends Omit<ComponentProps<'input'>, 'value' | 'onChan
 export function TextField({ label, value, onCommit, onChange, invalid, mono, className, ...rest }: TextFieldProps) {
   const [draft, setDraft] = useState<string>();
   const input = useRef<HTMLInputElement>(null);
-  const settled = onChange || draft !== undefined ? undefined : value;
+  const hadDraft = useRef(false);
   // A guess that arrives just after Tab would drop the selection, and the next key would be added to it.
   useLayoutEffect(() => {
-    if (settled !== undefined && document.activeElement === input.current) input.current?.select();
-  }, [settled]);
+    if (!onChange && !hadDraft.current && document.activeElement === input.current) input.current?.select();
+  }, [onChange, value]);
+  useLayoutEffect(() => {
+    hadDraft.current = draft !== undefined;
+  }, [draft]);
   const commit = () => {
     setDraft(undefined);
     if (draft !== undefined) onCommit?.(draft);

@@ -1,7 +1,7 @@
 import { useEffect, useState } from 'react';
 import { reuseEqual } from '../../core/window/reuse';
 
-const noticeableMs = 200;
+export const noticeableMs = 200;
 
 /**
  * True once a state has lasted long enough to be worth showing. A quick rerun then changes nothing on screen but its
