@@ -28,7 +28,7 @@ const zlib = async (name: 'gzip' | 'gunzip', bytes: string | Buffer) =>
   promisify((await import('node:zlib'))[name])(bytes);
 
 /** A run that another of the same build follows this soon was one frame of a slider's drag, and is not kept. */
-const settlingMs = 200;
+const usualSettlingMs = 200;
 
 /** Runs of every program, each in two files of its own: a small entry, and its packed contents. */
 export class History {
@@ -38,11 +38,14 @@ export class History {
   private newest: Report | undefined;
   private readonly changes = new Mutex();
 
-  constructor(private readonly folder: string) {}
+  constructor(
+    private readonly folder: string,
+    private readonly settlingMs = usualSettlingMs,
+  ) {}
 
   /** All of the work comes after the run's report has been delivered. */
   keep(job: Job, report: Report): Promise<void> {
-    const [ranAt, settledMs] = [Date.now(), performance.now() + settlingMs];
+    const [ranAt, settledMs] = [Date.now(), performance.now() + this.settlingMs];
     this.newest = report;
     return this.changes.run(async () => {
       await sleep(Math.max(0, settledMs - performance.now()));

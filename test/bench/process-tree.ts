@@ -21,13 +21,14 @@ const statOf = (pid: number) =>
 /** Shared pages count once, split between the processes that map them. */
 const proportionalBytes = (pid: number) => Number(/^Pss: +(\d+)/m.exec(read(pid, 'smaps_rollup'))?.[1] ?? 0) * 1024;
 
-export function usageOf(rootPid: number): { bytes: number; cpuMs: number } {
+export function usageOf(rootPid: number, { withRoot = true } = {}): { bytes: number; cpuMs: number } {
   const stats = readdirSync('/proc')
     .map(Number)
     .filter(Boolean)
     .map((pid) => ({ pid, stat: statOf(pid) }));
   const family = stats.filter(({ pid }) => pid === rootPid);
   for (const { pid } of family) family.push(...stats.filter(({ stat }) => stat[1] === pid));
+  if (!withRoot) family.shift();
   return {
     bytes: family.reduce((total, { pid }) => total + proportionalBytes(pid), 0),
     cpuMs: family.reduce((total, { stat }) => total + (stat[11] + stat[12]) * TICK_MS, 0),

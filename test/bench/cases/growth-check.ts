@@ -1,0 +1,38 @@
+import { type Bench, clpad, hasProgram, medianMs, writeFile } from '../bench';
+import { reportGrowth } from '../growth';
+
+const usualItems = 4096;
+
+const source = (index: string) => `kernel void k(global const float *x, global float *y) {
+  local float tile[64];
+  int i = get_global_id(0), l = get_local_id(0);
+  tile[l] = x[${index}];
+  barrier(CLK_LOCAL_MEM_FENCE);
+  y[i] = tile[63 - l];
+}`;
+
+export default async function (bench: Bench) {
+  if (!hasProgram('oclgrind')) return;
+  async function check(scale: number, index: string, ...flags: string[]) {
+    const buffer = { shape: [usualItems * scale], init: { random: [0, 1] } };
+    const steps = [{ global: buffer.shape, local: [64] }];
+    const pad = { version: 1, sources: ['k.cl'], buffers: { x: buffer, y: buffer }, steps };
+    writeFile(bench, 'k.clpad.json', JSON.stringify(pad));
+    await clpad('check', writeFile(bench, 'k.cl', source(index)), ...flags);
+  }
+  const checkFaulty = (scale: number) =>
+    check(scale, '-1 - i', '--full').then(
+      () => Promise.reject(new Error('The fault was not found.')),
+      (error) => JSON.parse(error.stdout).status === 'findings' || Promise.reject(error),
+    );
+
+  await reportGrowth(bench, {
+    describe: (scale) => `\`clpad check\` of ${(usualItems * scale).toLocaleString('en')} work-items`,
+    time: async (scale) => ({
+      'as by default': await medianMs(() => check(scale, 'i'), 1),
+      'in full': await medianMs(() => check(scale, 'i', '--full'), 1),
+      'in full, with a fault in each': await medianMs(() => checkFaulty(scale), 1),
+    }),
+    repeat: (scale) => check(scale, 'i', '--full'),
+  });
+}
