@@ -9,11 +9,17 @@ const maxWholeFileBytes = 256 << 20;
 /** An open file. Reads are synchronous: they come from the page cache in chunks, and a thread hop costs more. */
 export class DataFile {
   readonly sizeBytes: number;
+  /** Equal for one file for as long as nothing writes to it. */
+  readonly stamp: string;
 
-  constructor(private readonly descriptor: number) {
+  constructor(
+    private readonly descriptor: number,
+    path: string,
+  ) {
     const stats = fstatSync(descriptor);
     if (!stats.isFile()) throw new Refusal('it is not an ordinary file. Name a file.');
     this.sizeBytes = stats.size;
+    this.stamp = JSON.stringify([path, stats.ino, stats.size, stats.mtimeMs, stats.ctimeMs]);
   }
 
   readInto(bytes: Uint8Array, position: number): Uint8Array {
@@ -40,7 +46,7 @@ export async function withDataFile<T>(path: string, read: (file: DataFile) => Pr
   let descriptor: number | undefined;
   try {
     descriptor = openSync(path, 'r');
-    return await read(new DataFile(descriptor));
+    return await read(new DataFile(descriptor, path));
   } catch (error) {
     throw fileRefusal('read', path, located(`Cannot read ${path}`, error));
   } finally {

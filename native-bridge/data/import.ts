@@ -1,5 +1,4 @@
 import type { ChunkFiller } from '../../core/data/chunks';
-import type { CsvTable } from '../../core/data/formats/csv';
 import { visitFortranOrder } from '../../core/data/formats/fortran';
 import {
   maxNpyHeaderBytes,
@@ -10,13 +9,12 @@ import {
 } from '../../core/data/formats/npy';
 import { checkShape, convertItems, itemOf, laneShape, sameLayout, shapeText } from '../../core/data/formats/stored';
 import { bytesFiller } from '../../core/data/generate';
-import { isFloat } from '../../core/data/scalar';
 import type { DataFormat, DataTarget } from '../../core/data/source';
 import { formatCount } from '../../core/format';
 import { Refusal } from '../../core/outcome';
-import { type ClType, elementCount, lanesOf, sizeOf } from '../../core/types/cl-type';
-import { decodeText } from '../files/text';
+import { elementCount, lanesOf, sizeOf } from '../../core/types/cl-type';
 import type { DataFile } from './data-file';
+import { readCsv, readPicture } from './decode';
 
 export function readNpyHeader(file: DataFile): NpyHeader {
   const header = parseNpyHeader(file.readStart(maxNpyHeaderBytes));
@@ -25,13 +23,6 @@ export function readNpyHeader(file: DataFile): NpyHeader {
   throw new Refusal(
     `it has ${formatCount(has)} bytes of data, but its header says ${formatCount(needs)}. Save it again, one array to a file.`,
   );
-}
-
-export async function readCsv(file: DataFile, type?: ClType, valueCount?: number): Promise<CsvTable> {
-  const { parseCsv } = await import('../../core/data/formats/csv');
-  const lanes = type && lanesOf(type);
-  const commasSeparate = lanes && (lanes.length === 2 || !lanes.some((lane) => isFloat(lane.scalar)));
-  return parseCsv(decodeText(file.readAll()), { valueCount, commasSeparate });
 }
 
 /** Reads items in C order from a file in either order. */
@@ -85,8 +76,8 @@ export async function fileFiller(file: DataFile, format: DataFormat, target: Dat
       return bytesFiller((await import('../../core/data/formats/csv')).csvBytes(table, type), type);
     }
     case 'png': {
-      const { decodePicture, pictureBytes } = await import('../../core/data/formats/png');
-      return bytesFiller(pictureBytes(decodePicture(file.readAll()), target), type);
+      const { pictureBytes } = await import('../../core/data/formats/png');
+      return bytesFiller(pictureBytes(await readPicture(file), target), type);
     }
     case 'bin': {
       const needs = sizeOf({ type, shape });

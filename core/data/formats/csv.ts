@@ -1,13 +1,14 @@
 import Papa from 'papaparse';
 import type { Value } from '../../expr/value';
 import { plural } from '../../format';
-import { Refusal } from '../../outcome';
+import { failureOf, Refusal } from '../../outcome';
 import { type ClType, lanesOf } from '../../types/cl-type';
 import { located } from '../context';
 import { decodeLanes } from '../encode';
 import { codecs, fitterOf, viewOf } from '../scalar';
 import type { DataTarget } from '../source';
 import { type DecimalMark, parseCell } from './csv-number';
+import { readPlainRows } from './csv-plain';
 
 export interface CsvTable {
   shape: number[];
@@ -48,12 +49,14 @@ function splitRows(text: string, delimiter: string): Row[] {
   });
 }
 
+const declaredDelimiter = (text: string) => /^sep=([^"\n\uFEFF])\n/i.exec(text)?.[1];
+
 /** Titles may hold any character, so the last row decides. */
 function delimiterOf(text: string): string {
-  const declared = /^sep=([^"\n\uFEFF])\n/i.exec(text)?.[1];
+  const declared = declaredDelimiter(text);
   if (declared) return declared;
-  const lines = text.split('\n').map((line) => line.replace(/"[^"]*"/g, '0').trim());
-  const last = lines.findLast((line) => /[^\s,;]/.test(line)) ?? '';
+  const unquoted = (line = '') => line.replace(/"[^"]*"/g, '0').trim();
+  const last = unquoted(text.split('\n').findLast((line) => /[^\s,;]/.test(line)));
   return ['\t', ';', ',', ' '].find((candidate) => last.includes(candidate)) ?? ',';
 }
 
@@ -101,8 +104,10 @@ function decimalMarkOf(body: Row[], delimiter: string): DecimalMark {
   );
 }
 
-export function parseCsv(raw: string, hints: CsvHints = {}): CsvTable {
-  const text = raw.replace(/\r\n?/g, '\n');
+const shapeOf = (rows: number, columns: number) => (rows > 1 && columns > 1 ? [rows, columns] : [rows * columns]);
+
+/** Reads a table in any of the forms that people save. Lines end in `\n`. */
+export function parseCells(text: string, hints: CsvHints): CsvTable {
   let delimiter = delimiterOf(text);
   const { header, body: rows } = splitHeader(splitRows(text, delimiter));
   let body = rows;
@@ -130,11 +135,34 @@ export function parseCsv(raw: string, hints: CsvHints = {}): CsvTable {
       );
     }
   }
-  const shape = body.length > 1 && columns > 1 ? [body.length, columns] : [values.length];
+  const shape = shapeOf(body.length, columns);
   const headings = header?.cells.slice(-columns) ?? [];
   const doubtfulHeading =
     columns === 1 ? headings.find((heading) => /^(?!#)(.*[^\p{L}\d_])?\d/u.test(heading)) : undefined;
   return { shape, values, rowNumbers: body.map((row) => row.number), headings, doubtfulHeading };
+}
+
+/** The opening rows are read with full care. If they come out as they stand, so does the rest. */
+function parsePlain(text: string, hints: CsvHints): CsvTable | undefined {
+  const plain = declaredDelimiter(text) ? undefined : readPlainRows(text);
+  if (!plain || plain.opening === text) return undefined;
+  const { firstRow, columns, values, opening } = plain;
+  // Whether `1,5` is one number depends on every row.
+  if (columns === 2 && !hints.commasSeparate && !text.includes('.', opening.length)) return undefined;
+  let start: CsvTable;
+  try {
+    start = parseCells(opening, { commasSeparate: true });
+  } catch (error) {
+    return void failureOf(error);
+  }
+  if (start.rowNumbers[0] !== firstRow || start.values.length !== start.rowNumbers.length * columns) return undefined;
+  const rowNumbers = Array.from({ length: values.length / columns }, (_, row) => firstRow + row);
+  return { ...start, shape: shapeOf(rowNumbers.length, columns), values, rowNumbers };
+}
+
+export function parseCsv(raw: string, hints: CsvHints = {}): CsvTable {
+  const text = raw.replace(/\r\n?/g, '\n');
+  return parsePlain(text, hints) ?? parseCells(text, hints);
 }
 
 /** The table's values as the device holds them. Headings that name every lane may come in any order. */

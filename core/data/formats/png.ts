@@ -1,12 +1,12 @@
 import { convertIndexedToRgb, decode, type DecodedPng, encode } from 'fast-png';
 import { formatCount } from '../../format';
 import { Refusal } from '../../outcome';
-import { type ClType, elementCount, lanesOf, sizeOf } from '../../types/cl-type';
+import { type ClType, elementCount, lanesOf, numericType, sizeOf } from '../../types/cl-type';
 import { located } from '../context';
 import { rgbaLanes } from '../image';
-import { codecs, fitterOf, isFloat, laneValue, viewOf } from '../scalar';
+import { codecs, fitterOf, integerLimits, isFloat, laneValue, stridedArray, viewOf } from '../scalar';
 import type { DataTarget } from '../source';
-import { checkShape, laneShape, shapeText } from './stored';
+import { checkShape, itemOf, laneShape, repeated, sameLayout, shapeText } from './stored';
 
 /** Grey, grey and alpha, RGB or RGBA, at 8 or 16 bits. */
 export interface Picture {
@@ -109,26 +109,42 @@ function laneOfSample({ image }: DataTarget, channels: number): (sample: number)
   return (sample) => sample - (sample % 4) + (lanes[sample % 4] ?? 0);
 }
 
+/** The samples in the order of an image's lanes. */
+function inLaneOrder({ samples, channels }: Picture, target: DataTarget): Picture['samples'] {
+  const laneOf = laneOfSample(target, channels);
+  if ([0, 1, 2, 3].every((sample) => laneOf(sample) === sample)) return samples;
+  const ordered = samples.slice();
+  for (let sample = 0; sample < samples.length; sample++) ordered[laneOf(sample)] = samples[sample]!;
+  return ordered;
+}
+
 /** Integer lanes take the samples as they are, and floating-point lanes take them from 0 to 1. */
 export function pictureBytes(original: Picture, target: DataTarget): Uint8Array {
   const picture = withChannels(original, channelsWanted(original, target));
   checkShape(pictureShape(picture), target);
   const { type } = target;
-  const lanes = lanesOf(type).map(({ scalar, offsetBytes }) => ({
-    offsetBytes,
-    write: codecs[scalar].write,
-    fit: fitterOf(scalar),
-    divisor: isFloat(scalar) ? fullScale(picture) : 1,
-  }));
+  const [samples, most, lanes] = [inLaneOrder(picture, target), fullScale(picture), lanesOf(type)];
+  if (sameLayout(repeated(itemOf(numericType(most > 0xff ? 'ushort' : 'uchar')), lanes.length), itemOf(type))) {
+    return new Uint8Array(samples.buffer, samples.byteOffset, samples.byteLength);
+  }
   const bytes = new Uint8Array(sizeOf({ type, shape: target.shape }));
-  const [view, laneOf] = [viewOf(bytes), laneOfSample(target, picture.channels)];
-  picture.samples.forEach((value, sample) => {
-    const index = laneOf(sample);
-    const { offsetBytes, write, fit, divisor } = lanes[index % lanes.length]!;
-    try {
-      write(view, Math.floor(index / lanes.length) * type.sizeBytes + offsetBytes, fit(value / divisor));
-    } catch (error) {
-      throw located(`pixel ${formatCount(Math.floor(sample / picture.channels))}`, error);
+  const [view, count, laneCount] = [viewOf(bytes), elementCount(target.shape), lanes.length];
+  lanes.forEach((lane, first) => {
+    const { scalar, offsetBytes } = lane;
+    const divisor = isFloat(scalar) ? most : 1;
+    const alwaysFits = isFloat(scalar) || integerLimits(scalar)[1] >= most;
+    const { array, step = 1 } = (alwaysFits && stridedArray(bytes, lane, type.sizeBytes, count)) || {};
+    if (array) {
+      for (let at = 0; at < count; at++) array[at * step] = samples[first + at * laneCount]! / divisor;
+      return;
+    }
+    const [{ write }, fit] = [codecs[scalar], fitterOf(scalar)];
+    for (let sample = first, at = offsetBytes; sample < samples.length; sample += laneCount, at += type.sizeBytes) {
+      try {
+        write(view, at, fit(samples[sample]! / divisor));
+      } catch (error) {
+        throw located(`pixel ${formatCount(Math.floor(sample / picture.channels))}`, error);
+      }
     }
   });
   return bytes;

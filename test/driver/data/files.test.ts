@@ -130,3 +130,12 @@ test('a refused save leaves the old file, and a good one keeps its permissions',
   expect(await load('old.png', 'uchar', [2, 2])).toEqual([51, 51, 51, 51]);
   expect(statSync(at('old.png')).mode & 0o777).toBe(0o600);
 });
+
+test('a file is decoded again once it has changed, and read as each buffer asks', async () => {
+  writeFileSync(at('changing.csv'), '1,2,3\n');
+  expect((await describeDataFile(at('changing.csv'))).shape).toEqual([3]);
+  writeFileSync(at('changing.csv'), '1,5\n2,5\n');
+  expect(await load('changing.csv', 'float', [2])).toEqual([1.5, 2.5]);
+  expect(await load('changing.csv', 'float', [4])).toEqual([1, 5, 2, 5]);
+  await expect(describeDataFile(at('changing.csv'))).rejects.toThrow('ambiguous');
+});

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { encode } from 'fast-png';
 import { describe, expect, test } from 'vitest';
 import { decodeLanes } from '../../../core/data/encode';
-import { csvBytes, csvHeader, parseCsv } from '../../../core/data/formats/csv';
+import { csvBytes, csvHeader, parseCells, parseCsv } from '../../../core/data/formats/csv';
 import { visitFortranOrder } from '../../../core/data/formats/fortran';
 import { encodeNpyHeader, npyLaneShape, parseNpyHeader } from '../../../core/data/formats/npy';
 import { decodePicture, pictureBytes } from '../../../core/data/formats/png';
@@ -87,6 +87,31 @@ describe('CSV', () => {
         expect(parseCsv(saved).values).toEqual(rows.flat());
     });
     fc.assert(property, { seed: 1 });
+  });
+
+  test('a long table reads the same by the quick way as cell by cell', () => {
+    const cell = fc.constantFrom('0', '-0', '7', '12', '1.500', '-2.25', '1e3', '4E-2');
+    const odd = fc.constantFrom('05', '+1', '.5', '1e999', '9007199254740993', 'nan', '', '1,5', '"2"', '1\n', ' 3');
+    const heading = fc.constantFrom('', 'a\n', 'a,b\n', ',a\n', '# 2 runs\n\n', '"a\nb",c\n', 'sep=;\n', '1;2\n');
+    const row = fc.array(cell, { minLength: 1, maxLength: 3 });
+    const hints = fc.constantFrom({}, { commasSeparate: true }, { valueCount: 2101 });
+    const outcomeOf = (read: () => unknown) => {
+      try {
+        return JSON.stringify(read(), (_, value) =>
+          typeof value === 'bigint' || Object.is(value, -0) ? `${value}!` : value,
+        );
+      } catch (error) {
+        return String(error);
+      }
+    };
+    const property = fc.property(
+      fc.tuple(heading, row, fc.oneof(cell, odd), fc.constantFrom(...',,\t '), hints),
+      ([title, cells, last, delimiter, hint]) => {
+        const text = `${title}${`${cells.join(delimiter)}\n`.repeat(2100)}${cells.with(0, last).join(delimiter)}\n`;
+        return outcomeOf(() => parseCsv(text, hint)) === outcomeOf(() => parseCells(text, hint));
+      },
+    );
+    fc.assert(property, { seed: 1, numRuns: 100 });
   });
 
   test('any text is read or refused', () => {
