@@ -1,6 +1,5 @@
 import { structuredPatch } from 'diff';
-import { diffListings, type DiffRow } from '../nvidia/diff';
-import { parsePtx } from '../nvidia/ptx';
+import type { DiffRow } from '../nvidia/diff';
 import { fileName } from '../pad/names';
 import { splitLines } from '../text';
 import type { HistoryContents } from './entry';
@@ -24,11 +23,4 @@ export function diffTexts(before: HistoryContents, after: HistoryContents): Diff
       ...lines.map((line) => ({ change: changes[line.charAt(0)] ?? 'same', text: line.slice(1) })),
     ]);
   });
-}
-
-/** Nothing unless both ran on NVIDIA's driver. */
-export function diffPtx(before: HistoryContents, after: HistoryContents): DiffRow[] | undefined {
-  if (before.ptx === undefined || after.ptx === undefined) return undefined;
-  const { rows, added, removed } = diffListings(parsePtx(before.ptx), parsePtx(after.ptx));
-  return added + removed > 0 ? rows : [];
 }

@@ -18,8 +18,9 @@ export interface AdviceInput {
   ptx: Listing;
   /** Traces spills to their lines. */
   sass?: Listing;
-  lineText?: (origin: SourceLine) => string | undefined;
 }
+
+type LineText = (origin: SourceLine) => string | undefined;
 
 type Finding = Omit<Advice, 'kernel'>;
 
@@ -104,7 +105,7 @@ function suffixFix({ file, line }: SourceLine, code: string): Fix[] {
 }
 
 /** Looks for a float that is widened, meets a double constant, and is narrowed again or compared. */
-function doubleLiteralAdvice({ lines }: ListingFunction, { lineText }: AdviceInput): Finding[] {
+function doubleLiteralAdvice({ lines }: ListingFunction): Finding[] {
   const fromFloat = new Set<string>();
   const constants = new Set<string>();
   const causes = new Map<string, ListingLine>();
@@ -123,27 +124,36 @@ function doubleLiteralAdvice({ lines }: ListingFunction, { lineText }: AdviceInp
     if (opcode.endsWith('.f32.f64') || opcode.startsWith('setp')) found.add(cause);
     else causes.set(result, cause);
   }
-  return [...found].flatMap(({ origins }): Finding[] => {
-    const origin = origins?.[0];
-    const code = ((origin && lineText?.(origin)) ?? '').replace(notCode, (text) => text.replace(/./gu, ' '));
-    if (/\bdouble\d*\b/.test(code)) return [];
-    const message =
-      'A double constant makes this float arithmetic run in double precision, which most NVIDIA GPUs do 32 to 64 ' +
-      'times slower. Make the constant a float, unless you need the precision.';
-    return [{ kind: 'double-literal', message, ...origin, fixes: origin && suffixFix(origin, code) }];
-  });
+  const message =
+    'A double constant makes this float arithmetic run in double precision, which most NVIDIA GPUs do 32 to 64 ' +
+    'times slower. Make the constant a float, unless you need the precision.';
+  return [...found].map(({ origins }) => ({ kind: 'double-literal', message, ...origins?.[0] }));
 }
 
-export function adviceFor(input: AdviceInput): Advice[] {
+/** What the listings alone suggest. */
+export function findAdvice(input: AdviceInput): Advice[] {
   const advice = input.kernels.flatMap(({ name, resources }) => {
     // The compiler's own routines are nothing that the user can change.
     const functions = functionsOf(input.ptx, name).filter((entry) => !entry.name.startsWith('__'));
     const findings = [
       ...spillAdvice(name, resources, input),
-      ...functions.flatMap((entry) => [...privateArrayAdvice(entry), ...doubleLiteralAdvice(entry, input)]),
+      ...functions.flatMap((entry) => [...privateArrayAdvice(entry), ...doubleLiteralAdvice(entry)]),
     ];
     return findings.map((finding) => ({ ...finding, kernel: name }));
   });
   const byPlace = advice.map((item) => [[item.kernel, item.message, item.file, item.line].join('\n'), item] as const);
   return [...new Map(byPlace).values()];
 }
+
+/** A line's text can rule advice out, or give it a fix. */
+export function checkAgainstSource(advice: Advice[], lineText?: LineText): Advice[] {
+  return advice.flatMap((item) => {
+    const { kind, file, line } = item;
+    if (kind !== 'double-literal' || file === undefined || line === undefined) return [item];
+    const code = (lineText?.({ file, line }) ?? '').replace(notCode, (text) => text.replace(/./gu, ' '));
+    return /\bdouble\d*\b/.test(code) ? [] : [{ ...item, fixes: suffixFix({ file, line }, code) }];
+  });
+}
+
+export const adviceFor = (input: AdviceInput & { lineText?: LineText }) =>
+  checkAgainstSource(findAdvice(input), input.lineText);

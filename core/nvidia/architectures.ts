@@ -20,6 +20,7 @@ export interface Architecture {
   schedulers: number;
 }
 
+// From NVIDIA's occupancy calculator. Its old spreadsheet gives sm_52 32,768 registers a group, where devices report 65,536.
 const table: Record<number, [maxWarps: number, maxGroups: number, localKiB: number, examples: string]> = {
   50: [64, 32, 64, 'GTX 750'],
   52: [64, 32, 96, 'GTX 900'],

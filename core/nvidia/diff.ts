@@ -1,7 +1,7 @@
 import { diffArrays } from 'diff';
 import { plural } from '../format';
 import { type AssemblyLanguage, functionsOf, type Listing, type ListingLine } from './listing';
-import { tidyText } from './listing-view';
+import { type ListingView, tidyText } from './listing-view';
 import { registerUse } from './registers';
 
 export interface DiffRow {
@@ -134,3 +134,12 @@ export function diffListings(before: Listing, after: Listing, kernel?: string): 
   const count = (change: DiffRow['change']) => rows.filter((row) => row.change === change).length;
   return { rows, added: count('added'), removed: count('removed') };
 }
+
+export const viewOfDiff = (language: AssemblyLanguage, { rows }: ListingDiff): ListingView => ({
+  language,
+  rows: rows.map(({ line, text }) => line ?? { text, kind: 'noise' }),
+  text: rows.map(({ text }) => text).join('\n'),
+  functions: [],
+});
+
+export const changeSigns: Record<DiffRow['change'], string> = { added: '+', removed: '−', same: '', skipped: '⋯' };

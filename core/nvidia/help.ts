@@ -52,7 +52,11 @@ function registerHelp(language: AssemblyLanguage, name: string): string | undefi
 }
 
 /** What a word of a line means, part by part. Texts are Markdown, and hold nothing of the user's. */
-export function explain(language: AssemblyLanguage, word: string, line: ListingLine): { term: string; text: string }[] {
+export function explain(
+  language: AssemblyLanguage,
+  word: string,
+  line: Pick<ListingLine, 'operation'>,
+): { term: string; text: string }[] {
   if (word.match(floatLiteral)?.[0] === word) return [{ term: word, text: `\`${decodeFloat(word)}\`` }];
   const [head = '', ...modifiers] = word.replace(/::\w+/g, '').split('.');
   const isOpcode = word === line.operation?.opcode;

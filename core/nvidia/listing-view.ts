@@ -59,7 +59,7 @@ export interface LineCost {
 }
 
 /** By file, then by line. */
-export type SourceCosts = Map<string, Map<number, LineCost>>;
+type SourceCosts = Map<string, Map<number, LineCost>>;
 
 export function costsBySource(rows: readonly ListingLine[]): SourceCosts {
   const files: SourceCosts = new Map();
@@ -87,12 +87,12 @@ export function instructionMix(rows: readonly ListingLine[]): { category: Catego
   return mix.filter(({ count }) => count > 0).sort((a, b) => b.count - a.count);
 }
 
-/** Joins ascending rows into runs. */
-export function runsOf(rows: readonly number[]): RowRange[] {
+/** Joins ascending rows into runs, across gaps of up to `gap` rows. */
+export function runsOf(rows: readonly number[], gap = 0): RowRange[] {
   const runs: RowRange[] = [];
   for (const row of rows) {
     const last = runs.at(-1);
-    if (last?.end === row - 1) last.end = row;
+    if (last && row - last.end <= gap + 1) last.end = row;
     else runs.push({ start: row, end: row });
   }
   return runs;

@@ -38,3 +38,5 @@ export function renamePtxFiles(ptx: string, rename: (path: string, number: numbe
       `${start}${number} ${quote(rename(pathOf(first, second), Number(number)))}`,
   );
 }
+
+export const hasFunctions = (ptx: string) => /\.(?:entry|func)\b/.test(ptx);

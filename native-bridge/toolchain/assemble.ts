@@ -3,10 +3,10 @@ import { join } from 'node:path';
 import { type AssemblerSettings, ptxasOptions } from '../../core/nvidia/assembler';
 import { spillAddresses } from '../../core/nvidia/cubin';
 import { ptxFiles, renamePtxFiles } from '../../core/nvidia/ptx-text';
-import { annotateSass } from '../../core/nvidia/sass';
 import { Refusal } from '../../core/outcome';
 import { inScratchFolder, runTool } from './process';
 import type { Toolchain } from './toolchain';
+import { withRewriter } from './with-rewriter';
 
 export interface Assembled {
   options: string[];
@@ -71,11 +71,9 @@ export async function disassemble(tools: Toolchain, ptx: string, settings: Assem
       throw new Refusal(`${listing.stderr.trim()}. Install an nvdisasm that is as new as ptxas.`, {
         status: 'unavailable',
       });
-    return annotateSass({
-      listing: listing.stdout,
-      lifeRanges: lifeRanges.stdout,
-      spills: spillAddresses(cubin),
-      files,
-    });
+    const parts = { listing: listing.stdout, lifeRanges: lifeRanges.stdout, spills: spillAddresses(cubin), files };
+    return withRewriter({ distDir: tools.distDir, sizeBytes: listing.stdout.length, signal }, (rewriter) =>
+      rewriter.annotateSass(parts),
+    );
   });
 }

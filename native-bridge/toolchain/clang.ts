@@ -1,24 +1,23 @@
-import { readFile, writeFile } from 'node:fs/promises';
+import { stat, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import builtIns from '../../assets/kernels/offline-builtins.cl';
 import { parseDiagnostics } from '../../core/build/diagnostics';
 import { isNvidiaFlag } from '../../core/build/options';
 import type { BuildStage, Diagnostic } from '../../core/build/report';
 import { capabilityOf } from '../../core/nvidia/architectures';
-import { repairClangPtx } from '../../core/nvidia/clang-ptx';
-import { restoreInlining, tagInlinedLocations } from '../../core/nvidia/llvm-inlining';
-import { type DeclaredKernel, kernelsInIr } from '../../core/nvidia/llvm-kernels';
+import type { DeclaredKernel } from '../../core/nvidia/llvm-kernels';
 import { renamePtxFiles } from '../../core/nvidia/ptx-text';
 import type { Snapshot, SnapshotUnit } from '../program/snapshot';
 import { StagingFolder } from '../program/staging';
 import { inScratchFolder, runTool } from './process';
 import type { Toolchain } from './toolchain';
+import { withRewriter } from './with-rewriter';
 
 export interface Compiled {
   stages: BuildStage[];
   diagnostics: Diagnostic[];
-  /** Missing when the program does not compile. The PTX has line information. */
-  program?: { ptx: string; kernels: DeclaredKernel[] };
+  /** Missing when the program does not compile. `linkedPtx` has line information. */
+  program?: { ptx: string; linkedPtx: string; kernels: DeclaredKernel[] };
 }
 
 export interface CompileRequest {
@@ -110,18 +109,21 @@ export async function compileToPtx(tools: Toolchain, request: CompileRequest, si
     }
     if (!succeeded) return compiled;
 
-    const { ir, chains } = tagInlinedLocations(await readFile(join(folder, 'program.ll'), 'utf8'));
-    await writeFile(join(folder, 'program.ll'), ir);
-    if (!(await clang('build', [...withoutOptimising, ...backEnd, 'program.ll', '-S', '-o', 'program.ptx'])))
-      return compiled;
+    const irPath = join(folder, 'program.ll');
+    const { size: sizeBytes } = await stat(irPath);
+    const finished = await withRewriter({ distDir: tools.distDir, sizeBytes, signal }, async (rewriter) => {
+      await rewriter.prepareIr(irPath);
+      const isBuilt = await clang('build', [...withoutOptimising, ...backEnd, 'program.ll', '-S', '-o', 'program.ptx']);
+      return isBuilt ? rewriter.finishPtx(join(folder, 'program.ptx')) : undefined;
+    });
+    if (!finished) return compiled;
 
-    const kernels = kernelsInIr(ir);
-    const { ptx, missingBuiltIns } = repairClangPtx(await readFile(join(folder, 'program.ptx'), 'utf8'), kernels);
+    const { missingBuiltIns, ...program } = finished;
     if (missingBuiltIns.length > 0) {
       const message = `libclc has no ${missingBuiltIns.join(', ')} for NVIDIA. The offline build leaves a call in its place, so expect other figures from the driver.`;
       compiled.diagnostics.push({ severity: 'warning', message });
     }
-    const named = renamePtxFiles(restoreInlining(ptx, chains), (path) => snapshot.userPath(path) ?? '');
-    return { ...compiled, program: { ptx: named, kernels } };
+    const linkedPtx = renamePtxFiles(program.linkedPtx, (path) => snapshot.userPath(path) ?? '');
+    return { ...compiled, program: { ...program, linkedPtx } };
   });
 }

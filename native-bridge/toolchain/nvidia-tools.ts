@@ -18,7 +18,7 @@ const fetchTimeoutSeconds = 1800;
 
 export function createNvidiaTools(host: WorkbenchHost): Api<typeof nvidiaCalls> {
   const fetchedFolder = join(host.dataDir, 'tools/cuda/bin');
-  const tools = new Toolchain([resolve(host.distDir, '../.tools/cuda/bin'), fetchedFolder]);
+  const tools = new Toolchain(host.distDir, [resolve(host.distDir, '../.tools/cuda/bin'), fetchedFolder]);
   const newest = new Map<string, AbortController>();
   let offline: Promise<OfflineCompiler> | undefined;
 

@@ -6,7 +6,6 @@ import type { OfflineReport } from '../../core/contract/nvidia';
 import { createGuesser } from '../../core/guess/guesser';
 import { maxGroupSize } from '../../core/nvidia/architectures';
 import { assemblerSettings } from '../../core/nvidia/assembler';
-import { withoutLineInformation } from '../../core/nvidia/clang-ptx';
 import { largestGroup } from '../../core/nvidia/occupancy';
 import { offlineTraits } from '../../core/nvidia/offline-device';
 import { parsePtxasLog } from '../../core/nvidia/ptxas-log';
@@ -53,7 +52,7 @@ export class OfflineCompiler {
 
     const assemblyStartMs = performance.now();
     const assembled =
-      program && (await assemble(this.tools, program.ptx, assemblerSettings(arch, flags.join(' ')), signal));
+      program && (await assemble(this.tools, program.linkedPtx, assemblerSettings(arch, flags.join(' ')), signal));
     const stages: BuildStage[] = [...front.stages];
     if (assembled) {
       const { options, log } = assembled;
@@ -79,7 +78,7 @@ export class OfflineCompiler {
         return { ...kernel, resources: used, staticLocalBytes: used?.localBytes ?? 0, maxGroupSize: largest };
       }),
       durationNs: elapsedNs(startMs),
-      nvidia: built && { compiler: 'offline', arch, ptx: withoutLineInformation(built.ptx) },
+      nvidia: built && { compiler: 'offline', arch, ptx: built.ptx },
     };
     const { sources, padFile } = project;
     const files = {
@@ -115,7 +114,7 @@ export class OfflineCompiler {
       mayHaveUnevenGroups: mayHaveUnevenGroups(flags),
       describeFile: describeDataFile,
     });
-    return { status: 'ok', files, build, form, linkedPtx: built.ptx };
+    return { status: 'ok', files, build, form, linkedPtx: built.linkedPtx };
   }
 
   private async compile(request: CompileRequest, signal: AbortSignal): Promise<Compiled> {

@@ -8,7 +8,10 @@ export class Toolchain {
   private readonly paths = new Map<ToolName, string>();
   private readonly architectures = new Map<ToolName, string[]>();
 
-  constructor(private readonly ownFolders: string[]) {}
+  constructor(
+    readonly distDir: string,
+    private readonly ownFolders: string[],
+  ) {}
 
   path(tool: ToolName): string {
     const path = this.paths.get(tool) ?? findTool(tool, this.ownFolders);

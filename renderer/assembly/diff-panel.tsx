@@ -1,22 +1,32 @@
 import { GitCompareArrows, Pin, PinOff } from 'lucide-react';
-import { useCallback, useMemo, useState } from 'react';
-import { formatBytes, formatCount } from '../../core/format';
-import { diffListings } from '../../core/nvidia/diff';
+import { useState } from 'react';
+import { formatBytes } from '../../core/format';
 import { occupancyOfKernel } from '../../core/nvidia/kernel-launch';
-import type { Listing, ListingLine } from '../../core/nvidia/listing';
-import { costsBySource, type ListingView } from '../../core/nvidia/listing-view';
+import type { DisplayRequest } from '../../core/nvidia/listing-reader';
 import { occupancyPercent } from '../../core/nvidia/occupancy';
 import { spillBytes } from '../../core/nvidia/sweep';
 import { fileName } from '../../core/pad/names';
 import type { LaunchForm } from '../../core/plan/form';
 import { runCommand } from '../api';
-import { Button, classes, Empty, IconButton, PanelBar, Segmented } from '../ui';
+import { Button, classes, Empty, IconButton, PanelBar, Segmented, Stale } from '../ui';
+import type { Editor } from './decorations';
+import { DiffViewer } from './diff-viewer';
 import { useNeed } from './follow';
 import { KernelPicker, useKernelFilter } from './kernel-picker';
 import { useListingLink } from './link';
+import { useHeld } from './reader';
+import { type Shown, useShown } from './shown';
 import { SourceGutter } from './source-gutter';
-import { type Compilation, languageNames, useAssembly, useAssemblySettings, useForm, useKernel } from './store';
-import { type Editor, Viewer, wholeLine } from './viewer';
+import {
+  type Compilation,
+  languageNames,
+  ptxOf,
+  sassOf,
+  useAssembly,
+  useAssemblySettings,
+  useForm,
+  useKernel,
+} from './store';
 import { MissingTools, WithCompilation, Working } from './with-compilation';
 
 const figures = [
@@ -58,48 +68,36 @@ function Changes({ pinned, current }: { pinned: Compilation; current: Compilatio
   );
 }
 
-const signs = { added: '+', removed: '−', same: '', skipped: '⋯' };
-
-function ListingDiff({ before, after, kernel }: { before: Listing; after: Listing; kernel?: string }) {
+function Differences({ shown, file }: { shown: Shown; file: string }) {
   const [editor, setEditor] = useState<Editor>();
-  const diff = useMemo(() => diffListings(before, after, kernel), [before, after, kernel]);
-  const view = useMemo((): ListingView => {
-    const rows = diff.rows.map(({ line, text }): ListingLine => line ?? { text, kind: 'noise' });
-    return { language: after.language, rows, text: diff.rows.map(({ text }) => text).join('\n'), functions: [] };
-  }, [diff, after]);
-  useListingLink(
-    editor,
-    view,
-    useMemo(() => costsBySource(view.rows), [view]),
-  );
-  const decorate = useCallback(
-    (row: number) => [wholeLine(row + 1, { className: `diff-${diff.rows[row]?.change}` })],
-    [diff],
-  );
-  const margin = useCallback((row: number) => signs[diff.rows[row]?.change ?? 'same'], [diff]);
+  useListingLink(editor, shown.answer);
+  const ifSame =
+    shown.question.language === 'ptx'
+      ? 'Edit the kernel. A register cap or an optimisation level changes only the SASS.'
+      : 'Edit the kernel or its settings.';
+  return <DiffViewer label="Differences" shown={shown} file={file} onEditor={setEditor} ifSame={ifSame} />;
+}
 
-  if (diff.added + diff.removed === 0)
-    return (
-      <Empty icon={GitCompareArrows} title={`The ${languageNames[after.language]} is the same`}>
-        {after.language === 'ptx'
-          ? 'Edit the kernel. A register cap or an optimisation level changes only the SASS.'
-          : 'Edit the kernel or its settings.'}
-      </Empty>
-    );
+function ListingDiff({
+  request,
+  current,
+  isBehind,
+}: {
+  request: DisplayRequest;
+  current: Compilation;
+  isBehind: boolean;
+}) {
+  const { shown, isLate } = useShown(request);
+  if (!shown) return <Working title="Comparing…" />;
   return (
-    <>
-      <Viewer
-        label="Differences"
-        view={view}
-        subject={`${kernel} ${after.language}`}
-        decorate={decorate}
-        margin={margin}
-        onEditor={setEditor}
+    <Stale stale={isBehind || (isLate && shown.question.code !== current.ptx)}>
+      <Differences shown={shown} file={current.job.file} />
+      <SourceGutter
+        language={shown.question.language}
+        links={shown.answer.links}
+        isLinked={current.linked !== undefined && !isBehind && !isLate}
       />
-      <p className="listing-footer">
-        {formatCount(diff.added)} added, {formatCount(diff.removed)} removed. Renumbering is hidden.
-      </p>
-    </>
+    </Stale>
   );
 }
 
@@ -114,10 +112,10 @@ function Comparison({ pinned, current }: { pinned: Compilation; current: Compila
   const kernel = useKernelFilter(current);
   useNeed('sass', language === 'sass');
   useNeed('pinnedSass', language === 'sass');
-  const [before, after] = [pinned, current].map(({ listing, sass }) =>
-    language === 'ptx' ? ({ status: 'ok', listing } as const) : sass,
-  );
-  const failure = [before, after].find((side) => side && side.status !== 'ok');
+  // The last difference stays while the next build is disassembled.
+  const held = useHeld(current, language === 'ptx' || current.sass !== undefined);
+  const [earlierCode, code] = [pinned, held].map(language === 'ptx' ? ptxOf : sassOf);
+  const failure = [pinned.sass, held.sass].find((sass) => sass && sass.status !== 'ok');
   const describe = ({ arch, compiler, job }: Compilation) =>
     `${pinned.job.file === current.job.file ? '' : `${fileName(job.file)} on `}${arch} (${compiler})`;
   const pinnedKernels = pinned.build.kernels.map(({ name }) => name);
@@ -141,7 +139,6 @@ function Comparison({ pinned, current }: { pinned: Compilation; current: Compila
           From {describe(pinned)} to {describe(current)}
         </p>
       )}
-      <SourceGutter listing={after?.status === 'ok' ? after.listing : current.listing} />
       {kernel !== undefined && !pinnedKernels.includes(kernel) ? (
         <Empty icon={GitCompareArrows} title={`The pinned build has no kernel "${kernel}"`} action={<PinButton />}>
           Kernels are compared by name. It has: {pinnedKernels.join(', ') || 'none'}.
@@ -149,8 +146,8 @@ function Comparison({ pinned, current }: { pinned: Compilation; current: Compila
       ) : (
         <>
           <Changes pinned={pinned} current={current} />
-          {before?.status === 'ok' && after?.status === 'ok' ? (
-            <ListingDiff before={before.listing} after={after.listing} kernel={kernel} />
+          {earlierCode !== undefined && code !== undefined ? (
+            <ListingDiff request={{ language, code, earlierCode, kernel }} current={held} isBehind={held !== current} />
           ) : failure && failure.status !== 'ok' ? (
             <MissingTools title="There is no SASS" failures={[failure]} />
           ) : (

@@ -1,9 +1,7 @@
 import { useEffect } from 'react';
 import { settingsOfBuild } from '../../core/nvidia/assembler';
-import { parsePtx } from '../../core/nvidia/ptx';
-import { parseSass } from '../../core/nvidia/sass';
 import { currentJob, type Session, usePad, useSession, workbench } from '../api';
-import { type Compilation, isOffline, offlineArchOf, useAssembly, useAssemblySettings } from './store';
+import { type Compilation, isOffline, offlineArchOf, ptxOf, useAssembly, useAssemblySettings } from './store';
 
 type Need = 'build' | 'sass' | 'pinnedSass';
 
@@ -54,7 +52,6 @@ const buildOffline: Task = async () => {
       build,
       job,
       form,
-      listing: parsePtx(ptx),
       linked: { status: 'ok', ptx } as const,
     };
     setState({ current, failure: undefined });
@@ -66,22 +63,19 @@ const link =
   async () => {
     const linked = await workbench.linkPtx({ job: compilation.job });
     if (linked.status === 'cancelled') return undefined;
-    return () => amend(compilation, linked.status === 'ok' ? { linked, listing: parsePtx(linked.ptx) } : { linked });
+    return () => amend(compilation, { linked });
   };
 
 const disassemble =
   (compilation: Compilation): Task =>
   async () => {
-    const { linked, arch, build, job } = compilation;
-    const ptx = linked?.status === 'ok' ? linked.ptx : compilation.ptx;
-    const result = await workbench.disassemble({
-      ptx,
+    const { arch, build, job } = compilation;
+    const sass = await workbench.disassemble({
+      ptx: ptxOf(compilation),
       timeoutSeconds: job.timeoutSeconds,
       ...settingsOfBuild(arch, build),
     });
-    if (result.status === 'cancelled') return undefined;
-    return () =>
-      amend(compilation, { sass: result.status === 'ok' ? { status: 'ok', listing: parseSass(result.sass) } : result });
+    return sass.status === 'cancelled' ? undefined : () => amend(compilation, { sass });
   };
 
 function nextTask(session: Session, offline: boolean): Task | undefined {
@@ -98,7 +92,7 @@ function nextTask(session: Session, offline: boolean): Task | undefined {
 function showDriverBuild({ lastBuild }: Session): void {
   const { build, job } = lastBuild ?? {};
   if (getState().current?.build.key === build?.key) return;
-  setState({ current: build?.nvidia && job && { ...build.nvidia, build, job, listing: parsePtx(build.nvidia.ptx) } });
+  setState({ current: build?.nvidia && job && { ...build.nvidia, build, job } });
 }
 
 function cancelWork(): void {
@@ -106,6 +100,9 @@ function cancelWork(): void {
   working.cancelled = true;
   void workbench.cancelAnalysis();
 }
+
+/** The result that has just come is painted before anything that follows from it is asked for. */
+const afterPaint = () => new Promise((resolve) => requestIdleCallback(resolve, { timeout: 100 }));
 
 /** Takes the next step toward what the visible panels need, never while the session builds or runs. */
 function catchUp(): void {
@@ -120,7 +117,8 @@ function catchUp(): void {
   const task = working ? undefined : nextTask(session, offline);
   if (!task) return;
   const started = (working = { cancelled: false });
-  void task()
+  void afterPaint()
+    .then(() => (started.cancelled ? undefined : task()))
     .then((show) => (started.cancelled ? undefined : show?.()))
     .finally(() => (working = undefined))
     .then(catchUp);

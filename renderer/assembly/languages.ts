@@ -1,11 +1,13 @@
 import type { editor, IPosition } from 'monaco-editor/editor/editor.api.js';
 import { assemblyWord, explain } from '../../core/nvidia/help';
-import { findDefinition, foldsOf, type ListingView } from '../../core/nvidia/listing-view';
+import { valueAt } from '../../core/nvidia/row-values';
 import type { Monaco } from '../api';
+import { readerFor } from './reader';
+import type { Shown } from './shown';
 import { assemblyTokens } from './syntax';
 
 /** What each viewer's model shows. */
-export const viewOfModel = new WeakMap<editor.ITextModel, ListingView>();
+export const shownIn = new WeakMap<editor.ITextModel, Shown>();
 
 function wordAt(model: editor.ITextModel, { lineNumber, column }: IPosition) {
   const words = [...model.getLineContent(lineNumber).matchAll(assemblyWord)];
@@ -29,7 +31,7 @@ function keepJumpsInListings(monaco: Monaco): void {
   monaco.editor.registerEditorOpener({
     openCodeEditor(source, _uri, place) {
       const model = source.getModel();
-      if (!model || !place || !viewOfModel.has(model)) return false;
+      if (!model || !place || !shownIn.has(model)) return false;
       const position = 'lineNumber' in place ? place : monaco.Range.getStartPosition(place);
       source.setPosition(position);
       source.revealPositionInCenterIfOutsideViewport(position);
@@ -49,30 +51,31 @@ export function registerAssemblyLanguages(monaco: Monaco): void {
     monaco.languages.registerHoverProvider(id, {
       provideHover(model, position) {
         const word = wordAt(model, position);
-        const line = viewOfModel.get(model)?.rows[position.lineNumber - 1];
-        if (!word || !line) return undefined;
-        const parts = explain(id, word.text, line).map(({ term, text }) => `\`${term}\` ${text}`);
+        const shown = shownIn.get(model);
+        if (!word || !shown) return undefined;
+        const operation = valueAt(shown.answer.operations, position.lineNumber - 1);
+        const parts = explain(id, word.text, { operation }).map(({ term, text }) => `\`${term}\` ${text}`);
         return parts.length > 0 ? { range: word.range, contents: [{ value: parts.join('\n\n') }] } : undefined;
       },
     });
 
     monaco.languages.registerDefinitionProvider(id, {
-      provideDefinition(model, position) {
-        const view = viewOfModel.get(model);
+      async provideDefinition(model, position) {
+        const shown = shownIn.get(model);
         // `R2.64` and `R2.reuse` are uses of R2.
         const name = wordAt(model, position)?.text.replace(/(?<=.)\..*/, '');
-        const row = view && name ? findDefinition(view, name, position.lineNumber - 1) : undefined;
-        if (row === undefined || !name) return undefined;
+        if (!shown || !name) return undefined;
+        const row = await readerFor(shown.question).definition(shown.question, name, position.lineNumber - 1);
+        if (row === undefined || model.isDisposed() || shownIn.get(model)?.answer.text !== shown.answer.text)
+          return undefined;
         const column = Math.max(0, model.getLineContent(row + 1).indexOf(name)) + 1;
         return { uri: model.uri, range: new monaco.Range(row + 1, column, row + 1, column + name.length) };
       },
     });
 
     monaco.languages.registerFoldingRangeProvider(id, {
-      provideFoldingRanges(model) {
-        const view = viewOfModel.get(model);
-        return view ? foldsOf(view).map(({ start, end }) => ({ start: start + 1, end: end + 1 })) : [];
-      },
+      provideFoldingRanges: (model) =>
+        shownIn.get(model)?.answer.folds.map(({ start, end }) => ({ start: start + 1, end: end + 1 })),
     });
   }
 }

@@ -1,11 +1,14 @@
 import type { editor as MonacoEditor } from 'monaco-editor/editor/editor.api.js';
 import { useEffect } from 'react';
 import { create } from 'zustand';
-import type { Listing, ListingLine, SourceLine } from '../../core/nvidia/listing';
-import { costsBySource, type ListingView, runsOf, type SourceCosts } from '../../core/nvidia/listing-view';
+import type { SourceLine } from '../../core/nvidia/listing';
+import type { Display } from '../../core/nvidia/listing-reader';
+import { runsOf } from '../../core/nvidia/listing-view';
+import { valueAt } from '../../core/nvidia/row-values';
+import { linkAt, type SourceLink } from '../../core/nvidia/source-links';
 import { revealPosition, useSession } from '../api';
 import { token } from '../ui';
-import type { Editor } from './viewer';
+import { decorateVisible, type Editor, wholeLine, wholeLines } from './decorations';
 
 /** The source lines that the user is pointing at, or has the cursor on, in either editor. */
 export interface Focus {
@@ -26,32 +29,12 @@ export const currentFocus = ({ pointer, cursor }: ReturnType<typeof useFocus.get
 const colourCount = 6;
 /** A pointer that only crosses a line does not scroll the other editor. */
 const dwellMs = 160;
+/** The most marks beside the scroll bar. A line of an unrolled loop can have thousands of rows. */
+const rulerMarks = 200;
 
 /** Neighbouring lines with code get different colours. */
-function coloursOf(costs: SourceCosts): (origin: SourceLine) => string | undefined {
-  const ranks = new Map(
-    [...costs].map(([file, lines]) => [
-      file,
-      new Map([...lines.keys()].sort((a, b) => a - b).map((line, rank) => [line, rank])),
-    ]),
-  );
-  return ({ file, line }) => {
-    const rank = ranks.get(file)?.get(line);
-    return rank === undefined ? undefined : `link-colour-${(rank % colourCount) + 1}`;
-  };
-}
-
-const programLinks = new WeakMap<Listing, { costs: SourceCosts; colourOf: ReturnType<typeof coloursOf> }>();
-
-/** Every source line's cost and colour. They are the whole program's, so that no filter changes a colour. */
-export function linksOf(listing: Listing) {
-  let links = programLinks.get(listing);
-  if (!links) {
-    const costs = costsBySource(listing.lines);
-    programLinks.set(listing, (links = { costs, colourOf: coloursOf(costs) }));
-  }
-  return links;
-}
+export const tint = (line: number, { rank }: SourceLink) =>
+  wholeLine(line, { className: `link-line link-colour-${(rank % colourCount) + 1}` });
 
 /** Reports the pointer and the cursor of an editor. Gives the function that stops it. */
 export function trackFocus(editor: Editor, originsAt: (line: number) => SourceLine[] | undefined): () => void {
@@ -70,7 +53,8 @@ export function trackFocus(editor: Editor, originsAt: (line: number) => SourceLi
     editor.onMouseMove(({ target }) => point(target.position?.lineNumber)),
     editor.onMouseLeave(() => point()),
     editor.onDidChangeCursorPosition(({ position, source }: MonacoEditor.ICursorPositionChangedEvent) => {
-      if (source !== 'model') useFocus.setState({ cursor: focusAt(position.lineNumber, 'cursor'), pointer: undefined });
+      if (!source.startsWith('model'))
+        useFocus.setState({ cursor: focusAt(position.lineNumber, 'cursor'), pointer: undefined });
     }),
   ];
   return () => {
@@ -81,19 +65,21 @@ export function trackFocus(editor: Editor, originsAt: (line: number) => SourceLi
 
 /** Marks the lines that belong to the focus, and scrolls to them when it came from the other editor. */
 export function showFocus(editor: Editor, linesOf: (focus: Focus) => number[]): () => void {
-  const collection = editor.createDecorationsCollection();
+  const ruler = editor.createDecorationsCollection();
+  let unmark: (() => void) | undefined;
   let timer: ReturnType<typeof setTimeout> | undefined;
   const show = (mayScroll: boolean) => {
     clearTimeout(timer);
     const focus = currentFocus(useFocus.getState());
     const lines = focus ? linesOf(focus) : [];
     const overviewRuler = { color: token('--accent'), position: 4 };
-    collection.set(
-      runsOf(lines).map(({ start, end }) => ({
-        range: { startLineNumber: start, startColumn: 1, endLineNumber: end, endColumn: 1 },
-        options: { isWholeLine: true, className: 'link-focus', overviewRuler },
-      })),
-    );
+    const gap = Math.floor((editor.getModel()?.getLineCount() ?? 0) / rulerMarks);
+    ruler.set(runsOf(lines, gap).map(({ start, end }) => wholeLines(start, end, { overviewRuler })));
+    unmark?.();
+    unmark = decorateVisible(editor, (visible) => {
+      const isVisible = new Set(visible);
+      return lines.filter((line) => isVisible.has(line)).map((line) => wholeLine(line, { className: 'link-focus' }));
+    });
     const [first] = lines;
     if (!mayScroll || first === undefined || focus?.from === editor) return;
     timer = setTimeout(
@@ -114,18 +100,19 @@ export function showFocus(editor: Editor, linesOf: (focus: Focus) => number[]): 
   return () => {
     clearTimeout(timer);
     unsubscribe();
-    collection.clear();
+    ruler.clear();
+    unmark?.();
   };
 }
 
 export const revealOrigin = (origin?: SourceLine) => origin && void revealPosition(origin);
 
 /** Links a listing's editor to the source. A double click or Enter goes to the line, in whichever file. */
-export function useListingLink(editor: Editor | undefined, { rows }: ListingView, costs: SourceCosts): void {
+export function useListingLink(editor: Editor | undefined, { origins, links }: Display): void {
   useEffect(() => {
     if (!editor) return undefined;
-    const rowAt = (line = 0): ListingLine | undefined => rows[line - 1];
-    const goToSource = () => revealOrigin(rowAt(editor.getPosition()?.lineNumber)?.origins?.[0]);
+    const originsAt = (line = 0) => valueAt(origins, line - 1);
+    const goToSource = () => revealOrigin(originsAt(editor.getPosition()?.lineNumber)?.[0]);
     const subscriptions = [
       editor.onMouseUp(({ event }) => event.detail === 2 && goToSource()),
       editor.onKeyDown((event) => {
@@ -136,21 +123,12 @@ export function useListingLink(editor: Editor | undefined, { rows }: ListingView
       }),
     ];
     const stops = [
-      trackFocus(editor, (line) => rowAt(line)?.origins),
-      showFocus(
-        editor,
-        ({ origins: [origin] }) =>
-          (origin &&
-            costs
-              .get(origin.file)
-              ?.get(origin.line)
-              ?.rows.map((row) => row + 1)) ??
-          [],
-      ),
+      trackFocus(editor, originsAt),
+      showFocus(editor, (focus) => linkAt(links, focus.origins[0])?.rows.map((row) => row + 1) ?? []),
     ];
     return () => {
       subscriptions.forEach((subscription) => subscription.dispose());
       stops.forEach((stop) => stop());
     };
-  }, [editor, rows, costs]);
+  }, [editor, origins, links]);
 }

@@ -1,7 +1,7 @@
-import { Fragment, useMemo } from 'react';
+import { Fragment } from 'react';
 import { formatCount, plural } from '../../core/format';
-import { categoryNames, type ListingLine } from '../../core/nvidia/listing';
-import { instructionMix } from '../../core/nvidia/listing-view';
+import { categoryNames } from '../../core/nvidia/listing';
+import type { Display } from '../../core/nvidia/listing-reader';
 import { fileName } from '../../core/pad/names';
 import { useDocuments } from '../api';
 import { currentFocus, revealOrigin, useFocus } from './link';
@@ -25,8 +25,7 @@ function InlineTrail() {
   );
 }
 
-export function ListingFooter({ rows }: { rows: ListingLine[] }) {
-  const mix = useMemo(() => instructionMix(rows), [rows]);
+export function ListingFooter({ mix }: Pick<Display, 'mix'>) {
   const total = mix.reduce((sum, { count }) => sum + count, 0);
   const share = (count: number) => `${Math.round((100 * count) / total) || '<1'}%`;
   return (

@@ -1,41 +1,40 @@
 import { Download, FileCode, Pin } from 'lucide-react';
-import { useCallback, useEffect, useMemo, useState } from 'react';
+import { useCallback, useEffect, useState } from 'react';
 import { offlineCaveat, sassCaveat } from '../../core/nvidia/assembler';
-import { linesOf, type Listing } from '../../core/nvidia/listing';
-import { costsBySource, viewOf } from '../../core/nvidia/listing-view';
+import type { AssemblyLanguage } from '../../core/nvidia/listing';
+import { valueAt } from '../../core/nvidia/row-values';
+import { linkAt, type SourceLinks } from '../../core/nvidia/source-links';
 import { runCommand, useDocuments } from '../api';
 import { IconButton, PanelBar, Stale } from '../ui';
+import { type Editor, wholeLine } from './decorations';
 import { useNeed } from './follow';
 import { KernelPicker, useKernelFilter } from './kernel-picker';
-import { linksOf, useFocus, useListingLink } from './link';
+import { tint, useFocus, useListingLink } from './link';
 import { ListingFooter } from './listing-footer';
 import { LiveRegisters } from './live-registers';
+import { useHeld } from './reader';
+import { type Shown, useShown } from './shown';
 import { SourceGutter } from './source-gutter';
-import { chooseKernel, type Compilation, languageNames, useAssembly, useAssemblySettings } from './store';
-import { type Editor, Viewer, wholeLine } from './viewer';
+import { chooseKernel, type Compilation, languageNames, ptxOf, useAssembly, useAssemblySettings } from './store';
+import { Viewer } from './viewer';
 import { MissingTools, WithCompilation, Working } from './with-compilation';
 
 /** Moving the source's cursor into another kernel shows that kernel. */
-function useKernelAtCursor({ build }: Compilation, listing: Listing, shown: string | undefined): void {
+function useKernelAtCursor(links: SourceLinks, shown: string | undefined): void {
   useEffect(
     () =>
       useFocus.subscribe(({ cursor }, before) => {
-        const [at] = cursor?.origins ?? [];
-        if (!at || shown === undefined || cursor === before.cursor) return;
-        const reaches = (kernel: string) =>
-          linesOf(listing, kernel).some(({ origins }) =>
-            origins?.some(({ file, line }) => line === at.line && file === at.file),
-          );
-        const kernel = [shown, ...build.kernels.map(({ name }) => name)].find(reaches);
-        if (kernel !== undefined && kernel !== shown) chooseKernel(kernel);
+        const kernels = linkAt(links, cursor?.origins[0])?.kernels ?? [];
+        if (cursor !== before.cursor && shown !== undefined && kernels.length > 0 && !kernels.includes(shown))
+          chooseKernel(kernels[0]);
       }),
-    [build, listing, shown],
+    [links, shown],
   );
 }
 
-function Caveat({ compilation, listing }: { compilation: Compilation; listing: Listing }) {
+function Caveat({ compilation, language }: { compilation: Compilation; language: AssemblyLanguage }) {
   const { compiler, arch, linked } = compilation;
-  const isSass = listing.language === 'sass';
+  const isSass = language === 'sass';
   if (compiler === 'offline')
     return (
       <p className="caveat truncate" title={`${offlineCaveat} ${isSass ? sassCaveat(compiler) : ''}`}>
@@ -46,38 +45,64 @@ function Caveat({ compilation, listing }: { compilation: Compilation; listing: L
   return text ? <p className="caveat">{text}</p> : null;
 }
 
-function LinkedListing({ compilation, listing }: { compilation: Compilation; listing: Listing }) {
-  const name = languageNames[listing.language];
-  const raw = useAssemblySettings((settings) => settings.raw);
-  const kernel = useKernelFilter(compilation);
+function LinkedListing({ shown, file }: { shown: Shown; file: string }) {
+  const { language, kernel } = shown.question;
+  const { origins, operations, liveRegisters, links, pressure, mix } = shown.answer;
   const activeFile = useDocuments(({ active }) => active);
-  const isPinned = useAssembly(({ pinned }) => pinned?.build === compilation.build);
   const [editor, setEditor] = useState<Editor>();
-
-  const view = useMemo(() => viewOf(listing, { kernel, raw }), [listing, kernel, raw]);
-  const shownCosts = useMemo(() => costsBySource(view.rows), [view]);
-  const { colourOf } = linksOf(listing);
-  useListingLink(editor, view, shownCosts);
-  useKernelAtCursor(compilation, listing, kernel);
+  useListingLink(editor, shown.answer);
+  useKernelAtCursor(links, kernel);
 
   const decorate = useCallback(
     (row: number) => {
-      const { origins = [], operation } = view.rows[row] ?? {};
-      const origin = origins.find(({ file }) => file === activeFile) ?? origins[0];
+      const chain = valueAt(origins, row) ?? [];
+      const link = linkAt(links, chain.find((origin) => origin.file === activeFile) ?? chain[0]);
+      const spills = valueAt(operations, row)?.marks.includes('spill');
       return [
-        ...(origin ? [wholeLine(row + 1, { className: `link-line ${colourOf(origin)}` })] : []),
-        ...(operation?.marks.includes('spill') ? [wholeLine(row + 1, { marginClassName: 'spill-margin' })] : []),
+        ...(link ? [tint(row + 1, link)] : []),
+        ...(spills ? [wholeLine(row + 1, { marginClassName: 'spill-margin' })] : []),
       ];
     },
-    [view, colourOf, activeFile],
+    [origins, operations, links, activeFile],
   );
-  const liveCount = useCallback((row: number) => String(view.rows[row]?.liveRegisters ?? ''), [view]);
+  const liveCount = useCallback((row: number) => String(valueAt(liveRegisters, row) ?? ''), [liveRegisters]);
   const goTo = (row: number) => {
     editor?.setPosition({ lineNumber: row + 1, column: 1 });
     editor?.revealLineInCenter(row + 1);
     editor?.focus();
   };
 
+  return (
+    <>
+      <LiveRegisters profile={pressure} onGoTo={goTo} />
+      <Viewer
+        label={languageNames[language]}
+        shown={shown}
+        file={file}
+        decorate={decorate}
+        margin={language === 'sass' ? liveCount : undefined}
+        onEditor={setEditor}
+      />
+      <ListingFooter mix={mix} />
+    </>
+  );
+}
+
+interface ListingProps {
+  compilation: Compilation;
+  language: AssemblyLanguage;
+  code: string;
+  /** A newer build's is on its way. */
+  isBehind?: boolean;
+}
+
+function Listing({ compilation, language, code, isBehind = false }: ListingProps) {
+  const name = languageNames[language];
+  const raw = useAssemblySettings((settings) => settings.raw);
+  const isPinned = useAssembly(({ pinned }) => pinned?.build === compilation.build);
+  const { shown, isLate } = useShown({ language, code, kernel: useKernelFilter(compilation), raw });
+  // Line information changes no instruction, so the wait for it dims nothing.
+  const isOld = isBehind || (isLate && shown?.question.code !== compilation.ptx);
   return (
     <>
       <PanelBar>
@@ -98,45 +123,41 @@ function LinkedListing({ compilation, listing }: { compilation: Compilation; lis
           <IconButton
             icon={Download}
             label={`Save this ${name}`}
-            onClick={() => runCommand(`nvidia.save.${listing.language}`)}
+            onClick={() => runCommand(`nvidia.save.${language}`)}
           />
         </span>
       </PanelBar>
-      <Caveat compilation={compilation} listing={listing} />
-      <LiveRegisters rows={view.rows} onGoTo={goTo} />
-      <Viewer
-        label={name}
-        view={view}
-        subject={`${compilation.job.file} ${kernel} ${raw}`}
-        decorate={decorate}
-        margin={listing.language === 'sass' ? liveCount : undefined}
-        onEditor={setEditor}
-      />
-      <ListingFooter rows={view.rows} />
-      <SourceGutter listing={listing} shownCosts={shownCosts} />
+      <Caveat compilation={compilation} language={language} />
+      {shown ? (
+        <Stale stale={isOld}>
+          <LinkedListing shown={shown} file={compilation.job.file} />
+          <SourceGutter
+            language={language}
+            links={shown.answer.links}
+            isLinked={compilation.linked !== undefined && !isBehind && !isLate}
+          />
+        </Stale>
+      ) : (
+        <Working title={`Reading the ${name}…`} />
+      )}
     </>
   );
 }
 
 export const PtxPanel = () => (
   <WithCompilation>
-    {(compilation) => <LinkedListing compilation={compilation} listing={compilation.listing} />}
+    {(compilation) => <Listing compilation={compilation} language="ptx" code={ptxOf(compilation)} />}
   </WithCompilation>
 );
 
 /** The last listing stays, dimmed, while the next build is disassembled. */
 function SassListing({ compilation }: { compilation: Compilation }) {
   useNeed('sass');
-  const [shown, setShown] = useState(compilation);
-  if (compilation.sass && compilation !== shown) setShown(compilation);
-  const { sass } = shown;
+  const held = useHeld(compilation, compilation.sass !== undefined);
+  const { sass } = held;
   if (!sass) return <Working title="Disassembling…" />;
   if (sass.status !== 'ok') return <MissingTools title="There is no SASS" failures={[sass]} />;
-  return (
-    <Stale stale={shown !== compilation}>
-      <LinkedListing compilation={shown} listing={sass.listing} />
-    </Stale>
-  );
+  return <Listing compilation={held} language="sass" code={sass.sass} isBehind={held !== compilation} />;
 }
 
 export const SassPanel = () => (

@@ -1,12 +1,7 @@
-import { useMemo } from 'react';
-import type { ListingLine } from '../../core/nvidia/listing';
-import { pressureProfile } from '../../core/nvidia/listing-view';
-
-const columns = 240;
+import type { Display } from '../../core/nvidia/listing-reader';
 
 /** Live registers from the first instruction to the last, with spills marked. A click goes to that place. */
-export function LiveRegisters({ rows, onGoTo }: { rows: ListingLine[]; onGoTo: (row: number) => void }) {
-  const profile = useMemo(() => pressureProfile(rows, columns), [rows]);
+export function LiveRegisters({ profile, onGoTo }: { profile: Display['pressure']; onGoTo: (row: number) => void }) {
   const peak = profile.reduce((most, part) => (part.live > most.live ? part : most), {
     row: 0,
     live: 0,

@@ -1,13 +1,15 @@
-import { useEffect, useId, useMemo, useState } from 'react';
+import { useEffect, useId, useState } from 'react';
 import { createPortal } from 'react-dom';
 import { create } from 'zustand';
 import { plural } from '../../core/format';
-import { type Listing, type Mark, markNames, type SourceLine } from '../../core/nvidia/listing';
-import type { LineCost, SourceCosts } from '../../core/nvidia/listing-view';
+import { type AssemblyLanguage, type Mark, markNames } from '../../core/nvidia/listing';
+import type { LineCost } from '../../core/nvidia/listing-view';
+import type { SourceLinks } from '../../core/nvidia/source-links';
 import { pathOf, useDocuments, useSourceEditor, viewerOptions } from '../api';
-import { linksOf, showFocus, trackFocus } from './link';
+import type { Editor } from './decorations';
+import { showFocus, tint, trackFocus } from './link';
+import { useHeld } from './reader';
 import { languageNames, useIsStale } from './store';
-import { type Editor, wholeLine } from './viewer';
 
 const markLetters: Record<Mark, string> = {
   global: 'G',
@@ -22,9 +24,10 @@ const markLetters: Record<Mark, string> = {
 const gutterCharacters = 6;
 
 interface GutterProps {
-  language: string;
-  costs: SourceCosts;
-  colourOf: (origin: SourceLine) => string | undefined;
+  language: AssemblyLanguage;
+  links: SourceLinks;
+  /** False while the newest build's links are on their way. The last ones stay meanwhile. */
+  isLinked: boolean;
 }
 
 interface Row {
@@ -34,14 +37,14 @@ interface Row {
 }
 
 /** Colours the source and reports its visible rows. Decorations carry each line's cost through later edits. */
-function attach(editor: Editor, { costs, colourOf }: GutterProps, onRows: (rows: Row[]) => void): () => void {
+function attach(editor: Editor, links: SourceLinks, onRows: (rows: Row[]) => void): () => void {
   const model = editor.getModel();
   const file = model && pathOf(model);
   if (!model || !file) return () => {};
-  const lines = [...(costs.get(file) ?? [])].filter(([line]) => line <= model.getLineCount());
+  const lines = [...(links.get(file) ?? [])].filter(([line]) => line <= model.getLineCount());
   const ids = model.deltaDecorations(
     [],
-    lines.map(([line]) => wholeLine(line, { className: `link-line ${colourOf({ file, line })}` })),
+    lines.map(([line, link]) => tint(line, link)),
   );
   const entryOf = new Map(ids.map((id, index) => [id, lines[index]]));
   const idOf = new Map(lines.map(([line], index) => [line, ids[index]]));
@@ -104,7 +107,7 @@ function attach(editor: Editor, { costs, colourOf }: GutterProps, onRows: (rows:
   };
 }
 
-function Gutter({ editor, language, costs, colourOf }: GutterProps & { editor: Editor }) {
+function Gutter({ editor, language, links: newest, isLinked }: GutterProps & { editor: Editor }) {
   const activeFile = useDocuments(({ active }) => active);
   const [host] = useState(() => Object.assign(document.createElement('div'), { className: 'cost-gutter' }));
   const [rows, setRows] = useState<Row[]>([]);
@@ -122,19 +125,15 @@ function Gutter({ editor, language, costs, colourOf }: GutterProps & { editor: E
   }, [editor, host, activeFile]);
 
   // An edit that is undone brings the same build back, and the lines must be found again.
-  const isStale = useIsStale();
-  const version = editor.getModel()?.getVersionId();
-  const [builtVersion, setBuiltVersion] = useState(version);
-  if (!isStale && version !== builtVersion) setBuiltVersion(version);
-  useEffect(
-    () => attach(editor, { language, costs, colourOf }, setRows),
-    [editor, activeFile, builtVersion, language, costs, colourOf],
-  );
+  const isCurrent = !useIsStale() && isLinked;
+  const builtVersion = useHeld(editor.getModel()?.getVersionId(), isCurrent);
+  const links = useHeld(newest, isCurrent);
+  useEffect(() => attach(editor, links, setRows), [editor, activeFile, builtVersion, links]);
 
   const content = rows.map(({ line, top, cost }) => {
     const marks = (Object.keys(markNames) as Mark[]).filter((mark) => cost.marks[mark]);
     const title = [
-      plural(cost.instructions, `${language} instruction`),
+      plural(cost.instructions, `${languageNames[language]} instruction`),
       ...marks.map((mark) => `${markNames[mark]}: ${cost.marks[mark]}`),
     ].join('\n');
     return (
@@ -162,14 +161,7 @@ function Gutter({ editor, language, costs, colourOf }: GutterProps & { editor: E
 const useClaims = create<string[]>(() => []);
 
 /** Colours, counts and marks in the source editor. Of two visible listings, the one shown last has the gutter. */
-export function SourceGutter({ listing, shownCosts }: { listing: Listing; shownCosts?: SourceCosts }) {
-  const { costs: programCosts, colourOf } = linksOf(listing);
-  // A line that several kernels inline shows what it costs the one on screen.
-  const costs = useMemo(
-    () =>
-      new Map([...programCosts].map(([file, lines]) => [file, new Map([...lines, ...(shownCosts?.get(file) ?? [])])])),
-    [programCosts, shownCosts],
-  );
+export function SourceGutter(props: GutterProps) {
   const editor = useSourceEditor((state) => state.editor);
   const id = useId();
   const isOwner = useClaims((claims) => claims.at(-1) === id);
@@ -177,7 +169,5 @@ export function SourceGutter({ listing, shownCosts }: { listing: Listing; shownC
     useClaims.setState((claims) => [...claims, id], true);
     return () => useClaims.setState((claims) => claims.filter((other) => other !== id), true);
   }, [id]);
-  return editor && isOwner ? (
-    <Gutter editor={editor} language={languageNames[listing.language]} costs={costs} colourOf={colourOf} />
-  ) : null;
+  return editor && isOwner ? <Gutter editor={editor} {...props} /> : null;
 }

@@ -4,7 +4,7 @@ import type { Job } from '../../core/contract/job';
 import type { OfflineTargets } from '../../core/contract/nvidia';
 import type { Device } from '../../core/device/device';
 import { traitsOf } from '../../core/device/traits';
-import type { AssemblyLanguage, Listing } from '../../core/nvidia/listing';
+import type { AssemblyLanguage } from '../../core/nvidia/listing';
 import type { Failure, Outcome } from '../../core/outcome';
 import type { LaunchForm } from '../../core/plan/form';
 import { createSetting, type Session, useSession } from '../api';
@@ -17,16 +17,20 @@ export interface Compilation extends NonNullable<BuildReport['nvidia']> {
   job: Job;
   /** The offline target's own plan, for when no device has made one. */
   form?: LaunchForm;
-  listing: Listing;
-  /** The PTX with line information, or why there is none. `listing` then comes from it. */
+  /** The PTX with line information, or why there is none. */
   linked?: Outcome<{ ptx: string }>;
-  sass?: Outcome<{ listing: Listing }>;
+  sass?: Outcome<{ sass: string }>;
 }
+
+/** The PTX to read: with line information, once that has come. */
+export const ptxOf = ({ linked, ptx }: Compilation) => (linked?.status === 'ok' ? linked.ptx : ptx);
+
+export const sassOf = ({ sass }: Compilation) => (sass?.status === 'ok' ? sass.sass : undefined);
 
 interface Assembly {
   /** The last that succeeded. */
   current?: Compilation;
-  pinned?: Compilation & { form?: LaunchForm };
+  pinned?: Compilation;
   /** Why the newest offline build gave nothing. */
   failure?: Failure;
   /** The offline build is older than the session's. */

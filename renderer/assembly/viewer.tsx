@@ -1,17 +1,11 @@
 import type { editor as MonacoEditor } from 'monaco-editor/editor/editor.api.js';
 import { useEffect, useRef, useState } from 'react';
 import { decodeFloat, floatLiteral } from '../../core/nvidia/help';
-import type { ListingView } from '../../core/nvidia/listing-view';
+import { changedSpan } from '../../core/nvidia/changed-span';
 import { loadMonaco, viewerOptions } from '../api';
-import { registerAssemblyLanguages, viewOfModel } from './languages';
-
-export type Editor = MonacoEditor.IStandaloneCodeEditor;
-export type Decoration = MonacoEditor.IModelDeltaDecoration;
-
-export const wholeLine = (line: number, options: MonacoEditor.IModelDecorationOptions): Decoration => ({
-  range: { startLineNumber: line, startColumn: 1, endLineNumber: line, endColumn: 1 },
-  options: { isWholeLine: true, ...options },
-});
+import { type Decoration, decorateVisible, type Editor } from './decorations';
+import { registerAssemblyLanguages, shownIn } from './languages';
+import type { Shown } from './shown';
 
 function decodedFloats(text: string, line: number): Decoration[] {
   return [...text.matchAll(floatLiteral)].map(({ 0: literal, index }) => ({
@@ -25,49 +19,36 @@ function decodedFloats(text: string, line: number): Decoration[] {
   }));
 }
 
-/** Decorates only the lines on screen, so that the cost does not grow with the listing. */
-function decorateVisible(editor: Editor, decorate: (row: number) => Decoration[]): () => void {
-  const collection = editor.createDecorationsCollection();
-  let shown = '';
-  const update = () => {
-    const ranges = editor.getVisibleRanges();
-    if (ranges.join() === shown) return;
-    shown = ranges.join();
-    const model = editor.getModel();
-    const lines = ranges.flatMap(({ startLineNumber: start, endLineNumber: end }) => {
-      const [first, last] = [Math.max(1, start - 1), Math.min(model?.getLineCount() ?? 0, end + 1)];
-      return Array.from({ length: last - first + 1 }, (_, index) => first + index);
-    });
-    collection.set(
-      [...new Set(lines)].flatMap((line) => [
-        ...decorate(line - 1),
-        ...decodedFloats(model?.getLineContent(line) ?? '', line),
-      ]),
-    );
+/** Past this, Monaco takes a new text sooner than an edit. */
+const largestEditCharacters = 20_000;
+
+/** An edit to a kernel usually changes a few lines, and only those need be drawn again. */
+function replaceText(model: MonacoEditor.ITextModel, before: string, after: string): void {
+  const { start, removed, inserted } = changedSpan(before, after);
+  // Offsets in a model with Windows' line ends are not those in the text.
+  if (
+    model.getValueLength() !== before.length ||
+    !before.includes('\n') ||
+    removed + inserted.length > largestEditCharacters
+  )
+    return model.setValue(after);
+  const [from, to] = [model.getPositionAt(start), model.getPositionAt(start + removed)];
+  const range = {
+    startLineNumber: from.lineNumber,
+    startColumn: from.column,
+    endLineNumber: to.lineNumber,
+    endColumn: to.column,
   };
-  // Monaco does not allow decorations to change inside its own events.
-  const soon = () => queueMicrotask(() => isLive && update());
-  let isLive = true;
-  const subscriptions = [
-    editor.onDidScrollChange(soon),
-    editor.onDidLayoutChange(soon),
-    editor.onDidChangeHiddenAreas(soon),
-  ];
-  update();
-  return () => {
-    isLive = false;
-    subscriptions.forEach((subscription) => subscription.dispose());
-    collection.clear();
-  };
+  model.applyEdits([{ range, text: inserted }]);
 }
 
-interface ViewerProps {
+export interface ViewerProps {
   label: string;
-  view: ListingView;
-  /** Scrolling starts afresh when this changes. A new build of the same code keeps the place. */
-  subject: string;
+  shown: Shown;
+  /** Each file, kernel and language has its own place. A new build of the same code keeps it. */
+  file?: string;
   /** Keep these two stable. */
-  decorate: (row: number) => Decoration[];
+  decorate?: (row: number) => Decoration[];
   margin?: (row: number) => string;
   onEditor?: (editor: Editor | undefined) => void;
 }
@@ -75,10 +56,11 @@ interface ViewerProps {
 const scrollTops = new Map<string, number>();
 
 /** A read-only editor for a listing. */
-export function Viewer({ label, view, subject, decorate, margin, onEditor }: ViewerProps) {
+export function Viewer({ label, shown, file, decorate, margin, onEditor }: ViewerProps) {
   const element = useRef<HTMLDivElement>(null);
   const [editor, setEditor] = useState<Editor>();
-  const { language, text } = view;
+  const { language, kernel, raw } = shown.question;
+  const place = JSON.stringify([label, file, language, kernel, raw]);
 
   useEffect(() => {
     const mounted = loadMonaco().then((monaco) => {
@@ -94,7 +76,6 @@ export function Viewer({ label, view, subject, decorate, margin, onEditor }: Vie
         lineDecorationsWidth: 0,
         renderLineHighlight: 'none',
         guides: { indentation: false },
-        unicodeHighlight: { ambiguousCharacters: false },
         matchBrackets: 'never',
       });
       setEditor(created);
@@ -109,16 +90,22 @@ export function Viewer({ label, view, subject, decorate, margin, onEditor }: Vie
   useEffect(() => {
     const model = editor?.getModel();
     if (!editor || !model) return undefined;
-    const place = `${label} ${subject}`;
-    viewOfModel.set(model, view);
-    if (model.getValueLength() !== text.length || model.getValue() !== text) model.setValue(text);
+    const before = shownIn.get(model)?.answer.text ?? '';
+    shownIn.set(model, shown);
+    if (before !== shown.answer.text) replaceText(model, before, shown.answer.text);
     editor.setScrollTop(scrollTops.get(place) ?? 0);
     const subscription = editor.onDidScrollChange(({ scrollTop }) => scrollTops.set(place, scrollTop));
     return () => subscription.dispose();
-  }, [editor, view, text, label, subject]);
+  }, [editor, shown, place]);
 
   useEffect(() => editor?.updateOptions({ lineNumbers: margin ? (line) => margin(line - 1) : 'on' }), [editor, margin]);
-  useEffect(() => editor && decorateVisible(editor, decorate), [editor, decorate, view]);
+  useEffect(() => {
+    const model = editor?.getModel();
+    if (!editor || !model) return undefined;
+    return decorateVisible(editor, (lines) =>
+      lines.flatMap((line) => [...(decorate?.(line - 1) ?? []), ...decodedFloats(model.getLineContent(line), line)]),
+    );
+  }, [editor, decorate, shown]);
   useEffect(() => onEditor?.(editor), [editor, onEditor]);
 
   return <div ref={element} className="assembly-viewer" />;

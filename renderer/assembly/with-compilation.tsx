@@ -2,6 +2,7 @@ import { Binary, Cpu, Download, LoaderCircle, SquareFunction } from 'lucide-reac
 import { type ReactNode, useMemo, useState } from 'react';
 import { findArchitecture } from '../../core/nvidia/architectures';
 import { offlineCaveat, offlineName } from '../../core/nvidia/assembler';
+import { hasFunctions } from '../../core/nvidia/ptx-text';
 import type { Failure } from '../../core/outcome';
 import { announceFailure, copyText, NoResult, revealPosition, useSession, workbench } from '../api';
 import { Button, Empty, Notice, PanelBar, Select, Stale } from '../ui';
@@ -125,7 +126,7 @@ export function WithCompilation({ children }: { children: (compilation: Compilat
   // Becoming stale, or busy, must not redraw the listing.
   const content = useMemo(() => current && children(current), [current, children]);
 
-  if (current?.build.kernels.length === 0 && current.listing.functions.length === 0) return <NoKernel />;
+  if (current?.build.kernels.length === 0 && !hasFunctions(current.ptx)) return <NoKernel />;
   if (current)
     return (
       <>

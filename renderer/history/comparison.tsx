@@ -1,16 +1,17 @@
 import { X } from 'lucide-react';
 import { useMemo, useState } from 'react';
 import { formatBytes, formatDuration, plural } from '../../core/format';
-import { diffPtx, diffTexts } from '../../core/history/compare';
+import { diffTexts } from '../../core/history/compare';
 import { mostOf } from '../../core/history/entry';
 import { differenceText } from '../../core/measure/agreement';
 import { verdictText } from '../../core/measure/verdict';
+import { changeSigns } from '../../core/nvidia/diff';
+import { PlainListing } from '../assembly/plain-listing';
 import { Badge, classes, Empty, IconButton, Segmented, VirtualList } from '../ui';
 import { type Compared, useHistory } from './store';
 import { whenText } from './when';
 
 const tones = { faster: 'success', slower: 'danger', 'no-clear-difference': 'neutral' } as const;
-const signs = { added: '+', removed: '−', same: '', skipped: '⋯' };
 
 const figures = [
   { label: 'Registers', key: 'registers', format: String },
@@ -69,28 +70,33 @@ function Summary({ compared: { before, after, outcome } }: { compared: Compared 
   );
 }
 
-function Differences({ compared: { before, after }, of }: { compared: Compared; of: 'Source' | 'PTX' }) {
-  const rows = useMemo(
-    () => (of === 'PTX' ? diffPtx : diffTexts)(before.contents, after.contents),
-    [before, after, of],
-  );
-  if (!rows) return <Empty title="There is no PTX">Only runs on an NVIDIA device have it.</Empty>;
-  if (rows.length === 0)
-    return <Empty title={of === 'PTX' ? 'The PTX is the same' : 'The sources and the pad are the same'} />;
+function PtxDifferences({ compared: { before, after } }: { compared: Compared }) {
+  const [earlierCode, code] = [before.contents.ptx, after.contents.ptx];
+  if (earlierCode === undefined || code === undefined)
+    return <Empty title="There is no PTX">Only runs on an NVIDIA device have it.</Empty>;
+  return <PlainListing label="PTX differences" code={code} earlierCode={earlierCode} />;
+}
+
+function SourceDifferences({ compared: { before, after } }: { compared: Compared }) {
+  const rows = useMemo(() => diffTexts(before.contents, after.contents), [before, after]);
+  if (rows.length === 0) return <Empty title="The sources and the pad are the same" />;
   const row = (index: number) => {
     const { change: kind = 'same', text } = rows[index] ?? {};
     return (
       <div className={`history-line mono is-${kind}`}>
-        <span>{signs[kind]}</span>
+        <span>{changeSigns[kind]}</span>
         {text}
       </div>
     );
   };
-  return <VirtualList label={`${of} differences`} count={rows.length} rowHeight={18} row={row} />;
+  return <VirtualList label="Source differences" count={rows.length} rowHeight={18} row={row} />;
 }
 
+const views = { Summary, Source: SourceDifferences, PTX: PtxDifferences };
+
 export function Comparison({ compared }: { compared: Compared }) {
-  const [view, setView] = useState<'Summary' | 'Source' | 'PTX'>('Summary');
+  const [view, setView] = useState<keyof typeof views>('Summary');
+  const View = views[view];
   return (
     <div className="history-comparison fill" role="group" aria-label="Comparison">
       <div className="row">
@@ -104,7 +110,7 @@ export function Comparison({ compared }: { compared: Compared }) {
           onClick={() => useHistory.setState({ compared: undefined })}
         />
       </div>
-      {view === 'Summary' ? <Summary compared={compared} /> : <Differences compared={compared} of={view} />}
+      <View compared={compared} />
     </div>
   );
 }

@@ -1,15 +1,18 @@
 import { useEffect, useMemo } from 'react';
 import { useShallow } from 'zustand/react/shallow';
-import { type Advice, adviceFor } from '../../core/nvidia/advice';
+import { type Advice, checkAgainstSource } from '../../core/nvidia/advice';
 import type { SourceLine } from '../../core/nvidia/listing';
 import { spillBytes } from '../../core/nvidia/sweep';
 import { fileName } from '../../core/pad/names';
 import { FixButtons, loadModel, loadMonaco, modelOf, revealPosition, useDocuments } from '../api';
 import { useNeed } from '../assembly/follow';
-import type { Compilation } from '../assembly/store';
-import { Section, ToneIcon } from '../ui';
+import { readerOf, useAnswer, useHeld } from '../assembly/reader';
+import { type Compilation, ptxOf, sassOf } from '../assembly/store';
+import { Section, ToneIcon, useLasting } from '../ui';
 
 const markerOwner = 'nvidia-advice';
+/** One list for the usual case, in which a new build need not touch the editor's markers. */
+const noAdvice: Advice[] = [];
 
 /** Reads headers that have advice and no tab, since a line's text can rule advice out or give it a fix. */
 function useSourcesOf(advice: Advice[]): void {
@@ -47,25 +50,32 @@ function useMarkers(advice: Advice[]): void {
   }, [advice, activeFile]);
 }
 
-export function AdviceSection({ compilation, kernel }: { compilation: Compilation; kernel: string }) {
-  const { build, listing, sass } = compilation;
+function askAdvice(compilation: Compilation) {
+  const [ptx, sass] = [ptxOf(compilation), sassOf(compilation)];
+  return readerOf(ptx.length + (sass?.length ?? 0)).advice({ kernels: compilation.build.kernels, ptx, sass });
+}
+
+function useAdvice(compilation: Compilation): Advice[] {
   useNeed(
     'sass',
-    build.kernels.some(({ resources }) => resources && spillBytes(resources) > 0),
+    compilation.build.kernels.some(({ resources }) => resources && spillBytes(resources) > 0),
   );
+  // Advice without its lines would flash by, so the last stays unless the lines are slow to come.
+  const isSlow = useLasting(!compilation.linked);
+  const found = useAnswer(useHeld(compilation, isSlow || compilation.linked !== undefined), askAdvice);
   const models = useDocuments(useShallow(({ documents }) => Object.values(documents).map(({ model }) => model)));
-  const advice = useMemo(() => {
+  return useMemo(() => {
     function lineText({ file, line }: SourceLine) {
       const model = models.find((other) => other === modelOf(file));
       return model && line <= model.getLineCount() ? model.getLineContent(line) : undefined;
     }
-    return adviceFor({
-      kernels: build.kernels,
-      ptx: listing,
-      sass: sass?.status === 'ok' ? sass.listing : undefined,
-      lineText,
-    });
-  }, [build, listing, sass, models]);
+    const advice = checkAgainstSource(found?.answer ?? [], lineText);
+    return advice.length > 0 ? advice : noAdvice;
+  }, [found, models]);
+}
+
+export function AdviceSection({ compilation, kernel }: { compilation: Compilation; kernel: string }) {
+  const advice = useAdvice(compilation);
   useSourcesOf(advice);
   useMarkers(advice);
   const shown = advice.filter((item) => item.kernel === kernel);

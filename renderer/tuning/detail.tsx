@@ -6,10 +6,10 @@ import type { TuneResult, TuneSetup } from '../../core/tune/report';
 import { Space } from '../../core/tune/space';
 import { plotByName } from '../../core/tune/view';
 import { workbench } from '../api';
+import { PlainListing } from '../assembly/plain-listing';
 import { Button, Empty, Notice, Segmented, Select } from '../ui';
 import { Chart, type ChartOptions } from '../ui/chart';
 import { logAxis, logScale } from '../ui/log-scale';
-import { TextViewer } from '../ui/text-viewer';
 import { adopt, useTuning } from './store';
 
 const mostLabels = 10;
@@ -59,7 +59,7 @@ function Ptx({ setup, result }: { setup: TuneSetup; result: TuneResult }) {
   if (built?.result !== result) return <Empty icon={LoaderCircle} title="Building…" />;
   const { report } = built;
   const ptx = report.build?.nvidia?.ptx;
-  if (ptx) return <TextViewer label="The configuration's PTX" language="ptx" text={ptx} />;
+  if (ptx) return <PlainListing label="The configuration's PTX" code={ptx} />;
   return <Empty title="There is no PTX">{report.status !== 'ok' && report.message}</Empty>;
 }
 

@@ -66,6 +66,7 @@ await Promise.all([
     ...forPage,
     entryPoints: {
       'editor.worker': 'monaco-editor/editor/editor.worker.js',
+      'listing.worker': 'renderer/assembly/listing.worker.ts',
       'json.worker': 'monaco-editor/languages/features/json/json.worker.js',
     },
   }),

@@ -93,7 +93,7 @@ test('on NVIDIA each configuration has its registers and its PTX', async () => {
   const panel = await app.panel('Tuning');
   await expect(panel.getByRole('columnheader', { name: 'Occupancy' })).toBeVisible();
   await panel.getByText('PTX', { exact: true }).click();
-  await expect(panel.locator('.view-lines')).toContainText('NVIDIA');
+  await expect(panel.locator('.view-lines')).toContainText('.entry');
   await app.screenshot('tuning-ptx');
 });
 

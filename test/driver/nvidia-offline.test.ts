@@ -255,3 +255,20 @@ describe('the command line', () => {
     expect(unknown.json.message).toContain('unknown');
   });
 });
+
+test('a long program, whose text is rewritten in another process, keeps its inlining and its live registers', async () => {
+  const job = jobFor(`#define TEN(x) x x x x x x x x x x
+static uint mix(uint v) { return v * 7 ^ v >> 3; }
+kernel void k(global uint *a) {
+  uint v = a[0];
+  TEN(TEN(TEN(v = mix(v); v = mix(v);)))
+  a[0] = v;
+}`);
+  const { build: built, linkedPtx } = await build(job);
+  expect(built.kernels[0].args[0].name).toBe('a');
+  expect(built.nvidia.ptx).not.toMatch(/\.loc\s/);
+  const costs = costsBySource(parsePtx(linkedPtx).lines).get(job.file);
+  expect([costs.get(2).instructions, costs.get(5).instructions]).toEqual([6000, 6000]);
+  const { sass } = await workbench.disassemble({ ptx: linkedPtx, arch: 'sm_90' });
+  expect(sass.match(/\/\/ live \d+/g).length).toBeGreaterThan(4000);
+});

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { architectureNames } from '../../../core/nvidia/architectures';
+import { architectureNames, findArchitecture } from '../../../core/nvidia/architectures';
 import { largestGroup, occupancy } from '../../../core/nvidia/occupancy';
 import { fixtureBytes } from './recorded';
 
@@ -43,4 +43,14 @@ test('a group is active exactly when it is no larger than the largest', () => {
     }),
     { seed: 1, numRuns: 2000 },
   );
+});
+
+test.each([
+  ['sm_50', { maxWarps: 64, maxGroups: 32, localBytes: 65_536, maxGroupRegisters: 65_536 }],
+  ['sm_52', { maxWarps: 64, maxGroups: 32, localBytes: 98_304, maxGroupRegisters: 65_536 }],
+  ['sm_53', { maxWarps: 64, maxGroups: 32, localBytes: 65_536, maxGroupRegisters: 32_768 }],
+  ['sm_72', { maxWarps: 64, maxGroups: 32, localBytes: 98_304, maxGroupRegisters: 65_536 }],
+  ['sm_101', { ...findArchitecture('sm_110'), name: 'sm_101', maxGroups: 24, localBytes: 233_472 }],
+])('%s, which the recorded answers leave out, has its published limits', (arch, limits) => {
+  expect(findArchitecture(arch)).toMatchObject(limits);
 });

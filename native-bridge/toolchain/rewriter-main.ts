@@ -1,0 +1,4 @@
+import { serveParent } from '../supervisor/serve';
+import { createRewriter } from './rewriter';
+
+serveParent(createRewriter);

@@ -1,0 +1,119 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Page } from 'playwright-core';
+import { type Bench, writeFile } from '../bench';
+import { idle, openWindow, replaceText } from '../window';
+
+/** Only NVIDIA's compilers get the long form. Each line of `mix` becomes tens of thousands of scattered instructions. */
+const source = (last: number) => `#if defined(__NVPTX__) || defined(__NV_CL_C_VERSION)
+#define TEN(x) x x x x x x x x x x
+#else
+#define TEN(x) x
+#endif
+static inline __attribute__((always_inline)) uint2 mix(uint2 v) {
+  v.x += v.y ^ 0x9e37; v.y ^= v.x >> 3;
+  v.x *= v.y | 1; v.y += v.x >> 7;
+  v.x ^= v.y << 5;
+  return v;
+}
+kernel void k(global uint2 *data) {
+  uint2 v = data[0] + ${last};
+  TEN(TEN(TEN(TEN(v = mix(v);))))
+  data[0] = v * ${last};
+}
+`;
+
+const patiently = { timeout: 90_000 };
+
+/** The longest frame, and the longest wait for Electron's main thread, through which every key and wheel turn passes. */
+async function stallsDuring(page: Page, act: () => Promise<unknown>) {
+  const watch = await page.evaluateHandle(() => {
+    const state = { frameMs: 0, lastMs: performance.now(), isOver: false };
+    requestAnimationFrame(function onFrame() {
+      state.frameMs = Math.max(state.frameMs, performance.now() - state.lastMs);
+      state.lastMs = performance.now();
+      if (!state.isOver) requestAnimationFrame(onFrame);
+    });
+    return state;
+  });
+  const main = await page.context().browser()!.newBrowserCDPSession();
+  let mainMs = 0;
+  let isOver = false;
+  const acted = act().finally(() => (isOver = true));
+  while (!isOver) {
+    const startMs = performance.now();
+    await main.send('Browser.getVersion');
+    mainMs = Math.max(mainMs, performance.now() - startMs);
+    await sleep(10);
+  }
+  await acted;
+  return { mainMs, frameMs: await watch.evaluate((state) => Object.assign(state, { isOver: true }).frameMs) };
+}
+
+export default async function (bench: Bench) {
+  // Level 0 keeps ptxas to seconds.
+  writeFile(bench, 'long.clpad.json', JSON.stringify({ version: 1, sources: ['long.cl'], nvidia: { optLevel: 0 } }));
+  await using window = await openWindow(bench, [writeFile(bench, 'long.cl', source(3))]);
+  const { page } = window;
+  const panel = (title: string) => page.locator(`.panel[aria-label=${title}]`);
+  const linked = () => page.locator('.cost-row').first().waitFor(patiently);
+  await panel('PTX')
+    .getByText(/instructions|needs a few tools/)
+    .waitFor(patiently);
+  if (await panel('PTX').getByText('needs a few tools').isVisible()) return;
+  await linked();
+  const size = (await panel('PTX').locator('summary').innerText()).trim();
+
+  async function measure(what: string, act: () => Promise<unknown>, { withMain = false } = {}) {
+    const { frameMs, mainMs } = await stallsDuring(page, act);
+    bench.report({ what: `Longest frame, ${what}`, value: frameMs, target: { atMost: 50 } });
+    if (withMain) bench.report({ what: "Longest wait for Electron's main thread meanwhile", value: mainMs });
+  }
+  async function scroll(title: string) {
+    await panel(title).locator('.monaco-editor').first().hover();
+    await measure(`scrolling the ${title} panel`, async () => {
+      for (let turn = 0; turn < 60; turn++) await page.mouse.wheel(0, 400);
+    });
+  }
+  async function typeComment(where: string) {
+    await page.locator('.source-editor .view-line', { hasText: '0x9e37' }).click();
+    await page.keyboard.press('End');
+    // The pauses start builds, and the last one gives the same code again.
+    const type = async () => {
+      for (const word of [' // typed', ' during', ' builds']) {
+        await page.keyboard.type(word, { delay: 60 });
+        await sleep(400);
+      }
+      await idle(page);
+      await page
+        .locator('.stale-mark')
+        .first()
+        .waitFor({ state: 'detached', ...patiently });
+      await linked();
+      await sleep(500);
+    };
+    await measure(`typing during a build and on to its end, ${where}`, type, { withMain: true });
+  }
+
+  await scroll('PTX');
+  const devTools = await page.context().newCDPSession(page);
+  await measure('zooming', async () => {
+    for (const deviceScaleFactor of [1.1, 1.25, 1.1, 1, 0.9, 1]) {
+      const [width, height] = [1600, 900].map((pixels) => Math.round(pixels / deviceScaleFactor));
+      await devTools.send('Emulation.setDeviceMetricsOverride', { width, height, deviceScaleFactor, mobile: false });
+      await sleep(300);
+    }
+  });
+  await devTools.send('Emulation.clearDeviceMetricsOverride');
+  await typeComment(`beside ${size} of PTX`);
+
+  await page.locator('.dv-tab', { hasText: 'Diff' }).click();
+  await panel('Diff').getByRole('button', { name: 'Pin this build' }).click();
+  await replaceText(page, source(5).replace('<< 5', '- 5').replace('v.x ^= v.y', 'v.x ^= v.y * v.y'));
+  await panel('Diff')
+    .getByText(/\d added/)
+    .waitFor(patiently);
+  await linked();
+  await sleep(500);
+  await scroll('Diff');
+  await typeComment('with the Diff open');
+}
