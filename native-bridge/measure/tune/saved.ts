@@ -17,6 +17,7 @@ const savedSchema = z.object({
       status: z.enum([
         'ok',
         'invalid-input',
+        'unavailable',
         'build-failed',
         'launch-failed',
         'wrong-result',

@@ -1,8 +1,9 @@
 import type { BuildReport, Diagnostic } from '../../../core/build/report';
+import { emulatorLimit, isEmulatorLimit } from '../../../core/check/emulator-limit';
 import { plural } from '../../../core/format';
 import { largestGroup } from '../../../core/nvidia/occupancy';
 import { parsePtxasLog } from '../../../core/nvidia/ptxas-log';
-import type { Failure } from '../../../core/outcome';
+import { type Failure, Refusal } from '../../../core/outcome';
 import { fileName } from '../../../core/pad/names';
 import type { ProgramModel } from '../../../core/source/model';
 import type { KernelArg, KernelInfo } from '../../../core/types/signature';
@@ -63,6 +64,9 @@ function createKernels(compiler: Compiler, compiled: Compiled, owner: Owner): Ma
     const { driverOutput } = takeOutput();
     const reason = /^(?!OCLGRIND|When creating)\S.*/m.exec(driverOutput)?.[0];
     appendLog(compiled, driverOutput.trim());
+    if (reason && isEmulatorLimit(reason)) {
+      throw Refusal.of(emulatorLimit(reason, /^When creating kernel '(.*)'/m.exec(driverOutput)?.[1]));
+    }
     if (reason) compiled.diagnostics.push({ severity: 'error', message: reason });
     compiled.error = error;
     return new Map();

@@ -1,3 +1,4 @@
+import { emulatorLimit } from '../../../core/check/emulator-limit';
 import type { Naming } from '../../../core/check/findings';
 import type { Tallied } from '../../../core/check/tally';
 import { launchesOf } from '../../../core/check/sampling';
@@ -34,9 +35,6 @@ export function namingOf(
 /** The emulator gives up on what it does not implement, and the launch still looks complete. */
 export function refuseIfFatal(tallied: readonly Tallied[]): void {
   for (const { report } of tallied) {
-    if (report.kind !== 'fatal') continue;
-    throw new Refusal(`The emulator cannot run ${report.kernel ?? 'this kernel'}: ${report.text}. Use a real device.`, {
-      status: 'crashed',
-    });
+    if (report.kind === 'fatal') throw Refusal.of(emulatorLimit(report.text, report.kernel));
   }
 }

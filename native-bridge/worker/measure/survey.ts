@@ -1,4 +1,5 @@
 import { flagsFor } from '../../../core/build/flags';
+import { parseOptions } from '../../../core/build/options';
 import type { DeviceTraits } from '../../../core/device/device';
 import { namesIn } from '../../../core/expr/evaluate';
 import { Refusal } from '../../../core/outcome';
@@ -7,6 +8,7 @@ import { type Selection, selectLaunch } from '../../../core/plan/select';
 import { predefinedMacros } from '../../../core/source/predefined';
 import { limits } from '../../../core/limits';
 import { proposeSpace } from '../../../core/tune/propose';
+import { requireTunable } from '../../../core/tune/redefined';
 import { registerCap } from '../../../core/tune/space';
 import type { Job } from '../../../core/contract/job';
 import { loadProject, type Project } from '../../program/project';
@@ -14,9 +16,29 @@ import { takeSnapshot } from '../../program/snapshot';
 import { launchable, type Prepared } from '../station';
 import type { Survey } from './protocol';
 
+const snapshotOf = (project: Project, traits: DeviceTraits) =>
+  takeSnapshot(project, predefinedMacros(traits, flagsFor(traits, project)));
+
 function sourceTexts(project: Project, traits: DeviceTraits): Record<string, string> {
-  const { files } = takeSnapshot(project, predefinedMacros(traits, flagsFor(traits, project)));
+  const { files } = snapshotOf(project, traits);
   return Object.fromEntries(files.map((file) => [file, project.texts.read(file, limits.sourceBytes)]));
+}
+
+/** The defines that the command line gives, with -D or within --options. */
+function typedDefines({ overrides, defines }: Project): Record<string, string> {
+  const inOptions = parseOptions(overrides.options ?? '').defines.map(({ name }) => name);
+  const names = [...inOptions, ...Object.keys(overrides.defines ?? {})];
+  return Object.fromEntries(Object.entries(defines).filter(([name]) => names.includes(name)));
+}
+
+/** Refuses a space whose values would not reach the compiler. */
+function tunable(survey: Survey, project: Project, traits: DeviceTraits): Survey {
+  const { space, vars } = survey.source;
+  const units = snapshotOf(project, traits).units.map(({ input }) => input);
+  for (const [name, values] of Object.entries(space)) {
+    if (name !== registerCap && !vars.has(name)) requireTunable(name, values, units);
+  }
+  return survey;
 }
 
 function surveyOf(project: Project, selection: Selection, traits: DeviceTraits): Survey {
@@ -40,7 +62,7 @@ function surveyOf(project: Project, selection: Selection, traits: DeviceTraits):
       path: selection.tune?.path ?? [...selection.home, 'tune'],
       vars: selection.vars,
       defines,
-      fixed: { set: overrides.set ?? {}, defines: overrides.defines ?? {} },
+      fixed: { set: overrides.set ?? {}, defines: typedDefines(project) },
     },
     launchOnly: Object.keys(space).filter(isLaunchOnly),
   };
@@ -56,7 +78,9 @@ export function surveyUnbuilt(job: Job, traits: DeviceTraits, propose: boolean):
   const { pad, overrides } = project;
   const selection = selectLaunch(pad, overrides, [overrides.kernel ?? '']);
   const dependsOnKernels = pad.launches !== undefined && selection.seed.length > 0;
-  return dependsOnKernels || (propose && !hasSpace(selection)) ? undefined : surveyOf(project, selection, traits);
+  if (dependsOnKernels || (propose && !hasSpace(selection))) return undefined;
+  const survey = surveyOf(project, selection, traits);
+  return propose ? tunable(survey, project, traits) : survey;
 }
 
 export function surveyBuilt(job: Job, prepared: Prepared, traits: DeviceTraits, propose: boolean): Survey {
@@ -69,7 +93,8 @@ export function surveyBuilt(job: Job, prepared: Prepared, traits: DeviceTraits, 
       kernels.map(({ name }) => name),
     );
   const asItIs = surveyOf(project, select(project), traits);
-  if (!propose || hasSpace(select(project))) return asItIs;
+  if (!propose) return asItIs;
+  if (hasSpace(select(project))) return tunable(asItIs, project, traits);
 
   const proposal = proposeSpace({
     form: planned.form,
@@ -87,5 +112,5 @@ export function surveyBuilt(job: Job, prepared: Prepared, traits: DeviceTraits, 
   }
   const padText = editPad(project.padText, proposal);
   const edited = loadProject({ ...job, unsaved: { ...job.unsaved, [project.padFile]: padText } });
-  return { ...surveyOf(edited, select(edited), traits), proposal };
+  return { ...tunable(surveyOf(edited, select(edited), traits), edited, traits), proposal };
 }
