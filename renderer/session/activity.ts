@@ -13,6 +13,7 @@ let revision = 0;
 /** Like `revision`, without changes of device or kernel. */
 let textChanges = 0;
 
+export const currentRevision = () => revision;
 export const changeCount = () => textChanges;
 
 export function markChanged({ inText = false } = {}): void {

@@ -7,6 +7,7 @@ import type { ChangeCause } from '../editor/documents';
 import { workbench } from '../host/bridge';
 import { createSetting } from '../host/settings';
 import { abandonActivity, isCurrent, markChanged, runActivity } from './activity';
+import { afterEarlyBuild, buildEarly } from './head-start';
 import { type Session, useRunSettings, useSession } from './store';
 
 const typingPauseMs = 150;
@@ -15,7 +16,8 @@ let pauseTimer: ReturnType<typeof setTimeout> | undefined;
 
 /** Changes the job's target, and tries again, for as long as the report shows a better one. */
 async function perform(call: 'build' | 'run', job: Job): Promise<Report> {
-  const report = await workbench[call](job);
+  const isWanted = () => isCurrent(job) && !useSession.getState().wasStopped;
+  const report = await afterEarlyBuild(() => workbench[call](job), isWanted);
   const { target, form } = useSession.getState();
   const better = isCurrent(job) && betterTarget(report, target, form);
   if (!better) return report;
@@ -79,6 +81,7 @@ export function onEdit(path: string, cause: ChangeCause): void {
     pauseTimer = undefined;
     if (useSession.getState().pending) catchUp();
   }, typingPauseMs);
+  void buildEarly(() => pauseTimer !== undefined && useSession.getState().pending);
 }
 
 function change(changes: Partial<Session>): void {

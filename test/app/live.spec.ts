@@ -61,6 +61,21 @@ test('Run arms Live, and the newest text wins', async () => {
   await expect(output().getByText('Out of date')).toBeHidden();
 });
 
+test('text that is built while it is typed reports its own build, and only the last text runs', async () => {
+  await app.setText(printing('BIAS + 1'));
+  await app.idle();
+  await app.editor.getByText('= BIAS').click();
+  await app.page.keyboard.press('End');
+  await app.page.keyboard.type(' printf("and %d\\n", 7123);', { delay: 20 });
+  await app.idle();
+  await expect(output()).toContainText('and 7123');
+  await expect(app.status).toContainText('built in');
+  await app.page.keyboard.type(' missing;');
+  await expect(app.status).toContainText('Build failed');
+  await app.setText(printing('BIAS + 4'));
+  await app.idle();
+});
+
 test('with Live off, an edit only makes the result stale', async () => {
   const live = app.page.getByRole('switch', { name: 'Live' });
   await live.click();

@@ -1,7 +1,7 @@
 import { bareBuildAndLaunch } from '../bare-driver';
 import { type Bench, medians } from '../bench';
 import { pyopenclEdit, saxpySource, writeSaxpy } from '../saxpy';
-import { openWindow, pressRun, settle, timeEdit, timeToResult } from '../window';
+import { expectRan, openWindow, pressRun, replaceText, settle, timeEdit, timeToResult } from '../window';
 
 export default async function (bench: Bench) {
   await using window = await openWindow(bench, [writeSaxpy(bench)]);
@@ -9,18 +9,34 @@ export default async function (bench: Bench) {
   await timeToResult(page, () => pressRun(page));
 
   const edit = () => timeEdit(page, saxpySource()).finally(settle);
+  // With Live off, no part of the build falls inside a typing pause.
+  const live = page.getByRole('switch', { name: 'Live' });
+  const runNewCode = async () => {
+    await live.click();
+    await replaceText(page, saxpySource());
+    await settle();
+    const elapsedMs = await timeToResult(page, () => pressRun(page));
+    await expectRan(page);
+    await live.click();
+    await settle();
+    return elapsedMs;
+  };
   const script = pyopenclEdit(bench);
   const bare = bareBuildAndLaunch(bench);
-  const [value, scriptMs, bareMs] = await medians([edit, script ?? (() => NaN), bare ?? (() => NaN)], 9);
+  const absent = () => NaN;
+  const [editMs, runMs, scriptMs, bareMs] = await medians([edit, runNewCode, script ?? absent, bare ?? absent], 7);
 
-  const what = 'End of the typing pause to painted result';
-  bench.report({
-    what,
-    value,
-    baseline: script && { name: 'edit_pyopencl.py', value: scriptMs },
-    target: { timesFaster: bench.device.type === 'GPU' ? 12 : 4 },
-  });
-  if (bare) {
+  for (const [what, value] of [
+    ['End of the typing pause to painted result', editMs],
+    ['Run on new code, with the whole build, to painted result', runMs],
+  ] as const) {
+    bench.report({
+      what,
+      value,
+      baseline: script && { name: 'edit_pyopencl.py', value: scriptMs },
+      target: value === editMs ? { timesFaster: bench.device.type === 'GPU' ? 12 : 4 } : undefined,
+    });
+    if (!bare) continue;
     const baseline = { name: "the driver's own build and launch", value: bareMs };
     bench.report({ what, value, baseline, target: { atMostMore: 30 } });
   }
