@@ -17,6 +17,8 @@ export interface Held {
 export class Seat {
   /** Points whose build this seat has. */
   readonly queue: Point[] = [];
+  /** Built, and waiting for the reference. */
+  readonly unchecked: Candidate[] = [];
   /** Right, and waiting to be timed. */
   readonly untimed: Candidate[] = [];
   builds = 0;
@@ -44,7 +46,7 @@ export class Seat {
 /** One configuration on its way through the tuner. */
 export class Candidate {
   readonly samplesNs: number[] = [];
-  private trial: Trial | undefined;
+  private held: Held | undefined;
 
   /** The untuned pad has no `point` unless it is one of the space. */
   constructor(
@@ -54,24 +56,23 @@ export class Candidate {
     private readonly seat: Seat,
   ) {}
 
-  async hold() {
-    const held = await this.seat.hold(this.job);
-    this.trial = held.trial;
-    this.result.resources = held.facts.resources;
-    return held;
+  /** Builds it, unless its worker still holds it. */
+  async hold(): Promise<Held> {
+    if (!this.held?.trial.bay.worker.isAlive) this.held = await this.seat.hold(this.job);
+    this.result.resources = this.held.facts.resources;
+    return this.held;
   }
 
-  /** Builds it again first if its worker has let go of it. */
   async totalsNs(count: number, forMs: number): Promise<number[]> {
-    if (this.trial?.bay.worker.isAlive) return this.trial.totalsNs(count, forMs);
+    const before = this.held;
     const { trial } = await this.hold();
     // A driver may compile at the first launch.
-    await trial.totalsNs(1, 0);
+    if (this.held !== before) await trial.totalsNs(1, 0);
     return trial.totalsNs(count, forMs);
   }
 
   drop(): void {
-    this.trial?.drop();
-    this.trial = undefined;
+    this.held?.trial.drop();
+    this.held = undefined;
   }
 }

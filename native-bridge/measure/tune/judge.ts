@@ -12,7 +12,7 @@ export class Judge {
   checked: CheckedAgainst | undefined;
   /** Empty for a pad with `expect`, which the workers check by themselves. */
   private reference: Reference | undefined;
-  private hasBegun = false;
+  private contenders = 0;
   private readonly turns = new Mutex();
 
   /** `launching` wraps everything that runs kernels. */
@@ -24,19 +24,35 @@ export class Judge {
 
   /**
    * Throws unless the output is right. Without `expect`, the first trial that runs becomes the reference: first in
-   * the order of these calls, not of the builds' ends.
+   * the order of these calls, not of the builds' ends. With `mayDefer`, gives false rather than wait for that one.
    */
-  async check(building: Promise<Held>, name: CheckedAgainst['reference']): Promise<void> {
-    const holding = this.hasBegun ? this.warmedWhileWaiting(building) : building;
-    this.hasBegun = true;
-    // Its failure is taken up below, perhaps only after a wait.
-    holding.catch(() => {});
-    if (!this.reference && (await this.turns.run(() => this.becomeReference(holding, name)))) return;
+  async check(building: Promise<Held>, name: CheckedAgainst['reference'], mayDefer: boolean): Promise<boolean> {
+    const mustWait = this.isDeciding;
+    const holding = mustWait ? this.warmedWhileWaiting(building) : building;
+    const contending = this.reference ? undefined : this.inTurn(() => this.becomeReference(holding, name));
+    // A failure of either is taken up below, or else when the deferred check is made.
+    void Promise.allSettled([holding, contending]);
+    if (mustWait && mayDefer) {
+      await holding;
+      if (this.isDeciding) return false;
+    }
+    if (await contending) return true;
     const { trial } = await holding;
     const checked = await this.launching(() => trial.check(this.reference));
     if (Object.keys(checked.expected).length > 0)
       this.checked ??= { reference: 'expect', tolerances: checked.expected };
     requireRight(checked);
+    return true;
+  }
+
+  /** A trial is on its way to becoming the reference. */
+  get isDeciding(): boolean {
+    return !this.reference && this.contenders > 0;
+  }
+
+  private inTurn(contend: () => Promise<boolean>): Promise<boolean> {
+    this.contenders++;
+    return this.turns.run(contend).finally(() => this.contenders--);
   }
 
   /** A first launch is slow: the data is made, and a driver may compile. That need not wait for the reference. */

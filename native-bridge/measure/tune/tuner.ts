@@ -35,6 +35,8 @@ const longestWaitMs = { cpu: 8000, gpu: 500 };
 /** This near the end, stopping the compilers for a batch would only add to the wait. */
 const nearlyDoneSeconds = 6;
 const mostQueued = 32;
+/** How many configurations a worker builds ahead while another makes the reference. */
+const mostUnchecked = 4;
 
 /** Takes configurations through build, check and timing, on several workers at once. */
 export class Tuner {
@@ -104,9 +106,16 @@ export class Tuner {
   }
 
   private async work(seat: Seat): Promise<void> {
-    for (let point; this.fits(seat) && (point = this.nextFor(seat));)
-      await this.examine(this.candidateAt(point, seat), seat);
+    for (let point; this.fits(seat) && (point = this.nextFor(seat)); ) {
+      await this.examine(this.candidateAt(point, seat), seat, seat.unchecked.length < mostUnchecked);
+      if (!this.parts.judge.isDeciding) await this.catchUp(seat);
+    }
+    await this.catchUp(seat);
     if (!this.isOnCpu) await this.time([seat]);
+  }
+
+  private async catchUp(seat: Seat): Promise<void> {
+    for (const candidate of seat.unchecked.splice(0)) await this.examine(candidate, seat);
   }
 
   private candidateAt(point: Point, seat: Seat): Candidate {
@@ -136,7 +145,7 @@ export class Tuner {
     return seat.queue.shift();
   }
 
-  private async examine(candidate: Candidate, seat: Seat): Promise<void> {
+  private async examine(candidate: Candidate, seat: Seat, mayDefer = false): Promise<void> {
     const { judge, lock, bay } = this.parts;
     const { result, point } = candidate;
     const hold = async () => {
@@ -146,7 +155,8 @@ export class Tuner {
       return held;
     };
     try {
-      await judge.check(hold(), candidate === this.untuned ? 'untuned' : result.config);
+      const isChecked = await judge.check(hold(), candidate === this.untuned ? 'untuned' : result.config, mayDefer);
+      if (!isChecked) return void seat.unchecked.push(candidate);
     } catch (error) {
       if (error instanceof HandedOver) {
         if (point) seat.queue.push(point);

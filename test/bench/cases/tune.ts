@@ -1,10 +1,10 @@
 import { mkdtempSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { createWorkbench } from '../../../native-bridge/workbench/workbench';
 import baseline from '../baselines/tune_pyopencl.py';
-import { type Bench, clpad, findPython, root, writeFile } from '../bench';
+import { type Bench, clpad, findPython, writeFile } from '../bench';
 import { gemmSizeFor, writeGemm } from '../gemm';
+import { openWindow, press, timeToResult } from '../window';
 
 /** The baseline unchanged, and then every time that it measured. */
 const runBaseline = `import json, runpy, sys
@@ -12,10 +12,10 @@ sys.argv = sys.argv[1:]
 print(json.dumps(runpy.run_path(sys.argv[0])["timings"]))`;
 
 /** With empty caches, every configuration is really compiled. Workers read these when they start. */
-async function withEmptyCaches<T>({ folder }: Bench, work: () => Promise<T>): Promise<T> {
+async function withEmptyCaches<T>({ folder }: Bench, work: () => Promise<T>, more = {}): Promise<T> {
   const before = { ...process.env };
   const empty = mkdtempSync(join(folder, 'cache-'));
-  const settings = { CUDA_CACHE_PATH: empty, POCL_CACHE_DIR: empty, POCL_KERNEL_CACHE: '0', XDG_CONFIG_HOME: empty };
+  const settings = { CUDA_CACHE_PATH: empty, POCL_CACHE_DIR: empty, POCL_KERNEL_CACHE: '0', XDG_CONFIG_HOME: empty, ...more };
   Object.assign(process.env, settings);
   try {
     return await work();
@@ -32,16 +32,15 @@ async function timed<T>(work: () => Promise<T>): Promise<[T, number]> {
   return [await work(), performance.now() - startMs];
 }
 
-/** With the Tuning panel shown, and the pad built once. */
+/** From pressing Tune to the painted winner, with the Tuning panel shown for a while and the pad built once. */
 async function tuneInOpenApp(bench: Bench, file: string): Promise<number> {
-  const workbench = createWorkbench({ distDir: join(root, 'dist'), dataDir: bench.folder, keepSpare: true });
-  const job = { file, device: String(bench.device.index) };
-  await workbench.build(job);
-  await workbench.readyTuner({ job });
-  const [report, ms] = await timed(() => workbench.tune({ job }));
-  await workbench.dispose();
-  if (report.status !== 'ok') throw new Error(report.message);
-  return ms;
+  await using window = await openWindow(bench, [file]);
+  const { page } = window;
+  await page.locator('.dv-tab').getByText('Tuning', { exact: true }).click();
+  await sleep(6000);
+  const elapsedMs = await timeToResult(page, () => press(page, 'Tune'));
+  await page.getByRole('button', { name: /^Adopt/ }).first().waitFor({ timeout: 2000 });
+  return elapsedMs;
 }
 
 export default async function (bench: Bench) {
@@ -56,9 +55,8 @@ export default async function (bench: Bench) {
     : [];
   const beside = baselineMs ? { name: 'tune_pyopencl.py', value: baselineMs } : undefined;
 
-  const [tuned, coldMs] = await withEmptyCaches(bench, () =>
-    timed(() => clpad('tune', file, '--device', String(device.index))),
-  );
+  const tuneCold = () => timed(() => clpad('tune', file, '--device', String(device.index)));
+  const [tuned, coldMs] = await withEmptyCaches(bench, tuneCold);
   const what = `${tuned.results.length} configurations of GEMM`;
   report({
     what: `\`clpad tune\`, a whole process, ${what}`,
@@ -76,6 +74,8 @@ export default async function (bench: Bench) {
   });
   if (!isGpu) return;
 
+  const [, uncachedMs] = await withEmptyCaches(bench, tuneCold, { CUDA_CACHE_DISABLE: '1' });
+  report({ what: 'The same, with CUDA_CACHE_DISABLE=1', value: uncachedMs, baseline: beside, target: { timesFaster: 6 } });
   const openMs = await withEmptyCaches(bench, () => tuneInOpenApp(bench, file));
   report({ what: `Tuning in an open app, ${what}`, value: openMs, baseline: beside, target: { timesFaster: 10 } });
   if (!printed) return;
