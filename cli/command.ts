@@ -1,8 +1,7 @@
-import { homedir } from 'node:os';
-import { join } from 'node:path';
 import type { Command } from 'commander';
 import type { WorkbenchEvent } from '../core/contract/workbench';
 import { type Failure, failureOf, type FailureStatus } from '../core/outcome';
+import { dataFolder } from '../native-bridge/files/user-folders';
 import { createWorkbench, type OpenWorkbench } from '../native-bridge/workbench/workbench';
 import { colour, plain } from './print/text';
 import { distDir, pool } from './workers';
@@ -33,20 +32,11 @@ const exitCodes: Record<FailureStatus | 'ok', number> = {
   cancelled: 130,
 };
 
-/** The folder that Electron gives the app, so that both keep one history and one set of tools. */
-function dataDir(): string {
-  const bases: Partial<Record<NodeJS.Platform, string>> = {
-    win32: process.env.APPDATA,
-    darwin: join(homedir(), 'Library/Application Support'),
-  };
-  return join(bases[process.platform] ?? (process.env.XDG_CONFIG_HOME || join(homedir(), '.config')), 'CLPad');
-}
-
 let workbench: OpenWorkbench | undefined;
 
 export function openWorkbench(onEvent?: (event: WorkbenchEvent) => void): OpenWorkbench {
   if (!workbench) {
-    workbench = createWorkbench({ distDir, pool, dataDir: dataDir(), onEvent });
+    workbench = createWorkbench({ distDir, pool, dataDir: dataFolder(), onEvent });
     for (const signal of ['SIGINT', 'SIGTERM'] as const) process.once(signal, () => void workbench?.stop());
   }
   return workbench;
@@ -87,6 +77,7 @@ export function answerWith<Options>(
     const answered = await Promise.resolve()
       .then(() => answer(options as Options, ...command.args))
       .catch((error: unknown) => ({ outcome: failureOf(error) }));
+    globalThis.keepCompiledCode?.(command.name());
     await finish(answered);
   });
 }

@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { findDrivers } from '../native-bridge/supervisor/drivers';
 import { pool } from './workers';
 

@@ -68,7 +68,11 @@ async function start(): Promise<void> {
   app.on('window-all-closed', () => app.quit());
   app.once('will-quit', (event) => {
     event.preventDefault();
-    void Promise.allSettled([opening?.then((workbench) => workbench.dispose()), ...Object.values(state).map((kept) => kept.settled())]).then(() => app.exit());
+    globalThis.keepCompiledCode?.('window');
+    void Promise.allSettled([
+      opening?.then((workbench) => workbench.dispose()),
+      ...Object.values(state).map((kept) => kept.settled()),
+    ]).then(() => app.exit());
   });
 
   declarePageScheme();

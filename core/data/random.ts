@@ -22,11 +22,13 @@ function mix(x: number): number {
   return x ^ (x >>> 16);
 }
 
+const outerKeyAt = (index: number, outer: number) => (outer + Math.imul((index * 2 ** -32) | 0, 0x9e3779b9 | 0)) | 0;
+
+const scramble = (counter: number, outerKey: number) => mix(mix(counter) ^ outerKey);
+
 /** 32 bits, as a signed integer. */
-function word(index: number, inner: number, outer: number): number {
-  const high = Math.imul((index * 2 ** -32) | 0, 0x9e3779b9 | 0);
-  return mix(mix(((index | 0) + inner) | 0) ^ ((outer + high) | 0));
-}
+const word = (index: number, inner: number, outer: number) =>
+  scramble(((index | 0) + inner) | 0, outerKeyAt(index, outer));
 
 function randomFloat(bits: number, first: number, last: number): number {
   const share = (bits >>> 8) * 2 ** -24;
@@ -34,10 +36,21 @@ function randomFloat(bits: number, first: number, last: number): number {
   return value < first ? first : value > last ? last : value;
 }
 
+function fillRun(into: Float32Array, counter: number, outerKey: number, first: number, last: number): void {
+  for (let j = 0; j < into.length; j++) into[j] = randomFloat(scramble((counter + j) | 0, outerKey), first, last);
+}
+
+/** A power of two, so that the high half of the index is the same throughout a run. */
+const runLength = 4096;
+
 /** The common case, in a loop of its own. */
 export function fillRandomFloats(into: Float32Array, firstIndex: number, keys: Int32Array, bounds: RandomBounds): void {
   const [inner, outer, first, last] = [keys[0]!, keys[1]!, Number(bounds.first), Number(bounds.last)];
-  for (let j = 0; j < into.length; j++) into[j] = randomFloat(word(firstIndex + j, inner, outer), first, last);
+  for (let start = 0, end; start < into.length; start = end) {
+    const index = firstIndex + start;
+    end = start + runLength - (index % runLength);
+    fillRun(into.subarray(start, end), ((index | 0) + inner) | 0, outerKeyAt(index, outer), first, last);
+  }
 }
 
 /** The value of the lane with a given index in the buffer. */

@@ -1,4 +1,5 @@
 // What differs by operating system inside a worker.
+import { constants, getPriority, setPriority } from 'node:os';
 import { Refusal } from '../../core/outcome';
 import { formatBytes } from '../../core/format';
 import { nativeLibrary } from './native';
@@ -30,6 +31,12 @@ export function copyMemory(to: bigint | Uint8Array, from: bigint | Uint8Array, s
 export function dieWithParent(): void {
   const [PR_SET_PDEATHSIG, SIGKILL] = [1, 9];
   if (isLinux) libc('prctl')(PR_SET_PDEATHSIG, SIGKILL, 0, 0, 0);
+}
+
+/** A CPU device's threads take every core, and would starve a window. Only threads started later inherit this. */
+export function yieldToOthers(): void {
+  const { PRIORITY_BELOW_NORMAL } = constants.priority;
+  if (getPriority() < PRIORITY_BELOW_NORMAL) setPriority(PRIORITY_BELOW_NORMAL);
 }
 
 export interface HostPages extends Disposable {

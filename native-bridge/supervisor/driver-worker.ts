@@ -45,6 +45,8 @@ export class DriverWorker {
       environment: (folder) => ({
         // Otherwise each thread that has run a compiler keeps a heap of its own.
         MALLOC_ARENA_MAX: '1',
+        // Otherwise the limit rises, and a compiler's largest blocks stay in the heap once freed.
+        MALLOC_MMAP_THRESHOLD_: String(2 ** 17),
         ...isolate(driver, folder),
         ...(driver.isEmulator && emulatorEnvironment(folder)),
         ...environment,

@@ -1,5 +1,4 @@
-import { mkdtempSync, rmSync } from 'node:fs';
-import { readdir, rm } from 'node:fs/promises';
+import { mkdtempSync, promises, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileRefusal } from '../files/errors';
@@ -48,8 +47,8 @@ function isGone(pid: number): boolean {
 
 /** Removes the folders of processes that were killed. */
 export async function sweepScratchFolders(): Promise<void> {
-  for (const name of await readdir(tmpdir()).catch(() => [])) {
+  for (const name of await promises.readdir(tmpdir()).catch(() => [])) {
     const pid = Number(/^clpad-(\d+)-\w{6}$/.exec(name)?.[1]);
-    if (pid && isGone(pid)) await rm(join(tmpdir(), name), { recursive: true, force: true }).catch(() => {});
+    if (pid && isGone(pid)) await promises.rm(join(tmpdir(), name), { recursive: true, force: true }).catch(() => {});
   }
 }

@@ -6,8 +6,8 @@ import { loadOpenCl } from '../opencl/api';
 import { Context } from '../opencl/context';
 import { type ClDevice, listDevices } from '../opencl/device';
 import { dispose } from '../opencl/owned';
-import { loadParser } from '../source/parser';
 import { overtaken } from '../supervisor/faults';
+import { rehearse } from './rehearse';
 import type { Workspace } from './run/workspace';
 import { locate, type Prepared, Station } from './station';
 import type { Ending, Task, WorkerEvents } from './task';
@@ -105,8 +105,9 @@ export class Driver {
     const device = (await this.devices())[index];
     if (!device) throw new Refusal('The device is no longer there. List the devices again.', { status: 'no-device' });
     await this.buffers.run(() => this.close());
-    // A GPU opens slowly enough to load the parser meanwhile. A CPU opens at once, and has its first build for that.
-    const [context] = await Promise.all([Context.open(device), deviceTypeOf(device.info) === 'GPU' && loadParser()]);
-    return (this.open = { index, station: new Station(context) }).station;
+    const opening = Context.open(device);
+    // A CPU opens at once, and has its first build for this.
+    if (deviceTypeOf(device.info) === 'GPU') void rehearse();
+    return (this.open = { index, station: new Station(await opening) }).station;
   }
 }

@@ -2,12 +2,21 @@ import { validated } from '../../core/contract/call';
 import { serveParent } from '../supervisor/serve';
 import { answers } from './answers';
 import { Driver, type DriverOptions } from './driver';
-import { workerCalls } from './protocol';
+import { type WorkerApi, workerCalls } from './protocol';
 import type { WorkerEvents } from './task';
+
+/** A worker is killed as soon as it has answered, so its code is kept before that. */
+function keepingCode(api: WorkerApi): WorkerApi {
+  const kept = (['listDevices', 'build', 'run', 'checkTrial'] as const).map((name) => [
+    name,
+    (input: never) => api[name](input).finally(() => globalThis.keepCompiledCode?.(name)),
+  ]);
+  return { ...api, ...Object.fromEntries(kept) };
+}
 
 export function serve(options: DriverOptions, started: Promise<void>): void {
   serveParent<WorkerEvents>(
-    (events) => validated(workerCalls, answers(new Driver(options, events, started))),
+    (events) => validated(workerCalls, keepingCode(answers(new Driver(options, events, started)))),
     ['progress'],
   );
 }

@@ -2,6 +2,7 @@ import { cpSync, existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { build } from 'esbuild';
 import { forAnywhere, forNode, root } from '../bundle-options.mjs';
+import { buildNodeProgram } from '../node-program.mjs';
 
 const rendererDir = join(root, 'renderer');
 
@@ -55,7 +56,8 @@ cpSync(join(root, 'assets/examples'), join(root, 'dist/examples'), { recursive: 
 cpSync(join(root, 'assets/icons/icon.png'), join(root, 'dist/electron/icon.png'));
 
 await Promise.all([
-  build({ ...forNode, entryPoints: ['electron/main.ts', 'electron/preload.ts'], outdir: 'dist/electron' }),
+  buildNodeProgram('electron/main', 'electron/main.ts'),
+  build({ ...forNode, entryPoints: { 'electron/preload': 'electron/preload.ts' } }),
   build({
     ...forPage,
     // One file loads faster than forty chunks, and what is imported lazily is still evaluated only when used.

@@ -1,4 +1,3 @@
-import { build } from 'esbuild';
-import { forNode } from '../bundle-options.mjs';
+import { buildNodeProgram } from '../node-program.mjs';
 
-await build({ ...forNode, entryPoints: { 'cli/clpad': 'cli/main.ts' } });
+await buildNodeProgram('cli/clpad', 'cli/main.ts', { banner: { js: '#!/usr/bin/env node' } });

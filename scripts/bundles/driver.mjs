@@ -1,4 +1,3 @@
-import { build } from 'esbuild';
-import { forNode } from '../bundle-options.mjs';
+import { buildNodeProgram } from '../node-program.mjs';
 
-await build({ ...forNode, entryPoints: { 'worker/driver': 'native-bridge/worker/main.ts' } });
+await buildNodeProgram('worker/driver', 'native-bridge/worker/main.ts');

@@ -11,6 +11,7 @@ import type { Project } from '../../program/project';
 import { takeSnapshot } from '../../program/snapshot';
 import { explainBuild } from '../../source/explain';
 import { loadModel } from '../../source/load-model';
+import { rehearse } from '../rehearse';
 import { buildBinary, describeBinary, identityOf, notYetLoaded, readBinary } from './binaries';
 import { type Built, finishBuild } from './built';
 import { Compiler, type Recipe } from './compiler';
@@ -117,8 +118,10 @@ export class Builder implements Disposable {
     const startMs = performance.now();
     const { compiler, session } = this;
     // The driver compiles on another thread while this one parses.
+    const compiling = compiler.make(recipe);
+    void rehearse();
     const [compiled, model] = await Promise.all([
-      compiler.make(recipe),
+      compiling,
       loadModel(recipe.snapshot.units.map(({ input }) => input)),
     ]);
     const blamesSource = compiled.diagnostics.some(({ severity, file }) => severity === 'error' && file);

@@ -64,6 +64,7 @@ export interface TrialFacts {
   wasBuilt: boolean;
   hasExpect: boolean;
   bufferBytes: number;
+  /** The most that the worker has held at once, shared libraries included. */
   workerBytes: number;
 }
 

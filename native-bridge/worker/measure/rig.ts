@@ -83,7 +83,7 @@ export class Rig implements Disposable {
       wasBuilt: false,
       hasExpect: plan.buffers.some(({ expect }) => expect),
       bufferBytes: sum(plan.buffers.map(({ sizeBytes }) => sizeBytes)),
-      workerBytes: process.memoryUsage.rss(),
+      workerBytes: process.resourceUsage().maxRSS * 1024,
     };
   }
 

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { createWorkbench } from '../../../native-bridge/workbench/workbench';
 import eventTime from '../baselines/event_time_pyopencl.py';
-import { type Bench, exec, findPython, hasProgram, root, writeFile } from '../bench';
+import { type Bench, clpad, exec, findPython, hasProgram, medians, root, writeFile } from '../bench';
 import { gemmDefines, gemmSizeFor, writeGemm } from '../gemm';
 
 const TRIALS = 40;
@@ -43,9 +43,15 @@ export default async function (bench: Bench) {
 
   const python = findPython();
   for (const { name, file, args } of python ? [gemm, saxpy, writeSaxpy(bench, 2 ** (isGpu ? 26 : 23))] : []) {
-    const oursNs = (await workbench.bench({ job: jobOf(file) })).bench!.total.medianNs;
     const texts = args.map((arg) => (typeof arg === 'string' ? arg : JSON.stringify(arg)));
-    const theirsNs = Number(await python!(eventTime, device.platform, file, ...texts));
+    // A short kernel's time differs from one process to the next, so each side has several.
+    const [oursNs, theirsNs] = await medians(
+      [
+        async () => (await clpad('bench', file, '--device', String(device.index))).total.medianNs,
+        async () => Number(await python!(eventTime, device.platform, file, ...texts)),
+      ],
+      file === saxpy.file ? 5 : 1,
+    );
     const what = `Bench's median of ${name}, off PyOpenCL's event time (${oursNs} and ${theirsNs} ns)`;
     report({ what, value: percentOff(oursNs, theirsNs), unit: '%', target: isGpu ? { atMost: 2 } : undefined });
   }
