@@ -1,13 +1,13 @@
+import { isFloat } from '../data/scalar';
 import type { Json } from '../outcome';
 import type { PadData } from '../pad/schema';
 import type { ArgGuess } from '../plan/guess';
-import { lanesOf, type ClType } from '../types/cl-type';
+import { type ClType, lanesOf } from '../types/cl-type';
 import type { KernelArg } from '../types/signature';
-import { laneScalars, type DataInput } from './inputs';
+import { type DataInput, laneScalars } from './inputs';
 import { soundsLikeOutput } from './names';
 import type { Candidate, Problem } from './problem';
 import { elementBytes, naturalShape } from './shapes';
-import { isReal } from './trace/form';
 import { overlaps } from './trace/sources';
 
 const channelTypes: Record<string, string> = { i: 'SIGNED_INT32', ui: 'UNSIGNED_INT32', h: 'HALF_FLOAT' };
@@ -38,7 +38,7 @@ function initOf({ survey }: Problem, { trace, data }: Candidate, input: DataInpu
   const values = data.get(input) ?? { low: 0, high: 1 };
   if ('step' in values) return { range: [0, values.step] };
   const isOneValue =
-    values.high - values.low === 1 && !laneScalars(input).some(isReal) && arg.element?.kind !== 'struct';
+    values.high - values.low === 1 && !laneScalars(input).some(isFloat) && arg.element?.kind !== 'struct';
   return isOneValue ? { fill: values.low } : { random: [values.low, values.high], seed };
 }
 

@@ -1,21 +1,12 @@
+import { isFloat } from '../data/scalar';
+import { roundUp } from '../numbers';
+import { dataFor, fitted, fittedData, valueForReal, valueForRole } from './defaults';
 import { hasManyGroups, preferredGroup } from './groups';
-import {
-  dataFor,
-  fitted,
-  fittedData,
-  valueForReal,
-  valueForRole,
-  type Data,
-  type DataInput,
-  type ScalarInput,
-} from './inputs';
-
+import type { Data, DataInput, ScalarInput } from './inputs';
 import type { Candidate, Choice, Problem, Settings } from './problem';
 import { snapped } from './shapes';
-import { isReal } from './trace/form';
 import { overlaps } from './trace/sources';
 import type { Trace } from './trace/trace';
-import { roundUp } from './trace/types';
 
 /** A guard that lets more work-items through than this is no limit of the work. */
 const maxReach = 2 ** 32;
@@ -44,7 +35,7 @@ function reinterpretedData({ survey }: Problem, { arg, source }: DataInput): Dat
   const isBytes = arg.element?.kind === 'numeric' && arg.element.scalar.endsWith('char');
   const types = (survey.accesses.get(arg.name) ?? []).map(({ type }) => (type.kind === 'array' ? type.element : type));
   if (!isBytes || types.every((type) => type.kind === 'numeric' && type.scalar.endsWith('char'))) return undefined;
-  const hasReals = types.some((type) => type.kind === 'numeric' && isReal(type.scalar));
+  const hasReals = types.some((type) => type.kind === 'numeric' && isFloat(type.scalar));
   if (hasReals) return { low: 60, high: 64 };
   return overlaps(source, survey.uses.address | survey.uses.repeat) ? { low: 0, high: 1 } : undefined;
 }

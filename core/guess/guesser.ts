@@ -1,13 +1,14 @@
+import { isFloat } from '../data/scalar';
 import type { DeviceTraits } from '../device/device';
 import type { ArgUse, GuessLaunch, KnownLaunch, LaunchGuess } from '../plan/guess';
 import { findFunction, type ProgramModel } from '../source/model';
 import type { KernelInfo } from '../types/signature';
 import { guessArgument } from './arguments';
-import { listInputs, parameterLanes, roleOf } from './inputs';
+import { roleOf } from './defaults';
+import { listInputs, parameterLanes } from './inputs';
 import { bodyObserver, signatureObserver } from './observers';
 import { byName, type Observer, type Problem, type Settings } from './problem';
 import { search } from './search';
-import { isReal } from './trace/form';
 import type { Trace } from './trace/trace';
 import { createArgUse } from './use/use';
 
@@ -38,7 +39,7 @@ function problemOf(
   const { numbers, buffers } = inputs;
   const survey = numbers.length > plain.numbers.length ? surveyOf(observer, inputs) : first;
   const roles = new Map(
-    numbers.filter(({ scalar }) => !isReal(scalar)).map((input) => [input, roleOf(input, survey.uses)]),
+    numbers.filter(({ scalar }) => !isFloat(scalar)).map((input) => [input, roleOf(input, survey.uses)]),
   );
   const requiredAxes = (kernel.requiredGroupSize?.findLastIndex((size) => size > 1) ?? 0) + 1;
   const dimensions =

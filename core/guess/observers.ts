@@ -1,18 +1,19 @@
+import { isFloat } from '../data/scalar';
 import type { KnownLaunch } from '../plan/guess';
 import type { ProgramModel } from '../source/model';
 import { elementCount, type ScalarName } from '../types/cl-type';
 import type { KernelInfo } from '../types/signature';
-import { laneScalars, type DataInput, type ScalarInput } from './inputs';
+import { type DataInput, laneScalars, type ScalarInput } from './inputs';
 import { roleByName, soundsLikeOutput, soundsVertical } from './names';
 import type { Observer, Settings } from './problem';
 import { elementBytes, imageShape } from './shapes';
-import { constant, isReal, scale, within } from './trace/form';
-import { traceKernel, type Trial } from './trace/interpreter';
-import { build, startOf } from './trace/memory';
-import { fromAxis } from './trace/sources';
-import { emptyTrace, type Access } from './trace/trace';
+import { constant, scale, within } from './trace/form';
+import { type TracedLaunch, traceKernel } from './trace/interpreter';
+import { startOf } from './trace/memory';
+import { fromAxis, unionOf } from './trace/sources';
+import { type AccessTerm, emptyTrace } from './trace/trace';
 import { otherType } from './trace/types';
-import { opaque, type Region } from './trace/values';
+import { opaque, type Region, valueOfType } from './trace/values';
 
 /** Expressions evaluated for one pass over a body, and for all the passes of one search. */
 const stepsPerPass = 40_000;
@@ -22,10 +23,10 @@ function initialContents(input: DataInput, settings: Settings): Region['initial'
   const data = settings.data.get(input) ?? { low: 0, high: 1 };
   const facts = { source: input.source, element: input.arg.element };
   if ('step' in data) return { ...facts, range: [0, Infinity], step: data.step };
-  return { ...facts, range: [data.low, data.high - (laneScalars(input).every(isReal) ? 1e-7 : 1)] };
+  return { ...facts, range: [data.low, data.high - (laneScalars(input).every(isFloat) ? 1e-7 : 1)] };
 }
 
-function trialOf(kernel: KernelInfo, settings: Settings, known: KnownLaunch): Trial {
+function launchOf(kernel: KernelInfo, settings: Settings, known: KnownLaunch): TracedLaunch {
   return {
     geometry: settings.geometry,
     imageShape(name) {
@@ -40,7 +41,7 @@ function trialOf(kernel: KernelInfo, settings: Settings, known: KnownLaunch): Tr
         const [input, value = 0] = lanes.find(([lane]) => lane.offsetBytes === offsetBytes) ?? [];
         return { ...constant(value, scalar, input?.source), added: input?.source ?? 0n };
       };
-      if (arg.kind === 'value') return build(type, laneAt);
+      if (arg.kind === 'value') return valueOfType(type, laneAt);
       const input = [...settings.data.keys()].find((entry) => entry.arg === arg);
       const shape = known.shapes[arg.name];
       const region: Region = {
@@ -60,7 +61,7 @@ export function bodyObserver(model: ProgramModel, kernel: KernelInfo): Observer 
   let steps = 0;
   return {
     observe(settings, mode, known) {
-      const trace = traceKernel(model, kernel.name, trialOf(kernel, settings, known), mode, stepsPerPass);
+      const trace = traceKernel(model, kernel.name, launchOf(kernel, settings, known), mode, stepsPerPass);
       // Setting a pass up has a cost too.
       steps += trace.steps + 100;
       return trace;
@@ -74,7 +75,7 @@ export function bodyObserver(model: ProgramModel, kernel: KernelInfo): Observer 
 
 /** With no body to read, takes each work-item to handle one element of every buffer. */
 export function signatureObserver(kernel: KernelInfo, numbers: ScalarInput[]): Observer {
-  const extents = numbers.filter(({ name, scalar }) => !isReal(scalar) && roleByName(name) === 'extent');
+  const extents = numbers.filter(({ name, scalar }) => !isFloat(scalar) && roleByName(name) === 'extent');
   const isFlat = extents.length < 2 && !kernel.args.some((arg) => arg.kind === 'image');
   return {
     allowance: () => () => false,
@@ -89,7 +90,7 @@ export function signatureObserver(kernel: KernelInfo, numbers: ScalarInput[]): O
       for (const arg of kernel.args) {
         if (arg.kind !== 'buffer') continue;
         let endBytes = elementBytes(arg);
-        const terms = geometry.global.flatMap((items, axis): Access['terms'] => {
+        const terms = geometry.global.flatMap((items, axis): AccessTerm[] => {
           const last = items + (geometry.offset?.[axis] ?? 0) - 1;
           const position = scale(
             within([0, last], 'long', fromAxis(axis), { meaning: 'global', axis }),
@@ -100,7 +101,7 @@ export function signatureObserver(kernel: KernelInfo, numbers: ScalarInput[]): O
           return position.terms.map((term) => ({ ...term, range: term.unknown.range }));
         });
         const kind = !arg.isConst && soundsLikeOutput(arg.name) ? 'write' : 'read';
-        const sources = geometry.global.reduce((all, _, axis) => all | fromAxis(axis), 0n);
+        const sources = unionOf(geometry.global.map((_, axis) => fromAxis(axis)));
         trace.accesses.set(arg.name, [
           { kind, type: arg.element ?? otherType, endBytes, constantBytes: 0, terms, sources },
         ]);

@@ -3,7 +3,7 @@ import type { KnownLaunch } from '../plan/guess';
 import type { KernelInfo } from '../types/signature';
 import type { Data, DataInput, ScalarInput } from './inputs';
 import type { Role } from './names';
-import type { Sources } from './trace/sources';
+import { type Sources, unionOf } from './trace/sources';
 import type { Geometry, Mode, Trace } from './trace/trace';
 
 /** The values that one launch gives to everything. */
@@ -42,7 +42,7 @@ export function byName<T>(entries: [string, T][] = []): Record<string, T> {
 }
 
 export function sourcesWithRole({ roles }: Problem, ...wanted: Role[]): Sources {
-  return [...roles].reduce((all, [input, role]) => (wanted.includes(role) ? all | input.source : all), 0n);
+  return unionOf([...roles].flatMap(([input, role]) => (wanted.includes(role) ? input.source : [])));
 }
 
 /** What the search has decided. Everything else follows from it by rule. */

@@ -1,11 +1,12 @@
+import { isFloat } from '../data/scalar';
 import { withNumbers } from './candidate';
 import { canLaunch, isGroupFree } from './groups';
-import { laneScalars, type Data, type ScalarInput } from './inputs';
+import { type Data, laneScalars, type ScalarInput } from './inputs';
 import { roleByName } from './names';
 import type { Candidate, Choice, Problem } from './problem';
 import { withRowsApart } from './rows';
 import { isCertain } from './shapes';
-import { isReal, wrappedTo } from './trace/form';
+import { wrappedTo } from './trace/form';
 import { fromAnyAxis, fromGroup, overlaps, type Sources } from './trace/sources';
 import type { Trace } from './trace/trace';
 import { judge, worthwhileGain } from './verdict';
@@ -24,7 +25,7 @@ function* otherNumbers({ choice, numbers }: Candidate, inputs: ScalarInput[], va
 
 function* otherData({ buffers }: Problem, { choice, trace }: Candidate, suspects: Sources): Generator<Choice> {
   for (const input of buffers.filter(({ source }) => overlaps(source, suspects))) {
-    const highs = laneScalars(input).every(isReal) ? [100, 0.01] : [...overrunLengths(trace), 16, 4, 2, 100, 1];
+    const highs = laneScalars(input).every(isFloat) ? [100, 0.01] : [...overrunLengths(trace), 16, 4, 2, 100, 1];
     const options: Data[] = [
       ...highs.map((high) => ({ low: 0, high })),
       { low: 1, high: 4 },

@@ -1,16 +1,14 @@
+import { roundUp } from '../numbers';
 import { candidateFor, pitchStep, withNumbers } from './candidate';
 import type { ScalarInput } from './inputs';
 import type { Candidate, Choice, Problem } from './problem';
 import { isCertain, roundSizes, snapped, spanOf } from './shapes';
-import { fromAnyInput, overlaps, type Sources } from './trace/sources';
-import type { Access } from './trace/trace';
-import { roundUp } from './trace/types';
-
-type AccessTerm = Access['terms'][number];
+import { fromAnyInput, overlaps, type Sources, unionOf } from './trace/sources';
+import type { AccessTerm } from './trace/trace';
 
 const maxRounds = 3;
 const maxElementsPerItem = 16;
-const total = (terms: AccessTerm[]) => terms.reduce((sum, term) => sum + spanOf(term), 0);
+const totalSpan = (terms: AccessTerm[]) => terms.reduce((sum, term) => sum + spanOf(term), 0);
 const allAccesses = ({ trace }: Candidate) => [...trace.accesses.values()].flat().filter(isCertain);
 
 /** Raises each pitch until what it strides over fits between two rows. */
@@ -18,7 +16,7 @@ function growPitches(problem: Problem, candidate: Candidate): Choice | undefined
   const pitches = problem.numbers.filter(
     (input) => problem.roles.get(input) === 'pitch' && !(input.name in problem.known.scalars),
   );
-  const allPitches = pitches.reduce((all, input) => all | input.source, 0n);
+  const allPitches = unionOf(pitches.map(({ source }) => source));
   const round = roundSizes(problem, candidate).flatMap((size) => [1, 2, 4, 8, 16].map((bytes) => size * bytes));
   const grown = new Map<ScalarInput, number>();
   for (const { terms, type, constantBytes, sources } of allAccesses(candidate)) {
@@ -33,7 +31,9 @@ function growPitches(problem: Problem, candidate: Candidate): Choice | undefined
       .filter((input) => overlaps(input.source, sources))
       .sort((a, b) => firstAxis(a) - firstAxis(b) || 0);
     let span =
-      total(inner) + type.sizeBytes + (inner.length === 0 && constantBytes < 8 * type.sizeBytes ? constantBytes : 0);
+      totalSpan(inner) +
+      type.sizeBytes +
+      (inner.length === 0 && constantBytes < 8 * type.sizeBytes ? constantBytes : 0);
     let done = 0n;
     for (let input; (input = waiting.find((entry) => own(entry, done).length > 0)); done |= input.source) {
       const value = candidate.numbers.get(input) ?? 1;
@@ -41,7 +41,7 @@ function growPitches(problem: Problem, candidate: Candidate): Choice | undefined
       const unit = Math.min(...strided.map((term) => Math.abs(term.factor))) / value;
       const needed = roundUp(span / unit, pitchStep(problem.survey, input));
       if (needed > (grown.get(input) ?? value) && needed < Infinity) grown.set(input, snapped(needed, round));
-      span += (total(strided) * (grown.get(input) ?? value)) / value;
+      span += (totalSpan(strided) * (grown.get(input) ?? value)) / value;
       // A stride that is the product of two pitches is measured again once the inner one is right.
       if (grown.has(input) && terms.some((term) => overlaps(term.scaledBy, input.source) && !strided.includes(term)))
         break;

@@ -1,7 +1,7 @@
 import { candidateFor } from './candidate';
 import { followKnown } from './follow';
 import { canLaunch, hasManyGroups, preferredGroup } from './groups';
-import { byName, sourcesWithRole, type Candidate, type Choice, type Problem } from './problem';
+import { byName, type Candidate, type Choice, type Problem, sourcesWithRole } from './problem';
 import { repair } from './repair';
 import { withRowsApart } from './rows';
 import { axes, overlaps } from './trace/sources';

@@ -1,11 +1,10 @@
 import { elementCount } from '../types/cl-type';
 import type { ImageKind, KernelArg } from '../types/signature';
-import { sourcesWithRole, type Candidate, type Problem } from './problem';
+import { type Candidate, type Problem, sourcesWithRole } from './problem';
 import { fromAnyAxis, fromGroup, fromVague, overlaps, type Sources } from './trace/sources';
-import type { Access } from './trace/trace';
+import type { Access, AccessTerm } from './trace/trace';
 
 export type PointerArg = Extract<KernelArg, { kind: 'buffer' | 'local' }>;
-type AccessTerm = Access['terms'][number];
 
 /** A guessed buffer stays under this, unless the user's sizes call for more. */
 export const maxGuessedBytes = 32 * 2 ** 20;

@@ -1,7 +1,7 @@
 import { elementCount } from '../types/cl-type';
 import type { Candidate, Problem } from './problem';
 import { isCertain, limitBytes, maxGuessedBytes, neededBytes } from './shapes';
-import { fromGroup, fromVague, overlaps, type Sources } from './trace/sources';
+import { fromGroup, fromVague, overlaps, type Sources, sourcesIn } from './trace/sources';
 import type { Trace } from './trace/trace';
 
 /** Expressions evaluated over all work-items: a few milliseconds on a CPU, and seconds on the emulator. */
@@ -30,7 +30,7 @@ export const certainFaults = ({ faults }: Trace) => faults.filter((fault) => !ov
 export function judge(problem: Problem, { trace, geometry }: Candidate): Verdict {
   const { kernel, survey, known } = problem;
   const faults = certainFaults(trace);
-  let suspects = faults.reduce((all, fault) => all | fault.sources, 0n);
+  let suspects = sourcesIn(faults);
   const kinds = new Set(faults.map(({ kind }) => kind));
   // Dividing by zero spoils a value; the other faults spoil memory or never end.
   let cost =
@@ -45,7 +45,7 @@ export function judge(problem: Problem, { trace, geometry }: Candidate): Verdict
     const ratio = neededBytes(accesses) / Math.min(maxGuessedBytes, limitBytes(problem, arg));
     if (ratio <= 1) continue;
     excess += 4 + Math.log2(ratio);
-    suspects |= accesses.reduce((all, access) => all | access.sources, 0n);
+    suspects |= sourcesIn(accesses);
   }
   if (trace.isComplete && outputOf(trace) < outputOf(survey)) {
     // Getting further into the body counts as progress, since several guards may stand in the way.

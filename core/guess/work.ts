@@ -49,11 +49,10 @@ export function estimateWork(
   let bytes = 0;
   for (const [name, { sizeBytes }] of bound) {
     const accesses = trace.accesses.get(name) ?? [];
-    for (const other of ['read', 'write'])
-      bytes += distinctBytes(
-        accesses.filter(({ kind }) => kind !== other),
-        sizeBytes,
-      );
+    // An atomic count is both a load and a store.
+    const loads = accesses.filter(({ kind }) => kind !== 'write');
+    const stores = accesses.filter(({ kind }) => kind !== 'read');
+    bytes += distinctBytes(loads, sizeBytes) + distinctBytes(stores, sizeBytes);
     if (trace.images.has(name)) bytes += sizeBytes;
   }
   return { ...(bytes > 0 && { bytes }), ...(trace.flops > 0 && { flops: trace.flops }) };

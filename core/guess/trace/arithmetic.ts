@@ -1,22 +1,22 @@
+import { isFloat } from '../../data/scalar';
 import type { BinaryOperator } from '../../source/ast';
-import { scalars, type ScalarName } from '../../types/cl-type';
+import { type ScalarName, scalars } from '../../types/cl-type';
 import { both, compare, isTest, oneOf, truthOf } from './compare';
+import { convert, derived, wrapped } from './conversions';
 import { roughRangeOf, withLimits } from './facts';
 import {
   add,
   anyValue,
   constant,
+  type Form,
   isConstant,
-  isReal,
   keyOf,
   multiplyRanges,
+  type Range,
   rangeOfType,
   scale,
   subtract,
   within,
-  wrappedTo,
-  type Form,
-  type Range,
 } from './form';
 import type { Machine } from './machine';
 import { fromVague } from './sources';
@@ -26,46 +26,6 @@ const maxTerms = 12;
 
 export function commonScalar(a: Form, b: Form): ScalarName {
   return ranks[Math.max(0, ranks.indexOf(a.scalar), ranks.indexOf(b.scalar))] ?? 'int';
-}
-
-/** A new unknown that keeps the roles of the inputs in `origin`: half of a limit is still a limit. */
-export function derived(range: Range, origin: Form, sources = origin.sources): Form {
-  return { ...within(range, origin.scalar, sources), added: origin.added, subtracted: origin.subtracted };
-}
-
-/** Rounds a real number to a whole one. */
-export function rounded(machine: Machine, form: Form, round: (value: number) => number): Form {
-  const isWhole = form.terms.every((term) => !term.unknown.isReal && Number.isInteger(term.factor));
-  const [low, high] = machine.range(form);
-  if (isWhole && (low >= 0 || Number.isInteger(form.constant)))
-    return { ...form, constant: round !== Math.trunc || low < 0 ? round(form.constant) : Math.floor(form.constant) };
-  return { ...derived([round(low), round(high)], { ...form, scalar: 'long' }), scalar: form.scalar };
-}
-
-/** An integer that has overflowed, as a hash does, may be any value of its type. */
-function wrapped(machine: Machine, form: Form): Form {
-  const limits = rangeOfType(form.scalar);
-  const high = roughRangeOf(machine.facts, form)[1];
-  const isCount = form.terms.some(({ unknown }) => unknown.meaning) && high === Infinity;
-  return high > limits[1] && !isCount ? within(limits, form.scalar, form.sources) : form;
-}
-
-export function convert(machine: Machine, from: Form, scalar: ScalarName): Form {
-  if (from.scalar === scalar && isReal(scalar)) return from;
-  if (isReal(scalar)) return { ...(isReal(from.scalar) ? from : wrapped(machine, from)), scalar };
-  const form = { ...(isReal(from.scalar) ? rounded(machine, from, Math.trunc) : from), scalar };
-  const { bytes } = scalars[scalar];
-  const [min, max] = rangeOfType(scalar);
-  const fits = ([low, high]: Range) => high <= max && low >= (bytes < 4 || isConstant(form) ? min : -max - 1);
-  if (fits(roughRangeOf(machine.facts, form))) return form;
-  if (isConstant(form)) {
-    if (!Number.isSafeInteger(form.constant)) return anyValue(scalar, form.sources);
-    return bytes === 8 ? form : { ...form, constant: wrappedTo(form.constant, scalar) };
-  }
-  // An `int` that overflows stays as large as it would be, so that an address made from it shows as too large.
-  const isOpenCount = form.terms.some(({ unknown }) => unknown.meaning && unknown.range[1] === Infinity);
-  if (bytes >= 4 || isOpenCount || fits(machine.range(form))) return form;
-  return anyValue(scalar, form.sources);
 }
 
 function multiply(machine: Machine, a: Form, b: Form): Form {
@@ -82,7 +42,7 @@ function multiply(machine: Machine, a: Form, b: Form): Form {
       added: product.added | scale(factor, varying.constant).added,
       subtracted: product.subtracted | scale(factor, varying.constant).subtracted,
     };
-  if (!isReal(a.scalar)) machine.uses.scale |= factor.added;
+  if (!isFloat(a.scalar)) machine.uses.scale |= factor.added;
   return product;
 }
 
@@ -180,10 +140,10 @@ function shift(machine: Machine, operator: '<<' | '>>', a: Form, count: Form): F
 export function operate(machine: Machine, operator: BinaryOperator, left: Form, right: Form): Form {
   const scalar = commonScalar(left, operator === '<<' || operator === '>>' ? left : right);
   const promote = (form: Form): Form =>
-    form.scalar === scalar ? form : isReal(scalar) ? convert(machine, form, scalar) : { ...form, scalar };
+    form.scalar === scalar ? form : isFloat(scalar) ? convert(machine, form, scalar) : { ...form, scalar };
   const [a, b] = [promote(left), promote(right)];
 
-  if (isReal(scalar) && '+-*/'.includes(operator)) machine.countFlops(1);
+  if (isFloat(scalar) && '+-*/'.includes(operator)) machine.countFlops(1);
   switch (operator) {
     case '+':
     case '-': {
@@ -195,7 +155,7 @@ export function operate(machine: Machine, operator: BinaryOperator, left: Form, 
       return multiply(machine, a, b);
     case '/':
     case '%':
-      if (isReal(scalar)) return divideReal(machine, a, b);
+      if (isFloat(scalar)) return divideReal(machine, a, b);
       machine.uses.divisor |= b.added;
       return divideWhole(machine, a, b)[operator === '/' ? 'quotient' : 'remainder'];
     case '<<':
@@ -233,7 +193,7 @@ export function extreme(machine: Machine, a: Form, b: Form, sign: 1 | -1): Form 
   const [first, second] = [machine.range(a), machine.range(b)];
   const pick = sign > 0 ? Math.min : Math.max;
   const result = within([pick(first[0], second[0]), pick(first[1], second[1])], gap.scalar, gap.sources);
-  if (!isReal(gap.scalar))
+  if (!isFloat(gap.scalar))
     machine.facts = withLimits(machine.facts, [scale(subtract(result, a), sign), scale(subtract(result, b), sign)]);
   return { ...result, ...history };
 }

@@ -1,29 +1,15 @@
-import { elementCount, numericType, parseNumericType } from '../../types/cl-type';
-import { convert, extreme, operate, rounded } from './arithmetic';
+import { isFloat } from '../../data/scalar';
+import { numericType, parseNumericType } from '../../types/cl-type';
+import { extreme, operate } from './arithmetic';
 import { both, oneOf, truthOf } from './compare';
-import {
-  add,
-  anyValue,
-  constant,
-  hull,
-  isReal,
-  multiplyRanges,
-  plus,
-  rangeOfType,
-  scale,
-  within,
-  type Form,
-} from './form';
-import type { Machine } from './machine';
-import { laneFunctions } from './maths';
-import { advance, build, cast, contentsOf, load, noteReach, remember, store, touch } from './memory';
+import { cast, convert, rounded } from './conversions';
+import { add, anyValue, constant, type Form, plus, rangeOfType, scale, within } from './form';
+import { laneFunctions } from './lane-builtins';
+import type { Builtin, Machine } from './machine';
+import { store } from './memory';
+import { atomic, groupCopy, imageAccess, imageSize, vectorAccess } from './memory-builtins';
 import { fromAxis, fromGroup, fromVague } from './sources';
-import { arrayOf } from './types';
-import { asForm, byLane, formsIn, lanesIn, opaque, vectorOf, type Value } from './values';
-
-type Builtin = (machine: Machine, args: Value[], match: string[]) => Value;
-
-const sourcesOf = (args: Value[]) => args.flatMap(formsIn).reduce((sources, form) => sources | form.sources, 0n);
+import { asForm, byLane, formsIn, lanesIn, opaque, sourcesOfValues, type Value, valueOfType } from './values';
 
 const workItem: Builtin = (machine, [dimension], [, what]) => {
   const { trace, geometry, mode } = machine;
@@ -69,7 +55,7 @@ const conversion: Builtin = (machine, [value = opaque], [, name = '', saturates,
   const [low, high] = rangeOfType(scalar);
   const round = { _rte: Math.round, _rtp: Math.ceil, _rtn: Math.floor }[rounding ?? ''];
   return byLane([value], (lane) => {
-    const whole = round && isReal(lane.scalar) && !isReal(scalar) ? rounded(machine, lane, round) : lane;
+    const whole = round && isFloat(lane.scalar) && !isFloat(scalar) ? rounded(machine, lane, round) : lane;
     const kept = saturates ? extreme(machine, extreme(machine, whole, constant(low), -1), constant(high), 1) : whole;
     return convert(machine, kept, scalar);
   });
@@ -78,106 +64,23 @@ const conversion: Builtin = (machine, [value = opaque], [, name = '', saturates,
 const reinterpretation: Builtin = (machine, [value = opaque], [, name = '']) => {
   const type = parseNumericType(name) ?? numericType('int');
   const lanes = formsIn(value);
-  const keepsValue = lanes.length === type.width && lanes.every((lane) => isReal(lane.scalar) === isReal(type.scalar));
-  return keepsValue ? cast(machine, value, type) : build(type, (scalar) => anyValue(scalar, sourcesOf([value])));
-};
-
-const vectorAccess: Builtin = (machine, args, [, verb, aligned, digits]) => {
-  const [index, pointer] = args.slice(-2);
-  const width = Number(digits || 1);
-  if (pointer?.kind !== 'pointer') return opaque;
-  const first = advance(pointer.to, scale(asForm(index), aligned && width === 3 ? 4 : width));
-  if (first.kind === 'variable') return verb === 'load' ? opaque : store(machine, advance(first, constant(1)), opaque);
-  const place = { ...first, type: arrayOf(first.type, width) };
-  touch(machine, place, verb === 'load' ? 'read' : 'write');
-  if (verb === 'load') return vectorOf(lanesIn(contentsOf(machine, place)));
-  remember(machine, place, args[0] ?? opaque);
-  return opaque;
-};
-
-const atomic: Builtin = (machine, [pointer, ...operands], [, operation = '']) => {
-  if (pointer?.kind !== 'pointer' || pointer.to.kind !== 'memory') return opaque;
-  const place = pointer.to;
-  if (operation === 'load') return load(machine, place);
-  if (/xchg|exchange|compare/.test(operation)) machine.uses.locks |= place.regions[0]?.initial?.source ?? 0n;
-  const direction = { inc: 1, add: 1, dec: -1, sub: -1 }[operation];
-  if (!direction && operation !== 'store' && operation !== 'init') touch(machine, place, 'read');
-  touch(machine, place, direction ? 'count' : 'write');
-  const before = asForm(contentsOf(machine, place));
-  const operand = operands[operation === 'cmpxchg' ? 1 : 0] ?? constant(1);
-  if (!direction) {
-    remember(machine, place, operand);
-    return asForm(contentsOf(machine, { ...place, offset: anyValue('long') }));
-  }
-  const { global, local = global } = machine.geometry;
-  const turns = elementCount(place.regions[0]?.isLocal ? local : global) * machine.weight;
-  const change = multiplyRanges(machine.range(scale(asForm(operand), direction)), [0, turns - 1]);
-  const range = machine.range(add(before, within(change, before.scalar, 0n)));
-  const result = within(hull(range, machine.range(before)), before.scalar, before.sources | fromVague);
-  remember(machine, place, add(result, asForm(operand), direction));
-  return result;
-};
-
-const groupCopy: Builtin = (machine, [to, from, count, stride], [, isStrided]) => {
-  machine.trace.usesGroups = true;
-  const length = asForm(count);
-  machine.uses.limit |= length.added;
-  const index = within([0, Math.max(0, machine.range(length)[1] - 1)], 'long', length.sources);
-  const [target, source] = [to, from].map((end) => {
-    if (end?.kind !== 'pointer' || end.to.kind !== 'memory') return undefined;
-    const isSpread = isStrided && !end.to.regions[0]?.isLocal;
-    return advance(end.to, isSpread ? operate(machine, '*', index, asForm(stride)) : index);
-  });
-  const value = source ? load(machine, source) : opaque;
-  if (target) store(machine, target, value);
-  return opaque;
-};
-
-function imageName(image: Value | undefined): string {
-  return (image?.kind === 'pointer' && image.to.kind === 'memory' && image.to.regions[0]?.arg) || '';
-}
-
-const imageAccess: Builtin = (machine, args, [, verb, channel = 'f']) => {
-  const { trace } = machine;
-  const isSampled = verb === 'read' && args.length > 2;
-  const coordinates = formsIn(args[isSampled ? 2 : 1] ?? opaque);
-  if (!machine.isQuiet && machine.isReached) {
-    const needs = trace.images.get(imageName(args[0]))?.needs ?? [];
-    trace.images.set(imageName(args[0]), { channel, needs });
-    if (verb === 'write') machine.noteWrite();
-    coordinates.forEach((coordinate, axis) => {
-      machine.uses.address |= coordinate.sources;
-      machine.uses.offset |= coordinate.added | coordinate.subtracted;
-      if (isSampled) return;
-      noteReach(machine, coordinate.sources);
-      const [low, high] = machine.range(coordinate);
-      if (low < 0) machine.fault('negative', coordinate.sources);
-      needs[axis] = Math.max(needs[axis] ?? 0, high + 1);
-    });
-  }
-  const type = numericType(channel === 'i' ? 'int' : channel === 'ui' ? 'uint' : 'float', 4);
-  return build(type, (scalar) => within([0, isReal(scalar) ? 1 - 1e-7 : 99], scalar, 0n));
-};
-
-const imageSize: Builtin = (machine, [image], [, what = '']) => {
-  const sizes = machine
-    .imageShape(imageName(image))
-    .map((size) => constant(size))
-    .reverse();
-  if (what === 'dim') return vectorOf(sizes.length === 3 ? [...sizes, constant(0)] : sizes);
-  return sizes.at({ width: 0, height: 1, depth: 2 }[what] ?? -1) ?? opaque;
+  const keepsValue =
+    lanes.length === type.width && lanes.every((lane) => isFloat(lane.scalar) === isFloat(type.scalar));
+  return keepsValue
+    ? cast(machine, value, type)
+    : valueOfType(type, (scalar) => anyValue(scalar, sourcesOfValues([value])));
 };
 
 const geometric: Builtin = (machine, args, [name]) => {
   const [a = [], b = []] = args.map(formsIn);
-  if (name !== 'dot') return within([0, Infinity], 'float', sourcesOf(args) | fromVague);
+  if (name !== 'dot') return within([0, Infinity], 'float', sourcesOfValues(args) | fromVague);
   const products = a.map((lane, index) => operate(machine, '*', lane, asForm(b[index])));
   return products.length > 0 ? products.reduce((sum, product) => operate(machine, '+', sum, product)) : opaque;
 };
 
 const groupFunction: Builtin = (machine, args) => {
   machine.trace.usesGroups = true;
-  return anyValue(formsIn(args[0] ?? opaque)[0]?.scalar ?? 'uint', sourcesOf(args));
+  return anyValue(formsIn(args[0] ?? opaque)[0]?.scalar ?? 'uint', sourcesOfValues(args));
 };
 
 const builtins: [RegExp, Builtin][] = [
@@ -211,10 +114,10 @@ const builtins: [RegExp, Builtin][] = [
 const unknownFunction: Builtin = (machine, args) => {
   for (const arg of args) if (arg.kind === 'pointer') store(machine, arg.to, opaque);
   const [first = opaque] = args;
-  const sources = sourcesOf(args);
+  const sources = sourcesOfValues(args);
   if (formsIn(first).length === 0) return opaque;
   return byLane([first], (lane) => {
-    if (isReal(lane.scalar)) machine.countFlops(1);
+    if (isFloat(lane.scalar)) machine.countFlops(1);
     return anyValue(lane.scalar, sources);
   });
 };

@@ -1,5 +1,6 @@
+import { isFloat } from '../../data/scalar';
 import { scalars } from '../../types/cl-type';
-import { constant, isConstant, isReal, plus, scale, subtract, within, type Form } from './form';
+import { constant, type Form, isConstant, plus, scale, subtract, within } from './form';
 import type { Machine } from './machine';
 import { axes, fromAnyAxis, fromAnyInput, fromAxis, overlaps, type Sources } from './sources';
 import { asForm, type Value } from './values';
@@ -54,7 +55,7 @@ function noteLimits({ uses }: Machine, gap: Form): void {
 const isWideUnsigned = ({ scalar }: Form) => scalar === 'uint' || scalar === 'ulong';
 
 function less(machine: Machine, left: Form, right: Form): Form {
-  const real = isReal(left.scalar) || isReal(right.scalar);
+  const real = isFloat(left.scalar) || isFloat(right.scalar);
   const gap: Form = { ...subtract(left, right), scalar: real ? 'float' : 'long' };
   const whenTrue = plus(gap, real ? 1e-7 : 1);
   if (machine.mode === 'survey') noteLimits(machine, gap);
@@ -70,7 +71,7 @@ function less(machine: Machine, left: Form, right: Form): Form {
 
 function equal(machine: Machine, left: Form, right: Form): Form {
   if (isTest(left) && right.terms.length === 0) return right.constant ? left : not(left);
-  const real = isReal(left.scalar) || isReal(right.scalar);
+  const real = isFloat(left.scalar) || isFloat(right.scalar);
   const gap: Form = { ...subtract(left, right), scalar: real ? 'float' : 'long' };
   machine.uses.matched |= gap.sources & fromAnyInput;
   if (right.sources === 0n && isConstant(right) && overlaps(left.sources, fromAnyInput))

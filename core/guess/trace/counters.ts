@@ -1,6 +1,7 @@
 // Counters that live in memory: a `local` variable, or an element of an array or a buffer.
+import { isFloat } from '../../data/scalar';
 import type { BinaryOperator } from '../../source/ast';
-import { hull, isConstant, isReal, multiplyRanges, type Range } from './form';
+import { hull, isConstant, multiplyRanges, type Range } from './form';
 import type { Machine } from './machine';
 import { fromVague, type Sources } from './sources';
 import type { Place, Region, Value } from './values';
@@ -12,7 +13,8 @@ export interface Count {
 
 /** Notes, in a trial pass over a loop, that an integer in memory moves by a fixed step. */
 export function noteCount(machine: Machine, place: Place, operator: BinaryOperator, amount: Value): void {
-  if (!machine.isQuiet || place.kind !== 'memory' || place.type.kind !== 'numeric' || isReal(place.type.scalar)) return;
+  if (!machine.isQuiet || place.kind !== 'memory' || place.type.kind !== 'numeric' || isFloat(place.type.scalar))
+    return;
   if ((operator !== '+' && operator !== '-') || amount.kind !== 'form' || !isConstant(amount)) return;
   const step = operator === '+' ? amount.constant : -amount.constant;
   for (const region of place.regions) machine.counts.push({ region, step });

@@ -1,89 +1,17 @@
-import type { BinaryOperator, Declaration, Expression } from '../../source/ast';
-import { numericType, type ScalarName } from '../../types/cl-type';
+import type { BinaryOperator, Expression } from '../../source/ast';
+import type { ScalarName } from '../../types/cl-type';
 import { operate } from './arithmetic';
 import { callBuiltin } from './builtins';
 import { both, not, oneOf, truthOf } from './compare';
+import { cast } from './conversions';
 import { noteCount } from './counters';
-import { withLimits, type Facts } from './facts';
-import { anyValue, constant, plus, scale, subtract, type Form } from './form';
+import { type Facts, withLimits } from './facts';
+import { anyValue, constant, type Form, plus, scale, subtract } from './form';
 import type { Machine } from './machine';
-import { advance, build, cast, load, store } from './memory';
-import { noteGroupHints } from './patterns';
-import { membersOf, otherType, swizzle, type Type } from './types';
-import { asForm, byLane, either, lanesIn, opaque, typeOfValue, vectorOf, type Place, type Value } from './values';
-
-type Of<Kind> = Extract<Expression, { kind: Kind }>;
-
-function hiddenVariable(): Declaration {
-  return { name: '', type: { kind: 'named', name: 'void' }, position: { file: '', line: 0, column: 0 } };
-}
-
-const scratch = hiddenVariable();
-
-/** Holds a value that is no variable, so that its members can be picked like a variable's. */
-function temporary(machine: Machine, value: Value): Place {
-  machine.values.set(scratch, value);
-  return { kind: 'variable', variable: scratch, path: [], type: typeOfValue(value) };
-}
-
-/** Where a pointer leads that the analysis has lost. Whatever is read from it is unknown. */
-const nowhere: Place = { kind: 'variable', variable: hiddenVariable(), path: [[]], type: otherType };
-
-const target = (value: Value): Place => (value.kind === 'pointer' ? value.to : nowhere);
-
-function partOf(place: Place, indices: number[], type: Type, offsetBytes: number): Place {
-  if (place.kind === 'memory') return { ...place, type, offset: plus(place.offset, offsetBytes) };
-  return { ...place, type, path: [...place.path, indices] };
-}
-
-function memberPlace(machine: Machine, { base, name, throughPointer }: Of<'member'>): Place {
-  const place = throughPointer ? target(machine.evaluate(base)) : placeOf(machine, base);
-  const { type } = place;
-  if (type.kind === 'numeric') {
-    const lanes = swizzle(name, type.width);
-    const picked = numericType(type.scalar, lanes.length);
-    const alignedLane = Math.floor(Math.min(...lanes) / lanes.length) * picked.sizeBytes;
-    return partOf(place, lanes, picked, Math.max(0, Math.min(alignedLane, type.sizeBytes - picked.sizeBytes)));
-  }
-  const index = membersOf(type).findIndex((member) => member.name === name);
-  const field = membersOf(type)[index];
-  return field ? partOf(place, [index], field.type, field.offsetBytes) : nowhere;
-}
-
-function elementPlace(machine: Machine, expression: Of<'index'>): Place {
-  const index = asForm(machine.evaluate(expression.index));
-  const base = placeOf(machine, expression.base);
-  const { type } = base;
-  if (type.kind !== 'array' && type.kind !== 'numeric') return advance(target(load(machine, base)), index);
-  const [element, length] =
-    type.kind === 'array' ? [type.element, type.length] : [numericType(type.scalar), type.width];
-  const [low, high] = machine.range(index);
-  // One past the end is a valid address, which `touch` reports if it is ever read or written.
-  if (high > length) machine.fault('overrun', index.sources, length);
-  if (base.kind === 'variable') return partOf(base, low === high ? [low] : [], element, 0);
-  if (machine.mode === 'survey' && !machine.isQuiet && base.regions[0]?.isLocal && !machine.isUnderGroupTest)
-    noteGroupHints(machine, index, length);
-  return advance({ ...base, type: element }, index);
-}
-
-function placeOf(machine: Machine, expression: Expression): Place {
-  if (expression.kind === 'member') return memberPlace(machine, expression);
-  if (expression.kind === 'index') return elementPlace(machine, expression);
-  if (expression.kind === 'unary' && expression.operator === '*') return target(machine.evaluate(expression.operand));
-  if (expression.kind !== 'name') return temporary(machine, machine.evaluate(expression));
-  const variable = machine.frame.names.get(expression.name);
-  const value = machine.lookUp(expression.name);
-  if (value.kind === 'stored') return value.place;
-  if (!variable) return temporary(machine, value);
-  const type = machine.typeOf(variable.type);
-  // A parameter declared as an array is a pointer.
-  return {
-    kind: 'variable',
-    variable,
-    path: [],
-    type: type.kind === 'array' ? { kind: 'pointer', sizeBytes: 8, to: type.element } : type,
-  };
-}
+import { advance, load, store } from './memory';
+import { type ExpressionOf, placeOf, pointee } from './places';
+import { membersOf, otherType, type Type } from './types';
+import { asForm, byLane, either, lanesIn, opaque, type Value, valueOfType, vectorOf } from './values';
 
 function binary(machine: Machine, operator: BinaryOperator, left: Value, right: Value): Value {
   if (left.kind !== 'pointer' && right.kind !== 'pointer')
@@ -97,7 +25,7 @@ function binary(machine: Machine, operator: BinaryOperator, left: Value, right: 
   const [pointer, count] = left.kind === 'pointer' ? [left, right] : [right, left];
   if (operator === '==' || operator === '!=') return constant(Number(operator === '!='));
   if (operator !== '+' && operator !== '-') return opaque;
-  return { kind: 'pointer', to: advance(target(pointer), scale(asForm(count), operator === '+' ? 1 : -1)) };
+  return { kind: 'pointer', to: advance(pointee(pointer), scale(asForm(count), operator === '+' ? 1 : -1)) };
 }
 
 /** Evaluates an operand that only some work-items reach. */
@@ -111,7 +39,7 @@ function evaluateIf(machine: Machine, test: Form, holds: boolean, operand: () =>
   return result;
 }
 
-function logical(machine: Machine, { operator, left, right }: Of<'binary'>): Value {
+function logical(machine: Machine, { operator, left, right }: ExpressionOf<'binary'>): Value {
   const value = machine.evaluate(left);
   if (value.kind === 'parts') return binary(machine, operator, value, machine.evaluate(right));
   const first = truthOf(machine, value);
@@ -120,7 +48,7 @@ function logical(machine: Machine, { operator, left, right }: Of<'binary'>): Val
   return (operator === '&&' ? both : oneOf)(first, asForm(second[0]));
 }
 
-function conditional(machine: Machine, { condition, whenTrue, whenFalse }: Of<'conditional'>): Value {
+function conditional(machine: Machine, { condition, whenTrue, whenFalse }: ExpressionOf<'conditional'>): Value {
   const test = truthOf(machine, machine.evaluate(condition));
   const first = evaluateIf(machine, test, true, () => machine.evaluate(whenTrue));
   const second = evaluateIf(machine, test, false, () => machine.evaluate(whenFalse));
@@ -132,10 +60,10 @@ function conditional(machine: Machine, { condition, whenTrue, whenFalse }: Of<'c
   return value;
 }
 
-function unary(machine: Machine, { operator, operand }: Of<'unary'>): Value {
+function unary(machine: Machine, { operator, operand }: ExpressionOf<'unary'>): Value {
   if (operator === '&') return { kind: 'pointer', to: placeOf(machine, operand) };
   const value = machine.evaluate(operand);
-  if (operator === '*') return load(machine, target(value));
+  if (operator === '*') return load(machine, pointee(value));
   if (operator === '!') return vectorOf(lanesIn(value).map((lane) => not(truthOf(machine, lane))));
   return operator === '+' ? value : byLane([value], (lane) => plus(scale(lane, -1), operator === '~' ? -1 : 0));
 }
@@ -143,7 +71,7 @@ function unary(machine: Machine, { operator, operand }: Of<'unary'>): Value {
 /** The value of an initialiser, which may be a list in braces. */
 export function initialValue(machine: Machine, init: Expression, type: Type): Value {
   if (init.kind !== 'list') return cast(machine, machine.evaluate(init), type);
-  const value = build(type, (scalar) => constant(0, scalar));
+  const value = valueOfType(type, (scalar) => constant(0, scalar));
   const members = membersOf(type);
   if (value.kind !== 'parts') return init.items[0] ? initialValue(machine, init.items[0].value, type) : value;
   let index = 0;
@@ -155,12 +83,12 @@ export function initialValue(machine: Machine, init: Expression, type: Type): Va
   return value;
 }
 
-function literal({ value, isFloat, isUnsigned }: Of<'number'>): Form {
+function literal({ value, isFloat, isUnsigned }: ExpressionOf<'number'>): Form {
   const whole: ScalarName = value >= 2 ** 32 ? 'long' : isUnsigned || value >= 2 ** 31 ? 'uint' : 'int';
   return constant(value, isFloat ? 'float' : whole);
 }
 
-function sizeOf(machine: Machine, { type, operand }: Of<'sizeof'>): Form {
+function sizeOf(machine: Machine, { type, operand }: ExpressionOf<'sizeof'>): Form {
   const { isQuiet } = machine;
   machine.isQuiet = true;
   const { sizeBytes } = type ? machine.typeOf(type) : operand ? placeOf(machine, operand).type : otherType;

@@ -1,4 +1,5 @@
-import { add, hull, isReal, type Form, type Range, type Unknown } from './form';
+import { isFloat } from '../../data/scalar';
+import { add, type Form, hull, type Range, type Unknown } from './form';
 
 /** What the tests passed on the way to a point in the body say about the unknowns. */
 export interface Facts {
@@ -53,7 +54,7 @@ function highest(facts: Facts, start: Form, sign: number): number {
     if (!choice) break;
     form = add(form, choice[0], -sign * choice[1]);
   }
-  return isReal(start.scalar) ? best : Math.floor(best + 1e-6);
+  return isFloat(start.scalar) ? best : Math.floor(best + 1e-6);
 }
 
 export function rangeOf(facts: Facts, form: Form): Range {

@@ -1,4 +1,5 @@
-import { scalars, type ScalarName } from '../../types/cl-type';
+import { isFloat } from '../../data/scalar';
+import { type ScalarName, scalars } from '../../types/cl-type';
 import { fromVague, type Sources } from './sources';
 
 export type Range = readonly [low: number, high: number];
@@ -34,7 +35,6 @@ export interface Form {
   subtracted: Sources;
 }
 
-export const isReal = (scalar: ScalarName): boolean => scalars[scalar].family === 'float';
 export const isConstant = (form: Form): boolean => form.terms.length === 0;
 
 export function rangeOfType(scalar: ScalarName): Range {
@@ -62,7 +62,7 @@ type Details = Pick<Unknown, 'meaning' | 'axis' | 'implies'>;
 export function within([low, high]: Range, scalar: ScalarName, sources: Sources, details?: Details): Form {
   if (low === high && Number.isFinite(low) && !details) return constant(low, scalar, sources);
   const range: Range = [low < Infinity ? low : -Infinity, high > -Infinity ? high : Infinity];
-  const unknown = { id: unknownCount++, range, isReal: isReal(scalar), sources, ...details };
+  const unknown = { id: unknownCount++, range, isReal: isFloat(scalar), sources, ...details };
   const terms = [{ unknown, factor: 1, scaledBy: 0n }];
   return { kind: 'form', scalar, constant: 0, terms, sources, added: 0n, subtracted: 0n };
 }

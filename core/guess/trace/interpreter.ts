@@ -1,17 +1,17 @@
 import type { Declaration, Expression, Statement, TypeSyntax } from '../../source/ast';
 import { findFunction, type ProgramModel } from '../../source/model';
+import { cast } from './conversions';
 import { evaluate } from './expressions';
 import { commonFacts } from './facts';
 import { constant, isConstant } from './form';
 import { Machine, mergeStates, newFrame, OutOfSteps } from './machine';
-import { cast } from './memory';
 import { execute, valueOfDeclaration } from './statements';
 import type { Geometry, Mode, Trace } from './trace';
-import { createLayout, otherType, type Type } from './types';
+import { createLayout, decayed, otherType, type Type } from './types';
 import { asForm, either, opaque, type Value } from './values';
 
 /** A launch, as the interpreter needs it. */
-export interface Trial {
+export interface TracedLaunch {
   geometry: Geometry;
   /** The value of each argument, given its type in the body. */
   argument(index: number, type: Type): Value;
@@ -41,16 +41,16 @@ const predefined = new Map(
 
 class Interpreter extends Machine {
   private readonly model: ProgramModel;
-  private readonly trial: Trial;
+  private readonly launch: TracedLaunch;
   private readonly layouts: ReturnType<typeof createLayout>[];
   private readonly programVariables = new Map<Declaration, Value>();
   private readonly functions = new Map<string, ReturnType<typeof findFunction>>();
   private depth = 0;
 
-  constructor(model: ProgramModel, trial: Trial, mode: Mode, steps: number) {
-    super(mode, trial.geometry, steps);
+  constructor(model: ProgramModel, launch: TracedLaunch, mode: Mode, steps: number) {
+    super(mode, launch.geometry, steps);
     this.model = model;
-    this.trial = trial;
+    this.launch = launch;
     this.layouts = model.units.map(createLayout);
   }
 
@@ -63,7 +63,7 @@ class Interpreter extends Machine {
   }
 
   imageShape(arg: string): number[] {
-    return this.trial.imageShape(arg);
+    return this.launch.imageShape(arg);
   }
 
   private readonly lengthOf = (length: Expression): number => {
@@ -73,11 +73,6 @@ class Interpreter extends Machine {
 
   typeOf(syntax: TypeSyntax): Type {
     return this.layouts[this.frame.unit]?.(syntax, this.lengthOf) ?? otherType;
-  }
-
-  private parameterType({ type: syntax }: Declaration): Type {
-    const type = this.typeOf(syntax);
-    return type.kind === 'array' ? { kind: 'pointer', sizeBytes: 8, to: type.element } : type;
   }
 
   lookUp(name: string): Value {
@@ -100,7 +95,7 @@ class Interpreter extends Machine {
     return this.enter(name, (index, type) => cast(this, args[index] ?? opaque, type));
   }
 
-  enter(name: string, argument: Trial['argument']): Value | undefined {
+  enter(name: string, argument: TracedLaunch['argument']): Value | undefined {
     const caller = this.frame;
     const key = `${caller.unit} ${name}`;
     if (!this.functions.has(key)) this.functions.set(key, findFunction(this.model, name, caller.unit));
@@ -111,7 +106,7 @@ class Interpreter extends Machine {
     const frame = (this.frame = newFrame(found.unit));
     parameters.forEach((parameter, index) => {
       frame.names.set(parameter.name, parameter);
-      this.values.set(parameter, argument(index, this.parameterType(parameter)));
+      this.values.set(parameter, argument(index, decayed(this.typeOf(parameter.type))));
     });
     this.depth++;
     this.execute(body);
@@ -129,10 +124,16 @@ class Interpreter extends Machine {
 }
 
 /** Follows a kernel's body for at most `steps` expressions. */
-export function traceKernel(model: ProgramModel, kernel: string, trial: Trial, mode: Mode, steps: number): Trace {
-  const interpreter = new Interpreter(model, trial, mode, steps);
+export function traceKernel(
+  model: ProgramModel,
+  kernel: string,
+  launch: TracedLaunch,
+  mode: Mode,
+  steps: number,
+): Trace {
+  const interpreter = new Interpreter(model, launch, mode, steps);
   try {
-    interpreter.enter(kernel, trial.argument);
+    interpreter.enter(kernel, launch.argument);
   } catch (error) {
     if (!(error instanceof OutOfSteps)) throw error;
     interpreter.trace.isComplete = false;

@@ -1,9 +1,9 @@
 import type { Declaration, Expression, Statement, TypeSyntax } from '../../source/ast';
 import type { Count } from './counters';
-import { assume, commonFacts, noFacts, rangeOf, withLimits, type Facts } from './facts';
-import { within, type Form, type Range } from './form';
+import { assume, commonFacts, type Facts, noFacts, rangeOf, withLimits } from './facts';
+import { type Form, type Range, within } from './form';
 import { axes, fromAnyInput, fromAxis, fromGroup, overlaps, type Sources } from './sources';
-import { emptyTrace, noUses, type Fault, type Geometry, type Mode, type Uses } from './trace';
+import { emptyTrace, type Fault, type Geometry, type Mode, noUses, type Uses } from './trace';
 import type { Type } from './types';
 import { either, type Value } from './values';
 
@@ -158,3 +158,6 @@ export abstract class Machine {
     this.facts = state?.facts ?? noFacts;
   }
 }
+
+/** What a built-in function does. `match` holds the parts of its name. */
+export type Builtin = (machine: Machine, args: Value[], match: string[]) => Value;

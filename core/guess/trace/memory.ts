@@ -1,13 +1,14 @@
+import { isFloat } from '../../data/scalar';
 import { numericType, type ScalarName } from '../../types/cl-type';
-import { convert } from './arithmetic';
+import { cast } from './conversions';
 import { rangeOfUnknown } from './facts';
-import { add, anyValue, constant, hull, isConstant, isReal, keyOf, plus, scale, within, type Form } from './form';
+import { add, anyValue, constant, type Form, hull, isConstant, keyOf, plus, scale, within } from './form';
 import type { Machine } from './machine';
 import { noteAddress } from './patterns';
-import { fromAxis, overlaps } from './sources';
+import { fromAxis, overlaps, type Sources } from './sources';
 import type { Access } from './trace';
-import { membersOf, type Type } from './types';
-import { either, formsIn, lanesIn, opaque, vectorOf, type Place, type Region, type Value } from './values';
+import type { Type } from './types';
+import { either, formsIn, lanesIn, opaque, type Place, type Region, type Value, valueOfType, vectorOf } from './values';
 
 export type MemoryPlace = Extract<Place, { kind: 'memory' }>;
 
@@ -21,28 +22,8 @@ export function advance(place: Place, count: Form): Place {
   return isConstant(count) && count.constant === 0 ? place : { ...place, path: [[]] };
 }
 
-/** A value of a type, with each number made by `make` from its type and offset. */
-export function build(type: Type, make: (scalar: ScalarName, offsetBytes: number) => Form, offsetBytes = 0): Value {
-  if (type.kind === 'numeric' && type.width === 1) return make(type.scalar, offsetBytes);
-  const parts = membersOf(type).map((member) => build(member.type, make, offsetBytes + member.offsetBytes));
-  return parts.length > 0 ? { kind: 'parts', type, parts } : opaque;
-}
-
-export function cast(machine: Machine, value: Value, type: Type): Value {
-  if (type.kind === 'pointer') {
-    if (value.kind !== 'pointer') return opaque;
-    const isReinterpreted = value.to.kind === 'variable' && value.to.type.sizeBytes !== type.to.sizeBytes;
-    return { kind: 'pointer', to: { ...value.to, type: type.to, ...(isReinterpreted && { path: [[]] }) } };
-  }
-  if (type.kind !== 'numeric' || value.kind === 'pointer') return value;
-  const lane = (part?: Value) => (part?.kind === 'form' ? convert(machine, part, type.scalar) : anyValue(type.scalar));
-  if (type.width === 1) return lane(value);
-  const parts = membersOf(type).map((_, index) => lane(value.kind === 'parts' ? value.parts[index] : value));
-  return { kind: 'parts', type, parts };
-}
-
 /** Notes how far along each axis the work-items that get here lie. */
-export function noteReach(machine: Machine, sources: bigint): void {
+export function noteReach(machine: Machine, sources: Sources): void {
   if (machine.mode !== 'reach') return;
   machine.positions.forEach(({ global, group }, axis) => {
     if (!overlaps(sources, fromAxis(axis))) return;
@@ -83,7 +64,7 @@ function laneIn({ initial, stored, parameterAt }: Region, scalar: ScalarName, of
   const lane = numericType(scalar);
   const isReinterpreted =
     element?.kind === 'numeric' &&
-    (isReal(element.scalar) !== isReal(scalar) || numericType(element.scalar).sizeBytes !== lane.sizeBytes);
+    (isFloat(element.scalar) !== isFloat(scalar) || numericType(element.scalar).sizeBytes !== lane.sizeBytes);
   if (isReinterpreted && initial.range[1] !== 0) return anyValue(scalar, source);
   const range = stored ? hull(initial.range, stored.range) : initial.range;
   const form =
@@ -91,13 +72,16 @@ function laneIn({ initial, stored, parameterAt }: Region, scalar: ScalarName, of
   return { ...form, scalar, sources: form.sources | source, added: source, subtracted: 0n };
 }
 
+const addressKey = (type: Type, offset: Form) =>
+  `${type.kind === 'numeric' ? type.name : type.sizeBytes} ${keyOf(offset)}`;
+
 /** What a place in memory may hold. */
 export function contentsOf(machine: Machine, { regions, offset, type }: MemoryPlace): Value {
-  const key = `${type.kind === 'numeric' ? type.name : type.sizeBytes} ${keyOf(offset)}`;
+  const key = addressKey(type, offset);
   return regions
     .map((region) => {
       const value =
-        region.loaded.get(key) ?? build(type, (scalar, bytes) => laneIn(region, scalar, plus(offset, bytes)));
+        region.loaded.get(key) ?? valueOfType(type, (scalar, bytes) => laneIn(region, scalar, plus(offset, bytes)));
       region.loaded.set(key, value);
       return value;
     })
@@ -115,7 +99,7 @@ export function remember(machine: Machine, { regions, offset, type }: MemoryPlac
       region.stored = { range: hull(stored.range, range), sources: stored.sources | form.sources };
     }
     region.loaded.clear();
-    if (type.kind === 'numeric' && !isConstant(offset)) region.loaded.set(`${type.name} ${keyOf(offset)}`, value);
+    if (type.kind === 'numeric' && !isConstant(offset)) region.loaded.set(addressKey(type, offset), value);
   }
 }
 
@@ -129,7 +113,7 @@ export function load(machine: Machine, place: Place): Value {
   if (place.kind === 'variable') {
     const whole = machine.values.get(place.variable) ?? opaque;
     const value = place.path.reduce((part, indices) => pick(machine, part, indices), whole);
-    return value.kind === 'opaque' ? build(place.type, (scalar) => anyValue(scalar)) : value;
+    return value.kind === 'opaque' ? valueOfType(place.type, (scalar) => anyValue(scalar)) : value;
   }
   if (place.type.kind === 'array') return { kind: 'pointer', to: { ...place, type: place.type.element } };
   touch(machine, place, 'read');

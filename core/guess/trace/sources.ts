@@ -15,3 +15,8 @@ export const fromInput = (index: number): Sources => 32n << BigInt(index);
 export const fromAnyInput: Sources = ~31n;
 
 export const overlaps = (a: Sources, b: Sources): boolean => (a & b) !== 0n;
+
+export const unionOf = (sets: readonly Sources[]): Sources => sets.reduce((all, sources) => all | sources, 0n);
+
+export const sourcesIn = (list: readonly { sources: Sources }[]): Sources =>
+  unionOf(list.map(({ sources }) => sources));

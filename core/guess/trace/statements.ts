@@ -3,12 +3,12 @@ import { compare, truthOf } from './compare';
 import { initialValue } from './expressions';
 import { anyValue, constant, type Form } from './form';
 import { runLoop } from './loops';
-import { mergeStates, type Machine, type State } from './machine';
-import { build, remember, startOf } from './memory';
+import { type Machine, mergeStates, type State } from './machine';
+import { remember, startOf } from './memory';
 import { noteGuard } from './patterns';
 import { fromGroup, overlaps } from './sources';
 import { arrayOf, type Type } from './types';
-import { asForm, opaque, type Region, type Value } from './values';
+import { asForm, opaque, type Region, type Value, valueOfType } from './values';
 
 type Of<Kind> = Extract<Statement, { kind: Kind }>;
 
@@ -34,8 +34,8 @@ export function valueOfDeclaration(machine: Machine, { type: syntax, init }: Dec
   while (element.kind === 'array') element = element.element;
   const isLocal = type.kind !== 'pointer' && (element.space === 'local' || syntax.space === 'local');
   if (type.kind === 'array' || isLocal) return storedVariable(machine, type, isLocal, init);
-  const value = init ? initialValue(machine, init, type) : build(type, (scalar) => constant(0, scalar));
-  return value.kind === 'opaque' ? build(type, (scalar) => anyValue(scalar)) : value;
+  const value = init ? initialValue(machine, init, type) : valueOfType(type, (scalar) => constant(0, scalar));
+  return value.kind === 'opaque' ? valueOfType(type, (scalar) => anyValue(scalar)) : value;
 }
 
 /** Runs `work`, then forgets the variables that `statements` declare. */

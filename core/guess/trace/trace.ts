@@ -47,6 +47,9 @@ export function noUses() {
 
 export type Uses = ReturnType<typeof noUses>;
 
+/** A part of an address, with the range that its unknown has at that place. */
+export type AccessTerm = Term & { range: Range };
+
 /** One place in the body that touches an argument's memory. */
 export interface Access {
   kind: 'read' | 'write' | 'count';
@@ -54,8 +57,7 @@ export interface Access {
   /** The offset of the last byte touched, plus one. */
   endBytes: number;
   constantBytes: number;
-  /** The parts of the address, each with the highest value of its unknown. */
-  terms: (Term & { range: Range })[];
+  terms: AccessTerm[];
   sources: Sources;
   /** How often it is made, when counting. */
   passes?: number;
@@ -123,7 +125,6 @@ export function emptyTrace(): Trace {
     matchedValues: new Set(),
     usesGroups: false,
     asksGroupSize: false,
-
     hasGuards: false,
     steps: 0,
     groupHints: [Infinity, Infinity, Infinity],

@@ -1,6 +1,7 @@
+import { roundUp } from '../../numbers';
 import type { Expression, TypeSyntax } from '../../source/ast';
 import { resolveType, type UnitModel } from '../../source/model';
-import { numericType, parseNumericType, type NumericType } from '../../types/cl-type';
+import { type NumericType, numericType, parseNumericType } from '../../types/cl-type';
 
 export interface Member {
   name: string;
@@ -32,7 +33,10 @@ function alignmentOf(type: Type): number {
   return type.kind === 'struct' ? Math.max(1, ...type.fields.map((field) => alignmentOf(field.type))) : type.sizeBytes;
 }
 
-export const roundUp = (value: number, step: number): number => Math.ceil(value / step) * step;
+export const pointerTo = (to: Type): Type => ({ kind: 'pointer', sizeBytes: 8, to });
+
+/** A parameter that is declared as an array is a pointer. */
+export const decayed = (type: Type): Type => (type.kind === 'array' ? pointerTo(type.element) : type);
 
 export function arrayOf(element: Type, length: number): Type {
   return { kind: 'array', element, length, sizeBytes: element.sizeBytes * length };
@@ -50,7 +54,7 @@ export function createLayout(unit: UnitModel) {
       case 'enum':
         return numericType('int');
       case 'pointer':
-        return { kind: 'pointer', sizeBytes: 8, to: layout(syntax.to, lengthOf) };
+        return pointerTo(layout(syntax.to, lengthOf));
       case 'array':
         return arrayOf(layout(syntax.element, lengthOf), syntax.length ? lengthOf(syntax.length) : Infinity);
       case 'function':

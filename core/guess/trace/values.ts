@@ -1,21 +1,21 @@
 import type { Declaration } from '../../source/ast';
 import { numericType, type ScalarName } from '../../types/cl-type';
-import { rangeOf, type Facts } from './facts';
+import { type Facts, rangeOf } from './facts';
 import {
   add,
   anyValue,
   constant,
+  type Form,
   hull,
   isConstant,
   plus,
+  type Range,
   scale,
   subtract,
   within,
-  type Form,
-  type Range,
 } from './form';
-import type { Sources } from './sources';
-import { otherType, type Type } from './types';
+import { type Sources, sourcesIn } from './sources';
+import { membersOf, otherType, pointerTo, type Type } from './types';
 
 /** A buffer, an image, or an array that the kernel declares. */
 export interface Region {
@@ -59,6 +59,17 @@ export function vectorOf(parts: Value[]): Value {
   return { kind: 'parts', type: numericType(first.kind === 'form' ? first.scalar : 'float', parts.length), parts };
 }
 
+/** A value of a type, with each number made by `make` from its type and offset. */
+export function valueOfType(
+  type: Type,
+  make: (scalar: ScalarName, offsetBytes: number) => Form,
+  offsetBytes = 0,
+): Value {
+  if (type.kind === 'numeric' && type.width === 1) return make(type.scalar, offsetBytes);
+  const parts = membersOf(type).map((member) => valueOfType(member.type, make, offsetBytes + member.offsetBytes));
+  return parts.length > 0 ? { kind: 'parts', type, parts } : opaque;
+}
+
 /** Applies a function of numbers to each lane. A scalar among vectors stands for every lane. */
 export function byLane(values: Value[], apply: (...lanes: Form[]) => Form): Value {
   const vector = values.find((value) => value.kind === 'parts');
@@ -72,7 +83,7 @@ export function byLane(values: Value[], apply: (...lanes: Form[]) => Form): Valu
 
 export function typeOfValue(value: Value): Type {
   if (value.kind === 'form') return numericType(value.scalar);
-  if (value.kind === 'pointer') return { kind: 'pointer', sizeBytes: 8, to: value.to.type };
+  if (value.kind === 'pointer') return pointerTo(value.to.type);
   return value.kind === 'parts' ? value.type : otherType;
 }
 
@@ -80,6 +91,8 @@ export function formsIn(value: Value): Form[] {
   if (value.kind === 'parts') return value.parts.flatMap(formsIn);
   return value.kind === 'form' ? [value] : [];
 }
+
+export const sourcesOfValues = (values: Value[]): Sources => sourcesIn(values.flatMap(formsIn));
 
 /** Rebuilds a value with each number, and each pointer's offset, changed. */
 export function mapForms(value: Value, change: (form: Form) => Form): Value {

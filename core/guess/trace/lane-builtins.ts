@@ -1,6 +1,8 @@
-import { commonScalar, derived, extreme, operate, rounded } from './arithmetic';
-import { compare, truthOf, type Comparison } from './compare';
-import { anyValue, isReal, subtract, within, type Form, type Range } from './form';
+import { isFloat } from '../../data/scalar';
+import { commonScalar, extreme, operate } from './arithmetic';
+import { compare, type Comparison, truthOf } from './compare';
+import { derived, rounded } from './conversions';
+import { anyValue, type Form, type Range, subtract, within } from './form';
 import type { Machine } from './machine';
 import { asForm, either } from './values';
 
@@ -109,6 +111,6 @@ export const laneFunctions: Record<string, LaneFunction> = {
   },
   mix: (machine, a, b) => {
     const scalar = commonScalar(a, b);
-    return isReal(scalar) ? asForm(either({ ...a, scalar }, machine.facts, b, machine.facts)) : anyValue(scalar);
+    return isFloat(scalar) ? asForm(either({ ...a, scalar }, machine.facts, b, machine.facts)) : anyValue(scalar);
   },
 };
