@@ -1,4 +1,4 @@
-import { basename, dirname, join } from 'node:path';
+import { basename, dirname, join, sep } from 'node:path';
 import { app, type BrowserWindow, dialog } from 'electron';
 import type { AppApi } from '../core/contract/app';
 import type { FileAccess } from './access';
@@ -10,7 +10,8 @@ export function createDialogs(
   dataDir: string,
 ): Pick<AppApi, 'ask' | 'chooseOpenPaths' | 'chooseSavePath'> {
   // Examples and untitled files live among the app's own data, where nobody wants to save.
-  const folderNear = (file?: string) => (file && !file.startsWith(dataDir) ? dirname(file) : app.getPath('documents'));
+  const folderNear = (file?: string) =>
+    file && !file.startsWith(dataDir + sep) ? dirname(file) : app.getPath('documents');
 
   return {
     async ask({ message, detail, buttons }) {

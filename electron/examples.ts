@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
-import { readdir, readFile, stat } from 'node:fs/promises';
-import { join } from 'node:path';
+import { readdir, readFile } from 'node:fs/promises';
+import { join, relative } from 'node:path';
 import * as z from 'zod/mini';
 import type { Example } from '../core/contract/app';
 import { Refusal } from '../core/outcome';
@@ -24,20 +24,20 @@ export async function listExamples(examplesDir: string): Promise<Example[]> {
     id,
     title,
     summary,
-    pictureUrl: existsSync(join(examplesDir, id, pictureName)) ? `${pageOrigin}/examples/${id}/${pictureName}` : undefined,
+    pictureUrl: existsSync(join(examplesDir, id, pictureName))
+      ? `${pageOrigin}/examples/${id}/${pictureName}`
+      : undefined,
   }));
 }
 
-// Read one by one, because `cp` cannot see into a packaged app's archive.
-async function filesIn(folder: string, prefix = ''): Promise<{ name: string; bytes: Buffer }[]> {
-  const names = (await readdir(join(folder, prefix))).map((name) => join(prefix, name));
-  const files = names
-    .filter((name) => name !== manifestName && name !== pictureName)
-    .map(async (name) => {
-      const path = join(folder, name);
-      return (await stat(path)).isDirectory() ? filesIn(folder, name) : [{ name, bytes: await readFile(path) }];
-    });
-  return (await Promise.all(files)).flat();
+/** What an example gives the user, by each file's path within it. */
+async function filesIn(folder: string): Promise<{ name: string; bytes: Buffer }[]> {
+  const entries = await readdir(folder, { recursive: true, withFileTypes: true });
+  const names = entries
+    .filter((entry) => entry.isFile())
+    .map(({ parentPath, name }) => relative(folder, join(parentPath, name)))
+    .filter((name) => name !== manifestName && name !== pictureName);
+  return Promise.all(names.map(async (name) => ({ name, bytes: await readFile(join(folder, name)) })));
 }
 
 /** Gives the file to open in an untouched copy. A copy that the user has changed is left as it is. */
@@ -48,7 +48,12 @@ export async function copyExample(examplesDir: string, id: string, copiesDir: st
   for (let copy = 1; ; copy++) {
     const folder = join(copiesDir, copy === 1 ? id : `${id}-${copy}`);
     if (!existsSync(folder)) await Promise.all(files.map(({ name, bytes }) => saveFile(join(folder, name), bytes)));
-    const untouched = files.map(({ name, bytes }) => readFile(join(folder, name)).then((found) => found.equals(bytes), () => false));
+    const untouched = files.map(({ name, bytes }) =>
+      readFile(join(folder, name)).then(
+        (found) => found.equals(bytes),
+        () => false,
+      ),
+    );
     if ((await Promise.all(untouched)).every(Boolean)) return join(folder, manifest.open);
   }
 }

@@ -6,7 +6,6 @@ const settleMs = 60;
 /** Watches a changing set of files, which need not exist yet. */
 export class FileWatcher {
   private readonly watchers = new Map<string, FSWatcher>();
-  private readonly timers = new Map<string, NodeJS.Timeout>();
 
   constructor(private readonly onChange: (file: string) => void) {}
 
@@ -21,12 +20,10 @@ export class FileWatcher {
   }
 
   private start(file: string): FSWatcher {
+    let timer: NodeJS.Timeout | undefined;
     const changed = () => {
-      clearTimeout(this.timers.get(file));
-      this.timers.set(
-        file,
-        setTimeout(() => this.onChange(file), settleMs),
-      );
+      clearTimeout(timer);
+      timer = setTimeout(() => this.onChange(file), settleMs);
     };
     return (
       watch(file, { ignoreInitial: true, depth: 0 })

@@ -6,8 +6,8 @@ import { allowedIndices, GuidedSearch, RandomSearch, type Search } from './searc
 import type { Point, Space } from './space';
 
 /** Without a budget, a space up to this size is tried whole, and a larger one for `usualSeconds`. */
-export const largestExhaustiveSpace = 1000;
-export const usualSeconds = 120;
+const largestExhaustiveSpace = 1000;
+const usualSeconds = 120;
 
 /** A guided search needs several results from each worker to have anything to go by. */
 const fewestTriesPerWorker = 4;

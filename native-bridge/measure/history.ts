@@ -30,6 +30,9 @@ const zlib = async (name: 'gzip' | 'gunzip', bytes: string | Buffer) =>
 /** A run that another of the same build follows this soon was one frame of a slider's drag, and is not kept. */
 const usualSettlingMs = 200;
 
+/** Reading every entry at once could use up the process's file descriptors. */
+const readsAtOnce = 32;
+
 /** Runs of every program, each in two files of its own: a small entry, and its packed contents. */
 export class History {
   /** Why the last run could not be kept. */
@@ -112,10 +115,14 @@ export class History {
   private entries(): Promise<Map<string, HistoryEntry>> {
     const load = async () => {
       const entries = new Map<string, HistoryEntry>();
-      for (const name of await readdir(this.folder).catch(() => [])) {
-        const entry = name.endsWith('.json') && (await readKept(join(this.folder, name), historyEntrySchema));
-        if (entry) entries.set(entry.id, entry);
-      }
+      const unread = (await readdir(this.folder).catch(() => [])).filter((name) => name.endsWith('.json')).values();
+      const readSome = async () => {
+        for (const name of unread) {
+          const entry = await readKept(join(this.folder, name), historyEntrySchema);
+          if (entry) entries.set(entry.id, entry);
+        }
+      };
+      await Promise.all(Array.from({ length: readsAtOnce }, readSome));
       return entries;
     };
     return (this.loading ??= load());
