@@ -1,9 +1,11 @@
 import { formatBytes, plural } from '../format';
 import type { Fix } from '../outcome';
 import type { KernelInfo, KernelResources } from '../types/signature';
+import { maxRegisters } from './architectures';
 import { functionsOf, linesOf, type Listing, type ListingFunction, type ListingLine, type SourceLine } from './listing';
 import { costsBySource } from './listing-view';
 import { registerUse } from './registers';
+import { spillBytes } from './sweep';
 
 export interface Advice extends Partial<SourceLine> {
   kind: 'spills' | 'private-array' | 'double-literal';
@@ -25,7 +27,7 @@ type LineText = (origin: SourceLine) => string | undefined;
 type Finding = Omit<Advice, 'kernel'>;
 
 function spillAdvice(kernel: string, resources: KernelResources | undefined, { ptx, sass }: AdviceInput): Finding[] {
-  if (!resources || resources.spillStoreBytes + resources.spillLoadBytes === 0) return [];
+  if (!resources || spillBytes(resources) === 0) return [];
   const lines = [...costsBySource(sass ? linesOf(sass, kernel) : [])].flatMap(([file, costs]) =>
     [...costs].map(([line, { marks }]) => ({ origin: { file, line }, spills: marks.spill ?? 0 })),
   );
@@ -34,7 +36,7 @@ function spillAdvice(kernel: string, resources: KernelResources | undefined, { p
     `${kernel} needs more than its ${resources.registers} registers, so it spills to memory: ` +
     `${formatBytes(resources.spillStoreBytes)} of stores and ${formatBytes(resources.spillLoadBytes)} of loads` +
     `${worst ? `, with ${plural(worst.spills, 'spill instruction')} on this line` : ''}. ` +
-    (resources.registers < 255
+    (resources.registers < maxRegisters
       ? 'Raise the register cap, or keep fewer values alive at once.'
       : 'Keep fewer values alive at once: unroll less, or use smaller tiles.');
   return [{ kind: 'spills', message, ...(worst?.origin ?? functionsOf(ptx, kernel)[0]?.origin) }];

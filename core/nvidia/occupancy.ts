@@ -82,4 +82,6 @@ export function largestGroup(arch: string, registers: number): number | undefine
 
 export const occupancyPercent = ({ activeWarps, maxWarps }: Occupancy) => (100 * activeWarps) / maxWarps;
 
-export const formatOccupancy = (result: Occupancy) => `${Math.round(occupancyPercent(result))}%`;
+export const wholePercent = (percent: number) => `${Math.round(percent)}%`;
+
+export const formatOccupancy = (result: Occupancy) => wholePercent(occupancyPercent(result));

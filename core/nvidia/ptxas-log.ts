@@ -5,6 +5,10 @@ const figure = (line: string, pattern: RegExp) => Number(pattern.exec(line)?.[1]
 const constantBytesIn = (line: string) =>
   [...line.matchAll(/\b(\d+) bytes cmem\[/g)].reduce((sum, match) => sum + Number(match[1]), 0);
 
+/** ptxas's own lines. A build's log also quotes the user's source, which may say anything. */
+export const ptxasLines = (log: string) =>
+  log.split(/\r?\n/).filter((line) => /^ptxas\b|^\s+\d+ bytes stack frame/.test(line));
+
 /**
  * Each kernel's resources, from the driver's log or from standalone ptxas. `constantBytes` counts every bank that
  * the kernel can read: its own, and the program's `constant` variables.
@@ -15,9 +19,7 @@ export function parsePtxasLog(log: string): Map<string, KernelResources> {
   let programConstantBytes = 0;
   let entry: string | undefined;
   let described = '';
-  for (const line of log.split(/\r?\n/)) {
-    // The log also quotes the user's source, which may say anything.
-    if (!/^ptxas\b|^\s+\d+ bytes stack frame/.test(line)) continue;
+  for (const line of ptxasLines(log)) {
     entry = /Compiling entry function '([^']+)'/.exec(line)?.[1] ?? entry;
     described = /Function properties for (\S+)/.exec(line)?.[1] ?? described;
     if (line.includes(' bytes gmem')) programConstantBytes = constantBytesIn(line);

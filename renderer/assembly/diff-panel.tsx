@@ -3,7 +3,7 @@ import { useState } from 'react';
 import { formatBytes } from '../../core/format';
 import { occupancyOfKernel } from '../../core/nvidia/kernel-launch';
 import type { DisplayRequest } from '../../core/nvidia/listing-reader';
-import { occupancyPercent } from '../../core/nvidia/occupancy';
+import { occupancyPercent, wholePercent } from '../../core/nvidia/occupancy';
 import { spillBytes } from '../../core/nvidia/sweep';
 import { fileName } from '../../core/pad/names';
 import type { LaunchForm } from '../../core/plan/form';
@@ -14,6 +14,7 @@ import { DiffViewer } from './diff-viewer';
 import { useNeed } from './follow';
 import { KernelPicker, useKernelFilter } from './kernel-picker';
 import { useListingLink } from './link';
+import { MissingTools } from './missing-tools';
 import { useHeld } from './reader';
 import { type Shown, useShown } from './shown';
 import { SourceGutter } from './source-gutter';
@@ -27,12 +28,13 @@ import {
   useForm,
   useKernel,
 } from './store';
-import { MissingTools, WithCompilation, Working } from './with-compilation';
+import { WithCompilation } from './with-compilation';
+import { Working } from './working';
 
 const figures = [
   { label: 'Registers', key: 'registers', format: String, better: -1 },
   { label: 'Spills', key: 'spills', format: formatBytes, better: -1 },
-  { label: 'Occupancy', key: 'occupancy', format: (percent: number) => `${Math.round(percent)}%`, better: 1 },
+  { label: 'Occupancy', key: 'occupancy', format: wholePercent, better: 1 },
 ] as const;
 
 function figuresOf({ build, arch }: Compilation, name: string, form?: LaunchForm) {

@@ -12,12 +12,14 @@ import { KernelPicker, useKernelFilter } from './kernel-picker';
 import { tint, useFocus, useListingLink } from './link';
 import { ListingFooter } from './listing-footer';
 import { LiveRegisters } from './live-registers';
+import { MissingTools } from './missing-tools';
 import { useHeld } from './reader';
 import { type Shown, useShown } from './shown';
 import { SourceGutter } from './source-gutter';
 import { chooseKernel, type Compilation, languageNames, ptxOf, useAssembly, useAssemblySettings } from './store';
 import { Viewer } from './viewer';
-import { MissingTools, WithCompilation, Working } from './with-compilation';
+import { WithCompilation } from './with-compilation';
+import { Working } from './working';
 
 /** Moving the source's cursor into another kernel shows that kernel. */
 function useKernelAtCursor(links: SourceLinks, shown: string | undefined): void {

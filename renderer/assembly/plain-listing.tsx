@@ -2,7 +2,7 @@ import './assembly.css';
 import { DiffViewer } from './diff-viewer';
 import { useShown } from './shown';
 import { Viewer } from './viewer';
-import { Working } from './with-compilation';
+import { Working } from './working';
 
 interface PlainListingProps {
   label: string;

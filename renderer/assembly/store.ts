@@ -86,12 +86,10 @@ export function shownKernel({ build }: Compilation, chosen: string | undefined, 
   return named(chosen) ?? named(launchedKernels(form)[0]) ?? build.kernels[0];
 }
 
-export const useKernel = (compilation: Compilation) =>
-  shownKernel(
-    compilation,
-    useAssembly((state) => state.kernel),
-    useForm(compilation),
-  );
+export function useKernel(compilation: Compilation) {
+  const chosen = useAssembly((state) => state.kernel);
+  return useSession(({ form }) => shownKernel(compilation, chosen, form ?? compilation.form));
+}
 
 export const chooseKernel = (kernel: string | undefined) => useAssembly.setState({ kernel });
 

@@ -78,6 +78,9 @@ export function Viewer({ label, shown, file, decorate, margin, onEditor }: Viewe
         guides: { indentation: false },
         matchBrackets: 'never',
       });
+      // The editor's own option does not reach its model, which would pair the brackets of the whole listing.
+      const bracketColorizationOptions = { enabled: false, independentColorPoolPerBracketType: false };
+      created.getModel()?.updateOptions({ bracketColorizationOptions });
       setEditor(created);
       return created;
     });

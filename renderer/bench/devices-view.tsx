@@ -1,17 +1,16 @@
 import { Scale } from 'lucide-react';
 import { formatDuration } from '../../core/format';
-import { differenceText } from '../../core/measure/agreement';
 import type { DeviceResult } from '../../core/measure/report';
 import { formatPercent, uncertaintyOf } from '../../core/measure/statistics';
-import { NoResult, runCommand, useSession } from '../api';
+import { NoResult, runCommand } from '../api';
 import { useIsStale } from '../session/use-stale';
-import { Badge, Button, classes, type Column, Stale, Table } from '../ui';
+import { Badge, Button, type Column, Stale, Table } from '../ui';
+import { useCanMeasure } from './can-measure';
+import { OutputDifferences } from './output-differences';
 import { useBench } from './store';
 
 export function DevicesControls() {
-  const isReady = useSession(
-    ({ file, device, busy }) => file !== undefined && device !== undefined && !busy?.exclusive,
-  );
+  const isReady = useCanMeasure();
   return (
     <Button icon={Scale} disabled={!isReady} onClick={() => runCommand('run.compareDevices')}>
       Run on every device
@@ -24,11 +23,7 @@ const timingOf = (result: DeviceResult) => (result.status === 'ok' ? result.timi
 function Outputs({ result }: { result: DeviceResult }) {
   if (result.status !== 'ok') return <span className="toned tone-danger">{result.message}</span>;
   if (!result.differences) return <span className="muted">The others are compared with this one</span>;
-  return result.differences.map((difference) => (
-    <div key={difference.buffer} className={classes(!difference.comparison?.passed && 'toned tone-warning')}>
-      <code>{difference.buffer}</code> {differenceText(difference)}
-    </div>
-  ));
+  return <OutputDifferences differences={result.differences} />;
 }
 
 function Expected({ result }: { result: DeviceResult }) {

@@ -1,13 +1,10 @@
 import { Timer } from 'lucide-react';
 import { lazy } from 'react';
-import { type Command, type Feature, refreshCommands, type Session, showPanel } from '../api';
+import { type Command, type Feature, refreshCommands, showPanel } from '../api';
+import { hasProgramAndDevice } from './can-measure';
 import { compareDevices, followSession, measurePeaks, runBench, useBench, useBenchSettings } from './store';
 
-const inMenu = {
-  menu: 'Run',
-  group: '3',
-  enabled: ({ file, device }: Session) => file !== undefined && device !== undefined,
-} as const;
+const inMenu = { menu: 'Run', group: '3', enabled: hasProgramAndDevice } as const;
 
 const commands: Command[] = [
   { ...inMenu, id: 'run.bench', title: 'Bench', shortcut: 'F7', icon: Timer, toolbar: true, run: runBench },

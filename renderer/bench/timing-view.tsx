@@ -8,13 +8,12 @@ import type { Note } from '../../core/run/report';
 import { NoResult, runCommand, useSession } from '../api';
 import { useIsStale } from '../session/use-stale';
 import { Button, Figure, Notice, Select, Stale } from '../ui';
+import { useCanMeasure } from './can-measure';
 import { RooflineChart } from './roofline-chart';
 import { useBench } from './store';
 
 export function TimingControls() {
-  const isReady = useSession(
-    ({ file, device, busy }) => file !== undefined && device !== undefined && !busy?.exclusive,
-  );
+  const isReady = useCanMeasure();
   return (
     <Button icon={Timer} disabled={!isReady} onClick={() => runCommand('run.bench')}>
       Time it

@@ -3,11 +3,11 @@ import { useMemo, useState } from 'react';
 import { formatBytes, formatDuration, plural } from '../../core/format';
 import { diffTexts } from '../../core/history/compare';
 import { mostOf } from '../../core/history/entry';
-import { differenceText } from '../../core/measure/agreement';
 import { verdictText } from '../../core/measure/verdict';
 import { changeSigns } from '../../core/nvidia/diff';
 import { PlainListing } from '../assembly/plain-listing';
-import { Badge, classes, Empty, IconButton, Segmented, VirtualList } from '../ui';
+import { OutputDifferences } from '../bench/output-differences';
+import { Badge, Empty, IconButton, Segmented, VirtualList } from '../ui';
 import { type Compared, useHistory } from './store';
 import { whenText } from './when';
 
@@ -46,14 +46,7 @@ function Summary({ compared: { before, after, outcome } }: { compared: Compared 
           <>
             <dt>Output</dt>
             <dd>
-              {outcome.differences.map((difference) => (
-                <div
-                  key={difference.buffer}
-                  className={classes(!difference.comparison?.passed && 'toned tone-warning')}
-                >
-                  <code>{difference.buffer}</code> {differenceText(difference)}
-                </div>
-              ))}
+              <OutputDifferences differences={outcome.differences} />
             </dd>
           </>
         )}

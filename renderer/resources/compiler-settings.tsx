@@ -1,3 +1,4 @@
+import { memo } from 'react';
 import { applyPadEdits, usePad } from '../api';
 import { Select, TextField } from '../ui';
 
@@ -9,7 +10,7 @@ export function setNvidiaSetting(key: 'maxRegisters' | 'optLevel', text: string)
   void applyPadEdits([{ path: ['nvidia', key], value }]);
 }
 
-export function CompilerSettings() {
+export const CompilerSettings = memo(function CompilerSettings() {
   const cap = usePad(({ pad }) => String(pad?.nvidia?.maxRegisters ?? ''));
   const level = usePad(({ pad }) => String(pad?.nvidia?.optLevel ?? ''));
   return (
@@ -34,4 +35,4 @@ export function CompilerSettings() {
       </label>
     </div>
   );
-}
+});

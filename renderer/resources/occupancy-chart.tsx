@@ -2,7 +2,7 @@ import { useMemo, useState } from 'react';
 import UPlot from 'uplot';
 import { formatBytes } from '../../core/format';
 import type { KernelOccupancy } from '../../core/nvidia/kernel-launch';
-import type { GroupDemand } from '../../core/nvidia/occupancy';
+import { type GroupDemand, wholePercent } from '../../core/nvidia/occupancy';
 import { occupancyCurve } from '../../core/nvidia/occupancy-advice';
 import { token } from '../ui';
 import { Chart, type ChartOptions } from '../ui/chart';
@@ -18,7 +18,7 @@ const demands = {
 export const percentAxis: UPlot.Axis = {
   size: 38,
   splits: [0, 50, 100],
-  values: (_, splits) => splits.map((percent) => `${percent}%`),
+  values: (_, splits) => splits.map(wholePercent),
 };
 
 /** Occupancy as one demand varies, with a dot at the kernel's own. */
@@ -67,7 +67,7 @@ export function OccupancyChart({
     }),
     [varied],
   );
-  const reading = (index: number) => `${format(values[index] ?? 0)}: ${Math.round(percents[index] ?? 0)}%`;
+  const reading = (index: number) => `${format(values[index] ?? 0)}: ${wholePercent(percents[index] ?? 0)}`;
   return (
     <div>
       <p className="row source-note">

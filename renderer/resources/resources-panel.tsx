@@ -3,10 +3,12 @@ import { formatBytes } from '../../core/format';
 import { offlineCaveat } from '../../core/nvidia/assembler';
 import { occupancyOfKernel } from '../../core/nvidia/kernel-launch';
 import { formatOccupancy } from '../../core/nvidia/occupancy';
+import { ptxasLines } from '../../core/nvidia/ptxas-log';
 import { spillBytes } from '../../core/nvidia/sweep';
 import type { KernelInfo, KernelResources } from '../../core/types/signature';
+import { CompilerPicker } from '../assembly/compiler-picker';
 import { chooseKernel, type Compilation, useForm, useKernel } from '../assembly/store';
-import { CompilerPicker, NoKernel, WithCompilation } from '../assembly/with-compilation';
+import { NoKernel, WithCompilation } from '../assembly/with-compilation';
 import { type Column, Figure, PanelBar, Section, Table, useStable } from '../ui';
 import { AdviceSection } from './advice-section';
 import { CompilerSettings } from './compiler-settings';
@@ -91,13 +93,30 @@ function KernelTable({ compilation, shown }: { compilation: Compilation; shown: 
   );
 }
 
-function Resources({ compilation }: { compilation: Compilation }) {
-  const { build, arch, compiler } = compilation;
-  const kernel = useKernel(compilation);
+/** The only part that follows the launch. */
+function OccupancyAndSweep({ compilation, kernel }: { compilation: Compilation; kernel: KernelInfo }) {
+  const { arch, compiler } = compilation;
   const form = useForm(compilation);
-  const occupancy = useStable(useMemo(() => kernel && occupancyOfKernel(arch, kernel, form), [arch, kernel, form]));
+  const occupancy = useStable(useMemo(() => occupancyOfKernel(arch, kernel, form), [arch, kernel, form]));
+  if (!kernel.resources) return null;
+  if (!occupancy)
+    return (
+      <Section title="Occupancy">
+        <p className="muted">Unknown: CLPad does not have the limits of {arch}.</p>
+      </Section>
+    );
+  return (
+    <>
+      <OccupancySection occupancy={occupancy} compiler={compiler} />
+      <SweepSection compilation={compilation} kernel={kernel.name} occupancy={occupancy} />
+    </>
+  );
+}
+
+function Resources({ compilation }: { compilation: Compilation }) {
+  const { build, compiler } = compilation;
+  const kernel = useKernel(compilation);
   if (!kernel) return <NoKernel />;
-  const log = build.log.split('\n').filter((line) => /^ptxas|bytes stack frame/.test(line));
   return (
     <div className="resources scroll">
       {build.kernels.length > 1 && <KernelTable compilation={compilation} shown={kernel} />}
@@ -110,22 +129,11 @@ function Resources({ compilation }: { compilation: Compilation }) {
         <CompilerSettings />
       </Section>
       <AdviceSection compilation={compilation} kernel={kernel.name} />
-      {occupancy ? (
-        <>
-          <OccupancySection occupancy={occupancy} compiler={compiler} />
-          <SweepSection compilation={compilation} kernel={kernel.name} occupancy={occupancy} />
-        </>
-      ) : (
-        kernel.resources && (
-          <Section title="Occupancy">
-            <p className="muted">Unknown: CLPad does not have the limits of {arch}.</p>
-          </Section>
-        )
-      )}
+      <OccupancyAndSweep compilation={compilation} kernel={kernel} />
       <Section title="Verbose log">
         {compiler === 'offline' && <p className="muted">{offlineCaveat}</p>}
         <pre className="verbose-log" tabIndex={0} role="log" aria-label="Verbose log" aria-live="off">
-          {log.join('\n')}
+          {ptxasLines(build.log).join('\n')}
         </pre>
       </Section>
     </div>

@@ -1,9 +1,9 @@
 import { ChartSpline } from 'lucide-react';
-import { useEffect, useMemo, useRef } from 'react';
+import { memo, useEffect, useMemo, useRef } from 'react';
 import type UPlot from 'uplot';
 import { formatBytes, formatDuration } from '../../core/format';
 import type { KernelOccupancy } from '../../core/nvidia/kernel-launch';
-import { occupancyOn, occupancyPercent } from '../../core/nvidia/occupancy';
+import { occupancyOn, occupancyPercent, wholePercent } from '../../core/nvidia/occupancy';
 import { fastestPoint, spillBytes, type SweepPoint } from '../../core/nvidia/sweep';
 import { usePad, useSession } from '../api';
 import type { Compilation } from '../assembly/store';
@@ -74,7 +74,7 @@ function SweepResults({
     { title: 'Cap', cell: ({ cap }) => cap ?? 'start' },
     { title: 'Got', align: 'right', cell: ({ resources }) => resources?.registers },
     { title: 'Spills', align: 'right', cell: ({ spills }) => (spills ? formatBytes(spills) : '–') },
-    { title: 'Occ.', align: 'right', cell: ({ percent }) => percent !== undefined && `${Math.round(percent)}%` },
+    { title: 'Occ.', align: 'right', cell: ({ percent }) => percent !== undefined && wholePercent(percent) },
     {
       title: 'Time',
       align: 'right',
@@ -122,7 +122,7 @@ function SweepResults({
   );
 }
 
-export function SweepSection({
+export const SweepSection = memo(function SweepSection({
   compilation,
   kernel,
   occupancy,
@@ -134,7 +134,7 @@ export function SweepSection({
   const { subject, points } = useSweep();
   const isBusy = useSession(({ busy }) => busy?.exclusive === true);
   const isCurrent = useMemo(
-    () => subject === subjectOf(compilation, kernel, occupancy),
+    () => subject !== undefined && subject === subjectOf(compilation, kernel, occupancy),
     [subject, compilation, kernel, occupancy],
   );
   const timed = compilation.compiler === 'driver';
@@ -161,4 +161,4 @@ export function SweepSection({
       </div>
     </Section>
   );
-}
+});

@@ -1,13 +1,10 @@
 import { SlidersHorizontal } from 'lucide-react';
 import { lazy } from 'react';
-import { type Command, type Feature, refreshCommands, type Session } from '../api';
+import { type Command, type Feature, refreshCommands } from '../api';
+import { hasProgramAndDevice } from '../bench/can-measure';
 import { adopt, exportResults, followSession, runTune, useTuning } from './store';
 
-const inMenu = {
-  menu: 'Run',
-  group: '4',
-  enabled: ({ file, device }: Session) => file !== undefined && device !== undefined,
-} as const;
+const inMenu = { menu: 'Run', group: '4', enabled: hasProgramAndDevice } as const;
 
 const commands: Command[] = [
   {

@@ -1,6 +1,7 @@
 import { LoaderCircle } from 'lucide-react';
 import { useMemo } from 'react';
 import { formatBytes, formatDuration } from '../../core/format';
+import { wholePercent } from '../../core/nvidia/occupancy';
 import type { TuneResult, TuneSetup } from '../../core/tune/report';
 import { type SortKey, sortResults } from '../../core/tune/view';
 import { Badge, Empty } from '../ui';
@@ -57,7 +58,7 @@ export function ResultsTable({ setup }: { setup: TuneSetup }) {
       'Occupancy',
       'occupancyPercent',
       9,
-      ({ resources }) => resources?.occupancyPercent && `${Math.round(resources.occupancyPercent)}%`,
+      ({ resources }) => resources?.occupancyPercent && wholePercent(resources.occupancyPercent),
     ),
   ];
   const columns = [

@@ -14,6 +14,7 @@ import {
   saveText,
   setProgress,
   showPanel,
+  usePad,
   useSession,
   workbench,
 } from '../api';
@@ -79,9 +80,12 @@ export async function runTune(resume: boolean): Promise<void> {
 export async function adopt({ config }: TuneResult): Promise<void> {
   const { setup, at } = useTuning.getState();
   if (!setup) return;
-  const { Space, configText } = await import('../../core/tune/space');
+  const [{ configText }, { adoptionEdits }] = await Promise.all([
+    import('../../core/tune/space'),
+    import('../../core/tune/adopt'),
+  ]);
   const wasCurrent = at === changeCount();
-  await applyPadEdits([...(setup.proposal ?? []), ...new Space(setup.source).editsFor(config)]);
+  await applyPadEdits(adoptionEdits(setup, config, usePad.getState().pad?.options));
   // The results still describe the space: only the pad's choice within it has changed.
   if (wasCurrent) useTuning.setState({ at: changeCount() });
   toast({ tone: 'success', message: `The pad now uses ${configText(config)}` });

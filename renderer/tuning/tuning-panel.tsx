@@ -3,6 +3,7 @@ import { useEffect } from 'react';
 import { formatDuration } from '../../core/format';
 import { checkedText, gainText, progressText, triedText } from '../../core/tune/report';
 import { currentJob, NoResult, runCommand, stop, useSession, workbench } from '../api';
+import { useCanMeasure } from '../bench/can-measure';
 import { useIsStale } from '../session/use-stale';
 import { Badge, Button, Notice, PanelBar, Stale, TextField } from '../ui';
 import { Detail } from './detail';
@@ -35,9 +36,7 @@ function Summary() {
 function Bar() {
   const { isRunning, tune, budget } = useTuning();
   const canResume = tune && !tune.complete;
-  const isReady = useSession(
-    ({ file, device, busy }) => file !== undefined && device !== undefined && !busy?.exclusive,
-  );
+  const isReady = useCanMeasure();
   return (
     <PanelBar>
       {isRunning ? (
