@@ -28,7 +28,8 @@ export function declarePageScheme(): void {
 
 export function servePageFiles(distDir: string): void {
   const folders = ['renderer', 'examples'].map((folder) => join(distDir, folder) + sep);
-  // Not its successor `protocol.handle`, which loads Node's fetch and copies every byte through this thread.
+  // Deprecated, but its successor `protocol.handle` loads Node's fetch and copies every byte through this thread,
+  // which made a launch 5 to 10% slower on Electron 41. Here Chromium reads the files itself.
   protocol.registerFileProtocol(scheme, ({ url }, answer) => {
     const path = join(distDir, unescape(new URL(url).pathname));
     const isServed = folders.some((folder) => path.startsWith(folder));
