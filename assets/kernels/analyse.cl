@@ -70,6 +70,7 @@ typedef struct {
   double sum, nans, infinities, first_nan;
 } Tally;
 
+#ifdef WITH_tally
 kernel void tally(global const SCALAR *a, global const SCALAR *b, ulong offset, ulong eights, global Tally *records) {
 #if WIDE_INTEGER && !DIFFERENCE
   value8 least = load1(a + offset, 0), most = least;
@@ -92,7 +93,9 @@ kernel void tally(global const SCALAR *a, global const SCALAR *b, ulong offset, 
   Tally record = {FOLD(LEAST, least), FOLD(MOST, most), FOLD(ADD, sum), FOLD(ADD, nans), FOLD(ADD, infinities), FOLD(min, first_nan)};
   records[get_global_id(0)] = record;
 }
+#endif
 
+#ifdef WITH_histogram
 // The bin after the last takes the values out of range.
 kernel void histogram(global const SCALAR *a, global const SCALAR *b, ulong offset, ulong eights, global uint *records,
                       double low, double high, double scale, uint bins) {
@@ -113,6 +116,7 @@ kernel void histogram(global const SCALAR *a, global const SCALAR *b, ulong offs
   barrier(CLK_LOCAL_MEM_FENCE);
   for (uint bin = get_local_id(0); bin < bins; bin += get_local_size(0)) records[get_group_id(0) * bins + bin] = counts[bin];
 }
+#endif
 
 #if IS_FLOAT
 // Counts the values of the type from zero to each of these, with its sign.
@@ -128,6 +132,7 @@ typedef struct {
   double mismatches, absolute, relative, ulp, first_mismatch;
 } Errors;
 
+#ifdef WITH_compare
 kernel void compare(global const SCALAR *a, global const SCALAR *b, ulong offset, ulong eights, global Errors *records,
                     double rtol, double atol, double max_ulp) {
   double8 worst_absolute = 0, worst_relative = 0, worst_ulp = 0;
@@ -152,7 +157,9 @@ kernel void compare(global const SCALAR *a, global const SCALAR *b, ulong offset
   Errors record = {FOLD(ADD, mismatches), FOLD(fmax, worst_absolute), FOLD(fmax, worst_relative), FOLD(fmax, worst_ulp), FOLD(min, first)};
   records[get_global_id(0)] = record;
 }
+#endif
 
+#ifdef WITH_cells
 kernel void cells(global const SCALAR *a, global const SCALAR *b, ulong offset, ulong count, global double *records,
                   ulong across, ulong pitch, ulong width, ulong height, ulong cell_width, ulong cell_height) {
   FOR_EACH(cell, count) {
@@ -190,3 +197,4 @@ kernel void cells(global const SCALAR *a, global const SCALAR *b, ulong offset, 
     vstore3((double3)(least, most, sum), cell, records);
   }
 }
+#endif

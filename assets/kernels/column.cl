@@ -2,6 +2,7 @@
 //   SCALAR     the type; IS_FLOAT, IS_HALF and BYTES describe it
 //   STRIDE     scalars from one value to the next
 //   ON_CPU     a work-item is a thread, which wants a block of its own and no atomics
+//   WITH_name  the kernel that is wanted, since each takes a compiler 100 ms
 
 // The host rounds after every operation, and the results must agree to the bit.
 #pragma OPENCL FP_CONTRACT OFF

@@ -1,6 +1,7 @@
 import type { Attribute, Declaration, FunctionSyntax, TypeSyntax } from './ast';
 import { constantValue } from './constant';
-import { Fragment, type Grammar, lazy } from './fragment';
+import { Fragment, type Grammar } from './fragment';
+import { lazy } from '../lazy';
 import type { SourceInput } from './input';
 import { attributeWords, inlineWords, kernelWords } from './keywords';
 import { closingIndex, positionOf, type Token } from './lex';

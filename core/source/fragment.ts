@@ -45,8 +45,3 @@ export class Fragment {
     return this.skeleton.deferred.get(this.token(node));
   }
 }
-
-export function lazy<Value>(compute: () => Value): () => Value {
-  let computed: { value: Value } | undefined;
-  return () => (computed ??= { value: compute() }).value;
-}

@@ -1,5 +1,6 @@
 import type { Declaration, Expression, Qualifiers, TypeSyntax } from './ast';
-import { field, Fragment, type Grammar, lazy } from './fragment';
+import { field, Fragment, type Grammar } from './fragment';
+import { lazy } from '../lazy';
 import { qualifierWords } from './keywords';
 import type { Token } from './lex';
 import { readExpression } from './read-expression';

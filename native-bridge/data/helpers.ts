@@ -27,6 +27,13 @@ export interface DeviceThresholds {
   onceBuilt: number;
 }
 
+/** For where a build costs less than usual, or serves many runs. */
+export const lowThresholds: DeviceThresholds = { toBuild: 2 ** 20, onceBuilt: 2 ** 18 };
+
+/** NVIDIA's cache answers in 2 ms for a helper that it has once built. */
+const usualThresholds = ({ traits }: DeviceSession): DeviceThresholds =>
+  traits.nvidiaArch && process.env.CUDA_CACHE_DISABLE !== '1' ? lowThresholds : { ...lowThresholds, toBuild: 2 ** 24 };
+
 /** Only a packed struct has lanes that a kernel cannot address. */
 const isAligned = ({ scalar, offsetBytes, strideBytes }: DeviceColumn) =>
   [offsetBytes, strideBytes].every((bytes) => bytes % scalars[scalar].bytes === 0);
@@ -35,12 +42,14 @@ const isAligned = ({ scalar, offsetBytes, strideBytes }: DeviceColumn) =>
 export class Helpers implements Disposable {
   readonly hasDoubles: boolean;
   private readonly programs = new Map<string, Promise<Program>>();
+  /** Helpers and layouts that the device has worked on. */
+  private readonly inUse = new Set<string>();
   private readonly valuesOnHost = new Map<string, number>();
   private readonly owner = new Owner();
 
   constructor(
     private readonly session: DeviceSession,
-    private readonly thresholds: DeviceThresholds = { toBuild: 1 << 24, onceBuilt: 1 << 18 },
+    private readonly thresholds = usualThresholds(session),
   ) {
     this.hasDoubles = session.traits.extensions.includes('cl_khr_fp64');
   }
@@ -51,7 +60,7 @@ export class Helpers implements Disposable {
     const keys = [...new Set(columns.map((column) => helper + this.options(column)))];
     const values = count * columns.length;
     if (values < this.thresholds.onceBuilt) return false;
-    if (keys.every((key) => this.programs.has(key))) return true;
+    if (keys.every((key) => this.inUse.has(key))) return true;
     // A GPU's data crosses the bus to reach the host, so there reruns add up to pay for the build.
     const total = values + (this.session.type === 'GPU' ? (this.valuesOnHost.get(keys.join()) ?? 0) : 0);
     this.valuesOnHost.set(keys.join(), total);
@@ -74,7 +83,7 @@ export class Helpers implements Disposable {
     args: KernelArgValue[],
     range: Range,
   ): Promise<Event> {
-    using kernel = (await this.program(helper, column)).createKernel(name);
+    using kernel = (await this.program(helper, column, name)).createKernel(name);
     return this.session.queue.launch(kernel.setArgs(args), range);
   }
 
@@ -98,8 +107,9 @@ export class Helpers implements Disposable {
     return Object.entries(defines).reduce((text, [name, value]) => `${text} -D${name}=${value}`, '-w');
   }
 
-  private program(helper: Helper, column: DeviceColumn): Promise<Program> {
-    const options = this.options(column);
+  private program(helper: Helper, column: DeviceColumn, name: string): Promise<Program> {
+    this.inUse.add(helper + this.options(column));
+    const options = `${this.options(column)} -DWITH_${name}`;
     const program =
       this.programs.get(helper + options) ??
       this.session.buildHelper(columnSource + sources[helper], options).then((built) => this.owner.own(built));

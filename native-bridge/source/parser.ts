@@ -1,5 +1,5 @@
 import type { TreeCursor } from 'web-tree-sitter';
-import { lazy } from '../../core/source/fragment';
+import { lazy } from '../../core/lazy';
 import type { CNode, ParseC } from '../../core/source/skeleton';
 import { readWasm } from './wasm';
 

@@ -47,6 +47,8 @@ export class DriverWorker {
         MALLOC_ARENA_MAX: '1',
         // Otherwise the limit rises, and a compiler's largest blocks stay in the heap once freed.
         MALLOC_MMAP_THRESHOLD_: String(2 ** 17),
+        // NVIDIA opens a context in half the time, and runs one queue's commands in turn however many there are.
+        CUDA_DEVICE_MAX_CONNECTIONS: process.env.CUDA_DEVICE_MAX_CONNECTIONS ?? '1',
         ...isolate(driver, folder),
         ...(driver.isEmulator && emulatorEnvironment(folder)),
         ...environment,

@@ -2,9 +2,10 @@ import { loadBlock } from '../../core/data/analysis/block';
 import { tallyBlock } from '../../core/data/analysis/summary';
 import { columnsOf } from '../../core/data/columns';
 import { fillRandomFloats } from '../../core/data/random';
-import { lazy } from '../../core/source/fragment';
+import { lazy } from '../../core/lazy';
 import { numericType } from '../../core/types/cl-type';
 import { loadParser } from '../source/parser';
+import { guardWords } from './run/storage';
 
 /**
  * Our hottest code is several times slower the first time that it runs. This has that time fall while a new worker
@@ -12,12 +13,14 @@ import { loadParser } from '../source/parser';
  */
 export const rehearse = lazy(async () => {
   (await loadParser())('void f(float *y, int n) { for (int i = g(0); i < n; i++) if (y[i] > 0.5f) y[i] += 2 * i; }');
-  const values = new Float32Array(2 ** 14);
-  const columns = columnsOf({ type: numericType('float'), shape: [values.length] });
-  for (let round = 0; round < 16; round++) {
-    fillRandomFloats(values, 0, Int32Array.of(round << 28, -1), { first: '0', last: '0.5' });
-    for (const column of columns) tallyBlock(loadBlock(new Uint8Array(values.buffer), column), 'float', 0, 1);
-    // The driver's answers come first.
+  guardWords();
+  // Short calls come first, or V8 would optimise each loop before it had seen the code after it.
+  for (let length = 16; length <= 2 ** 16; length = Math.ceil(length * 1.25)) {
+    const values = new Float32Array(length);
+    fillRandomFloats(values, 0, Int32Array.of(length, -1), { first: '0', last: '0.5' });
+    for (const column of columnsOf({ type: numericType('float'), shape: [length] }))
+      tallyBlock(loadBlock(new Uint8Array(values.buffer), column), 'float', 0, 1);
+    // The driver's answers must not wait for this.
     await new Promise(setImmediate);
   }
 });

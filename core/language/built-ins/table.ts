@@ -1,4 +1,4 @@
-import { lazy } from '../../source/fragment';
+import { lazy } from '../../lazy';
 import type { SymbolInfo, SymbolKind } from '../symbol';
 import { executionFunctions } from './execution';
 import { mathFunctions } from './math';

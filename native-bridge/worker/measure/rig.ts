@@ -5,7 +5,7 @@ import { timedPart, timedSteps } from '../../../core/measure/timed-steps';
 import { Refusal } from '../../../core/outcome';
 import type { Plan } from '../../../core/plan/plan';
 import { verdictOf } from '../../../core/run/remarks';
-import type { DeviceThresholds } from '../../data/buffer-ops';
+import { lowThresholds } from '../../data/helpers';
 import { dispose, Owner } from '../../opencl/owned';
 import { loadProject } from '../../program/project';
 import { capOutput, takeOutput } from '../output';
@@ -18,9 +18,6 @@ import { MemoryReader } from './peaks';
 import type { Checked, Reference, SampleRequest, TrialFacts } from './protocol';
 import { Runs } from './runs';
 import { SharedBuilds } from './shared-builds';
-
-/** Over many trials, building the helper kernels pays off at sizes that one run leaves to the host. */
-const manyComparisons: DeviceThresholds = { toBuild: 2 ** 20, onceBuilt: 2 ** 18 };
 
 interface Trial {
   /** Every step, and only what the timed steps need. */
@@ -47,7 +44,7 @@ export class Rig implements Disposable {
     this.builds = new SharedBuilds(spareBuilds);
     this.workspace = asRun
       ? station.workspace
-      : new Workspace(station.session, station.session.type === 'GPU' ? manyComparisons : undefined);
+      : new Workspace(station.session, station.session.type === 'GPU' ? lowThresholds : undefined);
     this.reference = new LoadedReference(this.workspace);
   }
 

@@ -1,6 +1,7 @@
 import { imageFormat } from '../../../core/data/image';
 import type { PlannedBuffer } from '../../../core/plan/plan';
 import type { Overrun } from '../../../core/run/remarks';
+import { lazy } from '../../../core/lazy';
 import type { DeviceBuffer } from '../../opencl/buffer';
 import { Image } from '../../opencl/image';
 import { dispose, Owner } from '../../opencl/owned';
@@ -11,22 +12,19 @@ const frontGuardBytes = 2 ** 16;
 const largestGuardBytes = 2 ** 20;
 const patternCount = 1024;
 
-let patternPool: Uint8Array | undefined;
+/** As floats they are near 1, so that arithmetic on them changes them. */
+export const guardWords = lazy(() => {
+  const words = new Int32Array(largestGuardBytes / 4 + patternCount);
+  for (let index = 0; index < words.length; index++)
+    words[index] = 0x3f010101 | (Math.imul(index + 1, 0x9e3779b1) >>> 8);
+  return words;
+});
+
 let patternsUsed = 0;
 
-/**
- * Guard contents that differ between buffers and along each, so that copying one guard onto another shows.
- * As floats they are near 1, so that arithmetic on them changes them.
- */
-function nextPattern(sizeBytes: number): Buffer {
-  if (!patternPool) {
-    const words = new Int32Array(largestGuardBytes / 4 + patternCount);
-    for (let index = 0; index < words.length; index++)
-      words[index] = 0x3f010101 | (Math.imul(index + 1, 0x9e3779b1) >>> 8);
-    patternPool = new Uint8Array(words.buffer);
-  }
-  return Buffer.from(patternPool.buffer, 4 * (patternsUsed++ % patternCount), sizeBytes);
-}
+/** Guard contents differ between buffers and along each, so that copying one guard onto another shows. */
+const nextPattern = (sizeBytes: number) =>
+  Buffer.from(guardWords().buffer, 4 * (patternsUsed++ % patternCount), sizeBytes);
 
 interface Guard {
   side: Overrun['side'];
