@@ -11,9 +11,9 @@ import {
 } from './occupancy';
 
 /** ptxas raises a smaller cap to this. */
-export const minRegisterCap = 24;
+const minRegisterCap = 24;
 
-export const limiterWords: Record<Limiter, string> = {
+const limiterWords: Record<Limiter, string> = {
   groups: 'group slots',
   localMemory: 'local memory',
   registers: 'registers',

@@ -1,3 +1,4 @@
+import { roundUp } from '../numbers';
 import {
   type Architecture,
   findArchitecture,
@@ -7,7 +8,7 @@ import {
   warpSize,
 } from './architectures';
 
-export const limiterNames = ['groups', 'localMemory', 'registers', 'warps'] as const;
+const limiterNames = ['groups', 'localMemory', 'registers', 'warps'] as const;
 export type Limiter = (typeof limiterNames)[number];
 
 /** What one work-group asks of a compute unit. */
@@ -29,7 +30,6 @@ export interface Occupancy {
 
 const registerGranule = 8;
 
-const roundUp = (value: number, step: number) => Math.ceil(value / step) * step;
 const warpsIn = (groupSize: number) => Math.ceil(groupSize / warpSize);
 const registersPerWarp = (registers: number) => roundUp(registers, registerGranule) * warpSize;
 

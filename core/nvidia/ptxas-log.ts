@@ -6,7 +6,7 @@ const constantBytesIn = (line: string) =>
   [...line.matchAll(/\b(\d+) bytes cmem\[/g)].reduce((sum, match) => sum + Number(match[1]), 0);
 
 /** ptxas's own lines. A build's log also quotes the user's source, which may say anything. */
-export const ptxasLines = (log: string) =>
+const ptxasLines = (log: string) =>
   log.split(/\r?\n/).filter((line) => /^ptxas\b|^\s+\d+ bytes stack frame/.test(line));
 
 /**
@@ -39,3 +39,7 @@ export function parsePtxasLog(log: string): Map<string, KernelResources> {
   }
   return kernels;
 }
+
+/** Without the opening that nearly every line has, which would fill a narrow panel. */
+export const ptxasMessages = (log: string) =>
+  ptxasLines(log).map((line) => line.replace(/^(?:ptxas info\s*:)?\s*/, ''));

@@ -1,3 +1,4 @@
+import { formatBytes } from '../format';
 import type { Failure } from '../outcome';
 import type { KernelResources } from '../types/signature';
 
@@ -16,6 +17,8 @@ export interface SweepPoint {
 const worthwhileGain = 0.02;
 
 export const spillBytes = (resources: KernelResources) => resources.spillStoreBytes + resources.spillLoadBytes;
+
+export const formatSpills = (bytes: number) => (bytes > 0 ? formatBytes(bytes) : 'none');
 
 /** The fastest point that ran correctly. The earliest wins a near tie: the pad's own setting, then the lowest cap. */
 export function fastestPoint(points: readonly SweepPoint[]): SweepPoint | undefined {

@@ -1,10 +1,9 @@
 import { GitCompareArrows, Pin, PinOff } from 'lucide-react';
 import { useState } from 'react';
-import { formatBytes } from '../../core/format';
 import { occupancyOfKernel } from '../../core/nvidia/kernel-launch';
 import type { DisplayRequest } from '../../core/nvidia/listing-reader';
 import { occupancyPercent, wholePercent } from '../../core/nvidia/occupancy';
-import { spillBytes } from '../../core/nvidia/sweep';
+import { formatSpills, spillBytes } from '../../core/nvidia/sweep';
 import { fileName } from '../../core/pad/names';
 import type { LaunchForm } from '../../core/plan/form';
 import { runCommand } from '../api';
@@ -33,7 +32,7 @@ import { Working } from './working';
 
 const figures = [
   { label: 'Registers', key: 'registers', format: String, better: -1 },
-  { label: 'Spills', key: 'spills', format: formatBytes, better: -1 },
+  { label: 'Spills', key: 'spills', format: formatSpills, better: -1 },
   { label: 'Occupancy', key: 'occupancy', format: wholePercent, better: 1 },
 ] as const;
 
@@ -72,7 +71,7 @@ function Changes({ pinned, current }: { pinned: Compilation; current: Compilatio
 
 function Differences({ shown, file }: { shown: Shown; file: string }) {
   const [editor, setEditor] = useState<Editor>();
-  useListingLink(editor, shown.answer);
+  useListingLink(editor, shown);
   const ifSame =
     shown.question.language === 'ptx'
       ? 'Edit the kernel. A register cap or an optimisation level changes only the SASS.'

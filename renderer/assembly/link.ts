@@ -2,13 +2,14 @@ import type { editor as MonacoEditor } from 'monaco-editor/editor/editor.api.js'
 import { useEffect } from 'react';
 import { create } from 'zustand';
 import type { SourceLine } from '../../core/nvidia/listing';
-import type { Display } from '../../core/nvidia/listing-reader';
 import { runsOf } from '../../core/nvidia/listing-view';
 import { valueAt } from '../../core/nvidia/row-values';
-import { linkAt, type SourceLink } from '../../core/nvidia/source-links';
+import { linkAt, type SourceLink, type SourceLinks } from '../../core/nvidia/source-links';
 import { revealPosition, useSession } from '../api';
 import { token } from '../ui';
 import { decorateVisible, type Editor, wholeLine, wholeLines } from './decorations';
+import type { Shown } from './shown';
+import { chooseKernel } from './store';
 
 /** The source lines that the user is pointing at, or has the cursor on, in either editor. */
 export interface Focus {
@@ -33,8 +34,9 @@ const dwellMs = 160;
 const rulerMarks = 200;
 
 /** Neighbouring lines with code get different colours. */
-export const tint = (line: number, { rank }: SourceLink) =>
-  wholeLine(line, { className: `link-line link-colour-${(rank % colourCount) + 1}` });
+const colourOf = (link?: SourceLink) => (link ? `link-colour-${(link.rank % colourCount) + 1}` : '');
+
+export const tint = (line: number, link: SourceLink) => wholeLine(line, { className: `link-line ${colourOf(link)}` });
 
 /** Reports the pointer and the cursor of an editor. Gives the function that stops it. */
 export function trackFocus(editor: Editor, originsAt: (line: number) => SourceLine[] | undefined): () => void {
@@ -64,7 +66,7 @@ export function trackFocus(editor: Editor, originsAt: (line: number) => SourceLi
 }
 
 /** Marks the lines that belong to the focus, and scrolls to them when it came from the other editor. */
-export function showFocus(editor: Editor, linesOf: (focus: Focus) => number[]): () => void {
+export function showFocus(editor: Editor, links: SourceLinks, linesOf: (focus: Focus) => number[]): () => void {
   const ruler = editor.createDecorationsCollection();
   let unmark: (() => void) | undefined;
   let timer: ReturnType<typeof setTimeout> | undefined;
@@ -75,10 +77,11 @@ export function showFocus(editor: Editor, linesOf: (focus: Focus) => number[]): 
     const overviewRuler = { color: token('--accent'), position: 4 };
     const gap = Math.floor((editor.getModel()?.getLineCount() ?? 0) / rulerMarks);
     ruler.set(runsOf(lines, gap).map(({ start, end }) => wholeLines(start, end, { overviewRuler })));
+    const className = `link-focus ${colourOf(linkAt(links, focus?.origins[0]))}`;
     unmark?.();
     unmark = decorateVisible(editor, (visible) => {
       const isVisible = new Set(visible);
-      return lines.filter((line) => isVisible.has(line)).map((line) => wholeLine(line, { className: 'link-focus' }));
+      return lines.filter((line) => isVisible.has(line)).map((line) => wholeLine(line, { className }));
     });
     const [first] = lines;
     if (!mayScroll || first === undefined || focus?.from === editor) return;
@@ -107,8 +110,23 @@ export function showFocus(editor: Editor, linesOf: (focus: Focus) => number[]): 
 
 export const revealOrigin = (origin?: SourceLine) => origin && void revealPosition(origin);
 
+/** Moving the source's cursor into another kernel shows that kernel. */
+function useKernelAtCursor(links: SourceLinks, shown: string | undefined): void {
+  useEffect(
+    () =>
+      useFocus.subscribe(({ cursor }, before) => {
+        const kernels = linkAt(links, cursor?.origins[0])?.kernels ?? [];
+        if (cursor !== before.cursor && shown !== undefined && kernels.length > 0 && !kernels.includes(shown))
+          chooseKernel(kernels[0]);
+      }),
+    [links, shown],
+  );
+}
+
 /** Links a listing's editor to the source. A double click or Enter goes to the line, in whichever file. */
-export function useListingLink(editor: Editor | undefined, { origins, links }: Display): void {
+export function useListingLink(editor: Editor | undefined, { question, answer }: Shown): void {
+  const { origins, links } = answer;
+  useKernelAtCursor(links, question.kernel);
   useEffect(() => {
     if (!editor) return undefined;
     const originsAt = (line = 0) => valueAt(origins, line - 1);
@@ -124,7 +142,7 @@ export function useListingLink(editor: Editor | undefined, { origins, links }: D
     ];
     const stops = [
       trackFocus(editor, originsAt),
-      showFocus(editor, (focus) => linkAt(links, focus.origins[0])?.rows.map((row) => row + 1) ?? []),
+      showFocus(editor, links, (focus) => linkAt(links, focus.origins[0])?.rows.map((row) => row + 1) ?? []),
     ];
     return () => {
       subscriptions.forEach((subscription) => subscription.dispose());

@@ -1,38 +1,25 @@
 import { Download, FileCode, Pin } from 'lucide-react';
-import { useCallback, useEffect, useState } from 'react';
+import { useCallback, useState } from 'react';
 import { offlineCaveat, sassCaveat } from '../../core/nvidia/assembler';
 import type { AssemblyLanguage } from '../../core/nvidia/listing';
 import { valueAt } from '../../core/nvidia/row-values';
-import { linkAt, type SourceLinks } from '../../core/nvidia/source-links';
+import { linkAt } from '../../core/nvidia/source-links';
 import { runCommand, useDocuments } from '../api';
 import { IconButton, PanelBar, Stale } from '../ui';
 import { type Editor, wholeLine } from './decorations';
 import { useNeed } from './follow';
 import { KernelPicker, useKernelFilter } from './kernel-picker';
-import { tint, useFocus, useListingLink } from './link';
+import { tint, useListingLink } from './link';
 import { ListingFooter } from './listing-footer';
 import { LiveRegisters } from './live-registers';
 import { MissingTools } from './missing-tools';
 import { useHeld } from './reader';
 import { type Shown, useShown } from './shown';
 import { SourceGutter } from './source-gutter';
-import { chooseKernel, type Compilation, languageNames, ptxOf, useAssembly, useAssemblySettings } from './store';
+import { type Compilation, languageNames, ptxOf, useAssembly, useAssemblySettings } from './store';
 import { Viewer } from './viewer';
 import { WithCompilation } from './with-compilation';
 import { Working } from './working';
-
-/** Moving the source's cursor into another kernel shows that kernel. */
-function useKernelAtCursor(links: SourceLinks, shown: string | undefined): void {
-  useEffect(
-    () =>
-      useFocus.subscribe(({ cursor }, before) => {
-        const kernels = linkAt(links, cursor?.origins[0])?.kernels ?? [];
-        if (cursor !== before.cursor && shown !== undefined && kernels.length > 0 && !kernels.includes(shown))
-          chooseKernel(kernels[0]);
-      }),
-    [links, shown],
-  );
-}
 
 function Caveat({ compilation, language }: { compilation: Compilation; language: AssemblyLanguage }) {
   const { compiler, arch, linked } = compilation;
@@ -48,12 +35,11 @@ function Caveat({ compilation, language }: { compilation: Compilation; language:
 }
 
 function LinkedListing({ shown, file }: { shown: Shown; file: string }) {
-  const { language, kernel } = shown.question;
+  const { language } = shown.question;
   const { origins, operations, liveRegisters, links, pressure, mix } = shown.answer;
   const activeFile = useDocuments(({ active }) => active);
   const [editor, setEditor] = useState<Editor>();
-  useListingLink(editor, shown.answer);
-  useKernelAtCursor(links, kernel);
+  useListingLink(editor, shown);
 
   const decorate = useCallback(
     (row: number) => {

@@ -92,7 +92,7 @@ function attach(editor: Editor, links: SourceLinks, onRows: (rows: Row[]) => voi
       const [entry] = entriesIn(line, line);
       return entry && [{ file, line: entry.builtLine }];
     }),
-    showFocus(editor, ({ origins }) =>
+    showFocus(editor, links, ({ origins }) =>
       origins.flatMap((origin) => {
         const id = origin.file === file && !model.isDisposed() ? idOf.get(origin.line) : undefined;
         return (id ? model.getDecorationRange(id)?.startLineNumber : undefined) ?? [];

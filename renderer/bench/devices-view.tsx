@@ -2,12 +2,13 @@ import { Scale } from 'lucide-react';
 import { formatDuration } from '../../core/format';
 import type { DeviceResult } from '../../core/measure/report';
 import { formatPercent, uncertaintyOf } from '../../core/measure/statistics';
-import { NoResult, runCommand } from '../api';
+import { runCommand } from '../api';
 import { useIsStale } from '../session/use-stale';
 import { Badge, Button, type Column, Stale, Table } from '../ui';
 import { useCanMeasure } from './can-measure';
 import { OutputDifferences } from './output-differences';
-import { useBench } from './store';
+import { activities, useBench } from './store';
+import { Unmeasured, useIsDoing } from './unmeasured';
 
 export function DevicesControls() {
   const isReady = useCanMeasure();
@@ -35,17 +36,26 @@ function columnsFor(results: DeviceResult[]): Column<DeviceResult>[] {
   const fastestNs = Math.min(...results.map((result) => timingOf(result)?.medianNs || Infinity));
   const timeText = (result: DeviceResult) => {
     const timing = timingOf(result);
-    return timing ? `${formatDuration(timing.medianNs)} ± ${formatPercent(uncertaintyOf(timing))}` : 'not timed';
+    if (!timing) return <span className="muted">not timed</span>;
+    return `${formatDuration(timing.medianNs)} ± ${formatPercent(uncertaintyOf(timing))}`;
   };
+  const hasExpectations = results.some((result) => result.status === 'ok' && result.matches !== undefined);
   return [
-    { title: 'Device', cell: ({ device }) => <span title={device.platform}>{device.name}</span> },
+    {
+      title: 'Device',
+      cell: ({ device }) => (
+        <span className="bench-device" title={device.platform}>
+          {device.name}
+        </span>
+      ),
+    },
     { title: 'Median', align: 'right', cell: timeText },
     {
-      title: 'To fastest',
+      title: 'Against fastest',
       align: 'right',
       cell: (result) => timingOf(result) && `${((timingOf(result)?.medianNs ?? 0) / fastestNs).toFixed(2)}×`,
     },
-    { title: 'Expected', cell: (result) => <Expected result={result} /> },
+    ...(hasExpectations ? [{ title: 'Expected', cell: (result: DeviceResult) => <Expected result={result} /> }] : []),
     { title: 'Outputs', cell: (result) => <Outputs result={result} /> },
   ];
 }
@@ -53,21 +63,24 @@ function columnsFor(results: DeviceResult[]): Column<DeviceResult>[] {
 export function DevicesView() {
   const devices = useBench((state) => state.devices);
   const stale = useIsStale(devices?.at ?? 0);
+  const isComparing = useIsDoing(activities.devices);
   if (!devices?.results.length) {
     return (
-      <NoResult
+      <Unmeasured
         icon={Scale}
-        title={devices && !devices.failure ? 'Running on each device…' : 'No devices compared yet'}
+        titles={{ notYet: 'No devices compared yet', failed: 'The devices could not be compared' }}
+        working={isComparing ? 'Running on each device…' : undefined}
+        failure={devices?.failure}
       >
-        {devices?.failure?.message ??
-          'Run the pad on every device, to see their times and how far their outputs differ.'}
-      </NoResult>
+        Run the pad on every device, to see their times and how far their outputs differ.
+      </Unmeasured>
     );
   }
   return (
     <Stale stale={stale}>
       <div className="scroll" role="group" aria-label="Results by device" tabIndex={0}>
         <Table label="Devices compared" columns={columnsFor(devices.results)} rows={devices.results} />
+        {isComparing && <p className="padded muted">Running on the next device…</p>}
       </div>
     </Stale>
   );

@@ -3,13 +3,15 @@ import { formatRate } from '../../core/format';
 import type { BenchStep } from '../../core/measure/report';
 import { arithmeticPeak, type Peaks, placementText, placeUnder, roofOver } from '../../core/measure/roofline';
 import { runCommand, useSession } from '../api';
+import { Working } from '../assembly/working';
 import { Button, Empty } from '../ui';
 import { Chart, type ChartOptions } from '../ui/chart';
 import { logAxis, logScale } from '../ui/log-scale';
-import { useBench } from './store';
+import { activities, useBench } from './store';
+import { useIsDoing } from './unmeasured';
 
 const options: ChartOptions = {
-  padding: [6, 8, 0, 0],
+  padding: [6, 32, 0, 0],
   cursor: { show: false },
   scales: { x: logScale, y: { distr: 3, range: (_, min, max) => [min / 2, max * 2] } },
   axes: [
@@ -32,14 +34,19 @@ function Placed({ peaks, step }: { peaks: Peaks; step: BenchStep }) {
         {placement ? placementText(placement, step) : 'Give the step "bytes" and "flops" to place it under the peaks.'}
       </p>
       <Chart label="The kernel under the device's roofline" options={options} data={data} />
-      <p className="muted bench-peaks" title={`Measured on ${peaks.measuredAt.slice(0, 10)}`}>
+      <p className="muted bench-caption row">
         {placement && (
-          <>
-            <span className="bench-dot">●</span> {step.kernel}.{' '}
-          </>
+          <span className="truncate bench-kernel" title={step.kernel}>
+            {step.kernel}
+          </span>
         )}
-        Measured peaks: {formatRate(peaks.bytesPerSecond, 'B')}, {formatRate(arithmeticPeak(peaks, step), 'FLOP')} in{' '}
-        {step.precision} precision
+        <span
+          className="bench-peaks"
+          title={`Measured on ${peaks.measuredAt.slice(0, 10)}, in ${step.precision} precision`}
+        >
+          measured peaks: {formatRate(peaks.bytesPerSecond, 'B')}, {formatRate(arithmeticPeak(peaks, step), 'FLOP')}
+          {step.precision !== 'single' && ` (${step.precision})`}
+        </span>
       </p>
     </>
   );
@@ -48,14 +55,17 @@ function Placed({ peaks, step }: { peaks: Peaks; step: BenchStep }) {
 export function RooflineChart({ step }: { step: BenchStep }) {
   const peaks = useBench((state) => state.peaks);
   const isBusy = useSession(({ busy }) => busy !== undefined);
+  const isMeasuring = useIsDoing(activities.peaks);
   const measure = (
     <Button disabled={isBusy} onClick={() => runCommand('run.peaks')}>
       Measure them
     </Button>
   );
   return (
-    <div className="bench-roofline" role="group" aria-label="Roofline">
-      {peaks ? (
+    <div className="bench-chart" role="group" aria-label="Roofline">
+      {isMeasuring ? (
+        <Working title="Measuring the device's peaks…">It takes a few seconds, once.</Working>
+      ) : peaks ? (
         <Placed peaks={peaks} step={step} />
       ) : (
         <Empty icon={Gauge} title="The device's peaks are not known yet" action={measure}>

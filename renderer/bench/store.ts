@@ -15,7 +15,7 @@ import {
 } from '../api';
 import { changeCount } from '../session/activity';
 
-export type BenchView = 'timing' | 'sweep' | 'devices';
+type BenchView = 'timing' | 'sweep' | 'devices';
 
 /** `at` is the session's change count when it was measured. */
 interface Measured {
@@ -30,6 +30,14 @@ interface BenchState {
   sweep?: Measured & { name: string; count: number; points: SweepPoint[] };
   devices?: Measured & { results: DeviceResult[] };
 }
+
+/** The status bar's word for each, by which a view knows that its own is under way. */
+export const activities = {
+  timing: 'Timing',
+  peaks: "Measuring the device's peaks",
+  sweep: 'Sweeping',
+  devices: 'Comparing devices',
+};
 
 export const useBench = create<BenchState>(() => ({ view: 'timing' }));
 export const useBenchSettings = createSetting('bench', { coldCache: false });
@@ -47,7 +55,7 @@ export async function runBench(): Promise<void> {
   show({ view: 'timing' });
   const { coldCache } = useBenchSettings.getState();
   let keptPeaks: Outcome<{ peaks?: Peaks }> | undefined;
-  const report = await runActivity('Timing', async (job) => {
+  const report = await runActivity(activities.timing, async (job) => {
     keptPeaks = await workbench.peaks({ job, measure: 'never' });
     return workbench.bench({ job, coldCache });
   });
@@ -60,11 +68,7 @@ export async function runBench(): Promise<void> {
 }
 
 export async function measurePeaks(): Promise<void> {
-  const measured = await runActivity(
-    "Measuring the device's peaks",
-    (job) => workbench.peaks({ job, measure: 'again' }),
-    notAReport,
-  );
+  const measured = await runActivity(activities.peaks, (job) => workbench.peaks({ job, measure: 'again' }), notAReport);
   if (measured?.status === 'ok') useBench.setState({ peaks: measured.peaks });
   else if (measured) announceFailure(measured);
 }
@@ -76,14 +80,18 @@ export async function runSweep(name: string, text: string): Promise<void> {
   const sweep = { at: changeCount(), name, count: values.length, points: [] };
   show({ view: 'sweep', sweep });
   const { coldCache } = useBenchSettings.getState();
-  const swept = await runActivity('Sweeping', (job) => workbench.sweep({ job, name, values, coldCache }), notAReport);
+  const swept = await runActivity(
+    activities.sweep,
+    (job) => workbench.sweep({ job, name, values, coldCache }),
+    notAReport,
+  );
   if (swept) useBench.setState({ sweep: { ...sweep, points: swept.points, failure: failureIn(swept) } });
 }
 
 export async function compareDevices(): Promise<void> {
   const at = changeCount();
   show({ view: 'devices', devices: { at, results: [] } });
-  const compared = await runActivity('Comparing devices', (job) => workbench.compareDevices({ job }), notAReport);
+  const compared = await runActivity(activities.devices, (job) => workbench.compareDevices({ job }), notAReport);
   if (compared) useBench.setState({ devices: { at, results: compared.devices, failure: failureIn(compared) } });
 }
 

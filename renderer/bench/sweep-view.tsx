@@ -5,21 +5,28 @@ import type { SweepPoint } from '../../core/measure/report';
 import { rateText } from '../../core/measure/roofline';
 import { formatPercent, uncertaintyOf } from '../../core/measure/statistics';
 import { sweepableIn, usualSweep } from '../../core/measure/sweep';
-import { NoResult, useSession } from '../api';
+import { useSession } from '../api';
 import { useIsStale } from '../session/use-stale';
-import { Badge, Button, type Column, Notice, Select, Stale, Table, TextField } from '../ui';
+import { Badge, Button, type Column, Empty, Notice, Select, Stale, Table, TextField } from '../ui';
 import { Chart, type ChartOptions } from '../ui/chart';
 import { logAxis, logScale } from '../ui/log-scale';
-import { runSweep, useBench } from './store';
+import { useCanMeasure } from './can-measure';
+import { activities, runSweep, useBench } from './store';
+import { Unmeasured, useIsDoing } from './unmeasured';
 
 export function SweepControls() {
   const form = useSession((session) => session.form);
-  const isBusy = useSession(({ busy }) => busy?.exclusive ?? false);
+  const canMeasure = useCanMeasure();
   const choices = useMemo(() => (form ? sweepableIn(form) : new Map<string, number>()), [form]);
   const [chosen, setChosen] = useState(useBench.getState().sweep?.name ?? '');
   const [typed, setTyped] = useState<string>();
   const name = choices.has(chosen) ? chosen : [...choices].sort((a, b) => b[1] - a[1])[0]?.[0];
-  if (name === undefined) return <span className="muted">The launch has no var or scalar argument to sweep.</span>;
+  if (name === undefined)
+    return (
+      <span className="muted">
+        {form ? 'The launch has no var or scalar argument to sweep.' : 'A sweep needs a kernel that builds.'}
+      </span>
+    );
   const text = typed ?? usualSweep(choices.get(name) ?? 1);
   const choose = (other: string) => {
     setChosen(other);
@@ -41,7 +48,7 @@ export function SweepControls() {
         value={text}
         onChange={setTyped}
       />
-      <Button type="submit" icon={ChartSpline} disabled={isBusy}>
+      <Button type="submit" icon={ChartSpline} disabled={!canMeasure}>
         Sweep
       </Button>
     </form>
@@ -59,7 +66,7 @@ function SweepChart({ name, points }: { name: string; points: SweepPoint[] }) {
   const isWide = first > 0 && last >= 8 * first;
   const options = useMemo(
     (): ChartOptions => ({
-      padding: [8, 24, 0, 0],
+      padding: [8, 32, 0, 0],
       cursor: { show: false },
       scales: { x: isWide ? logScale : {}, y: logScale },
       axes: [isWide ? logAxis('x', numberText) : { space: 80 }, { ...logAxis('y', formatDuration), size: 60 }],
@@ -71,7 +78,13 @@ function SweepChart({ name, points }: { name: string; points: SweepPoint[] }) {
     (): [number[], number[]] => [timed.map(({ value }) => value), timed.map(({ bench }) => bench?.total.medianNs ?? 0)],
     [timed],
   );
-  return timed.length > 1 && <Chart label={`Time against ${name}`} options={options} data={data} />;
+  if (timed.length < 2) return <Empty title="The plot needs two timed values" />;
+  return (
+    <>
+      <p className="muted bench-caption">Median time by {name}</p>
+      <Chart label={`Time against ${name}`} options={options} data={data} />
+    </>
+  );
 }
 
 /** Rates are those of the step that takes longest. */
@@ -108,11 +121,17 @@ const columnsFor = (name: string): Column<SweepPoint>[] => [
 export function SweepView() {
   const sweep = useBench((state) => state.sweep);
   const stale = useIsStale(sweep?.at ?? 0);
+  const isSweeping = useIsDoing(activities.sweep);
   if (!sweep?.points.length) {
     return (
-      <NoResult icon={ChartSpline} title={sweep && !sweep.failure ? 'Sweeping…' : 'No sweep yet'}>
-        {sweep?.failure?.message ?? 'Choose a var and its values, to plot time against size.'}
-      </NoResult>
+      <Unmeasured
+        icon={ChartSpline}
+        titles={{ notYet: 'No sweep yet', failed: 'It could not be swept' }}
+        working={isSweeping ? 'Timing the first value…' : undefined}
+        failure={sweep?.failure}
+      >
+        Choose a var and its values, to plot time against size.
+      </Unmeasured>
     );
   }
   return (
@@ -126,7 +145,7 @@ export function SweepView() {
             </div>
           )}
         </div>
-        <div className="bench-roofline">
+        <div className="bench-chart">
           <SweepChart name={sweep.name} points={sweep.points} />
         </div>
       </div>

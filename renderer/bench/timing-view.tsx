@@ -5,12 +5,13 @@ import type { Bench, BenchStep } from '../../core/measure/report';
 import { type Amount, perSecond } from '../../core/measure/roofline';
 import { formatPercent, spreadOf, uncertaintyOf } from '../../core/measure/statistics';
 import type { Note } from '../../core/run/report';
-import { NoResult, runCommand, useSession } from '../api';
+import { runCommand } from '../api';
 import { useIsStale } from '../session/use-stale';
 import { Button, Figure, Notice, Select, Stale } from '../ui';
 import { useCanMeasure } from './can-measure';
 import { RooflineChart } from './roofline-chart';
-import { useBench } from './store';
+import { activities, useBench } from './store';
+import { Unmeasured, useIsDoing } from './unmeasured';
 
 export function TimingControls() {
   const isReady = useCanMeasure();
@@ -123,18 +124,22 @@ function Steps({
 export function TimingView() {
   const timing = useBench((state) => state.timing);
   const stale = useIsStale(timing?.at ?? 0);
-  const isTiming = useSession(({ busy }) => busy?.label === 'Timing');
+  const isTiming = useIsDoing(activities.timing);
   const { bench, run } = timing?.report ?? {};
   if (!bench) {
     return (
-      <NoResult icon={Timer} title={isTiming ? 'Timing…' : timing ? 'It could not be timed' : 'Not timed yet'}>
-        {timing?.failure?.message ??
-          "Bench repeats the run until its median is steady, and shows how near it comes to the device's peaks."}
-      </NoResult>
+      <Unmeasured
+        icon={Timer}
+        titles={{ notYet: 'Not timed yet', failed: 'It could not be timed' }}
+        working={isTiming ? 'Timing until the median is steady…' : undefined}
+        failure={timing?.failure}
+      >
+        Bench repeats the run until its median is steady, and shows how near it comes to the device's peaks.
+      </Unmeasured>
     );
   }
   return (
-    <Stale stale={stale}>
+    <Stale stale={stale || isTiming}>
       <Steps
         bench={bench}
         problem={timing?.failure?.message}

@@ -5,6 +5,7 @@ import { diffTexts } from '../../core/history/compare';
 import { mostOf } from '../../core/history/entry';
 import { verdictText } from '../../core/measure/verdict';
 import { changeSigns } from '../../core/nvidia/diff';
+import { formatSpills } from '../../core/nvidia/sweep';
 import { PlainListing } from '../assembly/plain-listing';
 import { OutputDifferences } from '../bench/output-differences';
 import { Badge, Empty, IconButton, Segmented, VirtualList } from '../ui';
@@ -15,7 +16,7 @@ const tones = { faster: 'success', slower: 'danger', 'no-clear-difference': 'neu
 
 const figures = [
   { label: 'Registers', key: 'registers', format: String },
-  { label: 'Spills', key: 'spillStoreBytes', format: formatBytes },
+  { label: 'Spills', key: 'spillStoreBytes', format: formatSpills },
   { label: 'Local memory', key: 'localBytes', format: formatBytes },
 ] as const;
 
@@ -30,17 +31,19 @@ function Summary({ compared: { before, after, outcome } }: { compared: Compared 
     <div className="scroll" role="group" aria-label="Summary" tabIndex={0}>
       <dl className="history-summary">
         <dt>Time</dt>
-        <dd role="status">
-          {!outcome && <span className="muted">Timing both, in turns…</span>}
-          {outcome?.status === 'ok' ? (
-            <>
-              <Badge tone={tones[outcome.verdict.kind]}>{verdictText(outcome.verdict)}</Badge>{' '}
-              {outcome.timings.map(({ medianNs }) => formatDuration(medianNs)).join(' → ')}
-              <span className="muted">, measured now in {plural(outcome.verdict.rounds, 'interleaved round')}</span>
-            </>
-          ) : (
-            <span className="toned tone-danger">{outcome?.message}</span>
-          )}
+        <dd>
+          <div role="status">
+            {!outcome && <span className="muted">Timing both, in turns…</span>}
+            {outcome?.status === 'ok' ? (
+              <>
+                <Badge tone={tones[outcome.verdict.kind]}>{verdictText(outcome.verdict)}</Badge>{' '}
+                {outcome.timings.map(({ medianNs }) => formatDuration(medianNs)).join(' → ')}
+                <span className="muted">, measured now in {plural(outcome.verdict.rounds, 'interleaved round')}</span>
+              </>
+            ) : (
+              <span className="toned tone-danger">{outcome?.message}</span>
+            )}
+          </div>
         </dd>
         {outcome?.status === 'ok' && outcome.differences.length > 0 && (
           <>

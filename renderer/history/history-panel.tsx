@@ -1,7 +1,8 @@
-import { GitCompareArrows, History, Pin, PinOff, Trash2, Undo2 } from 'lucide-react';
+import { GitCompareArrows, History, Pin, PinOff, Play, Trash2, Undo2 } from 'lucide-react';
 import { formatDuration, plural } from '../../core/format';
 import { type HistoryEntry, mostOf } from '../../core/history/entry';
-import { NoResult, runCommand, useSession } from '../api';
+import { NoResult, runCommand } from '../api';
+import { useCanMeasure } from '../bench/can-measure';
 import { Badge, Button, classes, IconButton, PanelBar } from '../ui';
 import { type GridColumn, RowGrid } from '../ui/row-grid';
 import { Comparison } from './comparison';
@@ -39,18 +40,28 @@ function columnsFor(entries: HistoryEntry[], isNarrow: boolean, baselineId?: str
     ...(isNarrow ? [] : details),
     { title: 'One run', width: '60px', align: 'right', cell: ({ kernelNs }) => formatDuration(kernelNs) },
     ...(entries.some((entry) => mostOf(entry, 'registers')) ? [registers] : []),
-    { title: 'Result', width: '72px', cell: ({ result }) => results[result] },
+    { title: 'Result', width: '80px', align: 'right', cell: ({ result }) => results[result] },
   ];
 }
 
 export default function HistoryPanel() {
   const state = useHistory();
   const { entries, baselineId, compared, problem } = state;
-  const isBusy = useSession(({ busy }) => busy?.exclusive ?? false);
+  const canRun = useCanMeasure();
   const [selected, baseline] = [selectedOf(state), baselineOf(state)];
   if (!selected) {
     return (
-      <NoResult icon={History} title={problem ? 'Runs cannot be kept' : 'No runs yet'}>
+      <NoResult
+        icon={History}
+        title={problem ? 'Runs cannot be kept' : 'No runs yet'}
+        action={
+          !problem && (
+            <Button icon={Play} disabled={!canRun} onClick={() => runCommand('run.run')}>
+              Run
+            </Button>
+          )
+        }
+      >
         {problem ?? 'Each run is kept here with its source and settings, to restore or to compare with another.'}
       </NoResult>
     );
@@ -59,7 +70,7 @@ export default function HistoryPanel() {
   return (
     <>
       <PanelBar>
-        <Button icon={GitCompareArrows} disabled={!baseline || isBusy} onClick={() => runCommand('history.compare')}>
+        <Button icon={GitCompareArrows} disabled={!baseline || !canRun} onClick={() => runCommand('history.compare')}>
           {baseline && baseline.id === baselineId ? 'Compare with the baseline' : 'Compare with the run before'}
         </Button>
         <Button

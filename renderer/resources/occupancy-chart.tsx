@@ -42,7 +42,7 @@ export function OccupancyChart({
   );
   const options = useMemo(
     (): ChartOptions => ({
-      padding: [8, 16, 0, 0],
+      padding: [8, 20, 0, 0],
       cursor: { y: false, drag: { x: false, y: false } },
       scales: { x: { range: (_, __, most) => [0, most] }, y: { range: [0, 100] } },
       axes: [
@@ -67,7 +67,7 @@ export function OccupancyChart({
     }),
     [varied],
   );
-  const reading = (index: number) => `${format(values[index] ?? 0)}: ${wholePercent(percents[index] ?? 0)}`;
+  const reading = (index: number) => `${wholePercent(percents[index] ?? 0)} at ${format(values[index] ?? 0)}`;
   return (
     <div>
       <p className="row source-note">

@@ -1,10 +1,11 @@
+import { TriangleAlert } from 'lucide-react';
 import { useMemo } from 'react';
 import { formatBytes } from '../../core/format';
 import { offlineCaveat } from '../../core/nvidia/assembler';
 import { occupancyOfKernel } from '../../core/nvidia/kernel-launch';
 import { formatOccupancy } from '../../core/nvidia/occupancy';
-import { ptxasLines } from '../../core/nvidia/ptxas-log';
-import { spillBytes } from '../../core/nvidia/sweep';
+import { ptxasMessages } from '../../core/nvidia/ptxas-log';
+import { formatSpills, spillBytes } from '../../core/nvidia/sweep';
 import type { KernelInfo, KernelResources } from '../../core/types/signature';
 import { CompilerPicker } from '../assembly/compiler-picker';
 import { chooseKernel, type Compilation, useForm, useKernel } from '../assembly/store';
@@ -25,7 +26,7 @@ function Figures({ resources }: { resources: KernelResources }) {
       <Figure
         source="compiler"
         label="Spills"
-        value={spills > 0 ? formatBytes(spills) : 'none'}
+        value={formatSpills(spills)}
         tone={spills > 0 ? 'danger' : undefined}
         title={`${formatBytes(spillStoreBytes)} of spill stores and ${formatBytes(spillLoadBytes)} of spill loads in the code`}
       />
@@ -62,21 +63,23 @@ function KernelTable({ compilation, shown }: { compilation: Compilation; shown: 
   const columns: Column<KernelInfo>[] = [
     { title: 'Kernel', cell: ({ name }) => <span title={name}>{name}</span>, mono: true },
     {
-      title: 'Registers',
+      title: 'Regs',
       align: 'right',
       cell: ({ resources }) =>
         resources && spillBytes(resources) > 0 ? (
-          <span className="toned tone-danger">spills, {resources.registers}</span>
+          <span className="toned tone-danger" title="It spills">
+            <TriangleAlert role="img" aria-label="Spills" /> {resources.registers}
+          </span>
         ) : (
           resources?.registers
         ),
     },
     {
-      title: 'Occupancy',
+      title: 'Occ.',
       align: 'right',
       cell(kernel) {
         const found = occupancyOfKernel(compilation.arch, kernel, form);
-        return found ? formatOccupancy(found.result) : 'unknown';
+        return found ? formatOccupancy(found.result) : '–';
       },
     },
   ];
@@ -118,7 +121,7 @@ function Resources({ compilation }: { compilation: Compilation }) {
   const kernel = useKernel(compilation);
   if (!kernel) return <NoKernel />;
   return (
-    <div className="resources scroll">
+    <div className="resources scroll" role="group" aria-label="Resources of the kernel" tabIndex={0}>
       {build.kernels.length > 1 && <KernelTable compilation={compilation} shown={kernel} />}
       <Section title={kernel.name} actions={<span className="source-note">from ptxas</span>}>
         {kernel.resources ? (
@@ -132,9 +135,11 @@ function Resources({ compilation }: { compilation: Compilation }) {
       <OccupancyAndSweep compilation={compilation} kernel={kernel} />
       <Section title="Verbose log">
         {compiler === 'offline' && <p className="muted">{offlineCaveat}</p>}
-        <pre className="verbose-log" tabIndex={0} role="log" aria-label="Verbose log" aria-live="off">
-          {ptxasLines(build.log).join('\n')}
-        </pre>
+        <div className="verbose-log mono" role="log" aria-label="Verbose log" aria-live="off">
+          {ptxasMessages(build.log).map((message, index) => (
+            <p key={index}>{message}</p>
+          ))}
+        </div>
       </Section>
     </div>
   );

@@ -1,4 +1,3 @@
-import { ChartSpline } from 'lucide-react';
 import { memo, useEffect, useMemo, useRef } from 'react';
 import type UPlot from 'uplot';
 import { formatBytes, formatDuration } from '../../core/format';
@@ -72,7 +71,7 @@ function SweepResults({
 
   const columns: Column<(typeof rows)[number]>[] = [
     { title: 'Cap', cell: ({ cap }) => cap ?? 'start' },
-    { title: 'Got', align: 'right', cell: ({ resources }) => resources?.registers },
+    { title: 'Regs', align: 'right', cell: ({ resources }) => resources?.registers },
     { title: 'Spills', align: 'right', cell: ({ spills }) => (spills ? formatBytes(spills) : '–') },
     { title: 'Occ.', align: 'right', cell: ({ percent }) => percent !== undefined && wholePercent(percent) },
     {
@@ -112,7 +111,7 @@ function SweepResults({
       ) : (
         <p className="muted">
           {!timed
-            ? 'Click a row to use its cap. Times need an NVIDIA GPU.'
+            ? 'Choose a row to use its cap. Times need an NVIDIA GPU.'
             : best?.cap
               ? 'The pad has the fastest cap.'
               : 'No cap is clearly faster than the starting one.'}
@@ -144,7 +143,7 @@ export const SweepSection = memo(function SweepSection({
     [],
   );
   const start = (
-    <Button icon={ChartSpline} disabled={isBusy} onClick={() => void sweep()}>
+    <Button disabled={isBusy} onClick={() => void sweep()}>
       Sweep
     </Button>
   );

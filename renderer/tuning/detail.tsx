@@ -1,4 +1,4 @@
-import { Check, LoaderCircle } from 'lucide-react';
+import { Check } from 'lucide-react';
 import { useEffect, useMemo, useState } from 'react';
 import { formatDuration } from '../../core/format';
 import type { Report } from '../../core/run/report';
@@ -7,6 +7,7 @@ import { Space } from '../../core/tune/space';
 import { plotByName } from '../../core/tune/view';
 import { workbench } from '../api';
 import { PlainListing } from '../assembly/plain-listing';
+import { Working } from '../assembly/working';
 import { Button, Empty, Notice, Segmented, Select } from '../ui';
 import { Chart, type ChartOptions } from '../ui/chart';
 import { logAxis, logScale } from '../ui/log-scale';
@@ -31,16 +32,15 @@ function Plot({ name }: { name: string }) {
       ],
       series: [
         {},
-        { stroke: '--series-1', paths: () => null, points: { show: true, size: 4, width: 2 } },
+        { stroke: '--series-1', paths: () => null, points: { show: true, size: 5, width: 2.5 } },
         { stroke: '--series-2', spanGaps: true, points: { show: false } },
         { stroke: '--series-3', paths: () => null, points: { show: true, size: 10, width: 2.5 } },
       ],
     };
   }, [labelsKey]);
+  if (labels.length === 0) return <Empty title="No times to plot">Choose a row to see why it has none.</Empty>;
   return (
-    labels.length > 0 && (
-      <Chart label={`Times by ${name}, with a line through the best for each value`} options={options} data={series} />
-    )
+    <Chart label={`Times by ${name}, with a line through the best for each value`} options={options} data={series} />
   );
 }
 
@@ -56,7 +56,7 @@ function Ptx({ setup, result }: { setup: TuneSetup; result: TuneResult }) {
     return () => void (isWanted = false);
   }, [job, setup, result]);
 
-  if (built?.result !== result) return <Empty icon={LoaderCircle} title="Building…" />;
+  if (built?.result !== result) return <Working title="Building…" />;
   const { report } = built;
   const ptx = report.build?.nvidia?.ptx;
   if (ptx) return <PlainListing label="The configuration's PTX" code={ptx} />;
@@ -68,7 +68,9 @@ export function Detail({ setup }: { setup: TuneSetup }) {
   const names = Object.keys(setup.source.space);
   const [chosenName, setName] = useState('');
   const [view, setView] = useState<'Plot' | 'PTX'>('Plot');
-  const name = names.includes(chosenName) ? chosenName : (names[0] ?? '');
+  // The name with the most values makes the most telling plot.
+  const [widest] = Object.entries(setup.source.space).sort(([, a], [, b]) => b.length - a.length);
+  const name = names.includes(chosenName) ? chosenName : (widest?.[0] ?? '');
   // A build would disturb the tune, and its Stop.
   const offersPtx = selected?.resources !== undefined && !isRunning;
   const showsPtx = offersPtx && view === 'PTX';

@@ -1,9 +1,10 @@
-import { LoaderCircle } from 'lucide-react';
 import { useMemo } from 'react';
-import { formatBytes, formatDuration } from '../../core/format';
+import { formatDuration } from '../../core/format';
 import { wholePercent } from '../../core/nvidia/occupancy';
+import { formatSpills } from '../../core/nvidia/sweep';
 import type { TuneResult, TuneSetup } from '../../core/tune/report';
 import { type SortKey, sortResults } from '../../core/tune/view';
+import { Working } from '../assembly/working';
 import { Badge, Empty } from '../ui';
 import { type GridColumn, RowGrid } from '../ui/row-grid';
 import { adopt, useTuning } from './store';
@@ -53,7 +54,7 @@ export function ResultsTable({ setup }: { setup: TuneSetup }) {
   });
   const resources = [
     column('Registers', 'registers', 8, ({ resources }) => resources?.registers),
-    column('Spills', 'spillBytes', 6, ({ resources }) => resources && formatBytes(resources.spillBytes)),
+    column('Spills', 'spillBytes', 6, ({ resources }) => resources && formatSpills(resources.spillBytes)),
     column(
       'Occupancy',
       'occupancyPercent',
@@ -71,9 +72,9 @@ export function ResultsTable({ setup }: { setup: TuneSetup }) {
   ];
   if (rows.length === 0) {
     return isRunning ? (
-      <Empty icon={LoaderCircle} title="Trying the first configurations…">
+      <Working title="Trying the first configurations…">
         Each is listed here once it has been checked and timed.
-      </Empty>
+      </Working>
     ) : (
       <Empty title="No configuration was tried">{tune && !tune.complete && 'Resume goes on from here.'}</Empty>
     );

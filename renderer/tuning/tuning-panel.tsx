@@ -2,8 +2,9 @@ import { Download, SlidersHorizontal, Square, StepForward } from 'lucide-react';
 import { useEffect } from 'react';
 import { formatDuration } from '../../core/format';
 import { checkedText, gainText, progressText, triedText } from '../../core/tune/report';
-import { currentJob, NoResult, runCommand, stop, useSession, workbench } from '../api';
+import { currentJob, runCommand, stop, useSession, workbench } from '../api';
 import { useCanMeasure } from '../bench/can-measure';
+import { Unmeasured } from '../bench/unmeasured';
 import { useIsStale } from '../session/use-stale';
 import { Badge, Button, Notice, PanelBar, Stale, TextField } from '../ui';
 import { Detail } from './detail';
@@ -121,13 +122,15 @@ export default function TuningPanel() {
           </div>
         </Stale>
       ) : (
-        <NoResult
+        <Unmeasured
           icon={SlidersHorizontal}
-          title={isRunning ? 'Reading the space…' : failure ? 'It could not be tuned' : 'Not tuned yet'}
+          titles={{ notYet: 'Not tuned yet', failed: 'It could not be tuned' }}
+          working={isRunning ? 'Reading the space…' : undefined}
+          failure={failure}
         >
-          {failure?.message ??
-            'Tune builds, checks and times each configuration in the pad\'s "tune.space". Without one, it proposes a space from the source and the device.'}
-        </NoResult>
+          Tune builds, checks and times each configuration in the pad's "tune.space". Without one, it proposes a space
+          from the source and the device.
+        </Unmeasured>
       )}
     </>
   );

@@ -110,6 +110,7 @@ test('History compares two runs and restores the older', async () => {
   await expect(panel.getByRole('status')).toContainText('slower', { timeout: 60_000 });
   await expect(panel).toContainText('y differs in 16,384 of 16,384 values');
   await app.screenshot('history-compared');
+  expect(await app.accessibilityViolations()).toEqual([]);
   await panel.getByText('Source', { exact: true }).click();
   await expect(panel.locator('.is-added')).toContainText('k < 400');
   await app.screenshot('history-source');

@@ -88,6 +88,9 @@ test('a cap spills, and the SASS and the diff show where', async () => {
   await app.setText(mixedSource.replace('+ 1.0f', '+ 2.0f'));
   await goToLine(app, 29);
   await expect(codeLine(diff, '0f40000000')).toBeVisible();
+  await goToLine(app, 14);
+  await expect(diff.getByRole('combobox', { name: 'Kernel shown' })).toHaveValue('matmul');
+  await goToLine(app, 29);
   await app.panel('PTX');
 });
 

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Page } from 'playwright-core';
 import { type Bench, writeFile } from '../bench';
+import { longestFrameMs } from '../frames';
 import { idle, openWindow, replaceText } from '../window';
 
 /** Only NVIDIA's compilers get the long form. Each line of `mix` becomes tens of thousands of scattered instructions. */
@@ -26,27 +27,17 @@ const patiently = { timeout: 90_000 };
 
 /** The longest frame, and the longest wait for Electron's main thread, through which every key and wheel turn passes. */
 async function stallsDuring(page: Page, act: () => Promise<unknown>) {
-  const watch = await page.evaluateHandle(() => {
-    const state = { frameMs: 0, lastMs: performance.now(), isOver: false };
-    requestAnimationFrame(function onFrame() {
-      state.frameMs = Math.max(state.frameMs, performance.now() - state.lastMs);
-      state.lastMs = performance.now();
-      if (!state.isOver) requestAnimationFrame(onFrame);
-    });
-    return state;
-  });
   const main = await page.context().browser()!.newBrowserCDPSession();
   let mainMs = 0;
   let isOver = false;
-  const acted = act().finally(() => (isOver = true));
+  const frameMs = longestFrameMs(page, act).finally(() => (isOver = true));
   while (!isOver) {
     const startMs = performance.now();
     await main.send('Browser.getVersion');
     mainMs = Math.max(mainMs, performance.now() - startMs);
     await sleep(10);
   }
-  await acted;
-  return { mainMs, frameMs: await watch.evaluate((state) => Object.assign(state, { isOver: true }).frameMs) };
+  return { mainMs, frameMs: await frameMs };
 }
 
 export default async function (bench: Bench) {
