@@ -3,7 +3,7 @@ import { evaluate, namesIn, type Scope } from '../expr/evaluate';
 import { valueText } from '../expr/value';
 import { formatCount } from '../format';
 import { limits } from '../limits';
-import { type PadEdit, type PadPath, Refusal } from '../outcome';
+import { type PadPath, Refusal } from '../outcome';
 import type { PadNumber } from '../pad/schema';
 import { reading, refuseAt } from '../plan/refuse';
 import { padScope } from '../plan/scope';
@@ -112,15 +112,6 @@ export class Space {
         maxRegisters: registerCap in config ? Number(config[registerCap]) : overrides.maxRegisters,
       },
     };
-  }
-
-  /** Makes a configuration the pad's own. */
-  editsFor(config: Config): PadEdit[] {
-    return Object.entries(config).map(([name, value]) =>
-      name === registerCap
-        ? { path: name.split('.'), value: value || undefined }
-        : { path: this.source.vars.get(name)?.path ?? ['defines', name], value },
-    );
   }
 
   private split(config: Config) {

@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import type { WorkbenchEvent } from '../../core/contract/workbench';
 import { editPad, newPadText } from '../../core/pad/edit';
 import { padFileOf } from '../../core/pad/names';
-import { Space } from '../../core/tune/space';
+import { adoptionEdits } from '../../core/tune/adopt';
 import { clpad, jobFor, testDevice, useWorkbench } from './support';
 
 let onEvent: (event: WorkbenchEvent) => void = () => {};
@@ -99,7 +99,7 @@ test('a bare kernel gets a proposed space, and its winner can be adopted', async
   const { tune } = await workbench.tune({ job, budget: { count: 3 } });
   expect([Object.keys(tune!.source.space), tune!.results.length, tune!.complete]).toEqual([['group_x'], 3, false]);
   const { config } = tune!.best!;
-  const pad = editPad(newPadText(job.file), [...tune!.proposal!, ...new Space(tune!.source).editsFor(config)]);
+  const pad = editPad(newPadText(job.file), adoptionEdits(tune!, config));
   const report = await workbench.run({ ...job, unsaved: { [padFileOf(job.file)]: pad } });
   expect(report).toMatchObject({ status: 'ok', form: { steps: [{ local: { resolved: [config.group_x] } }] } });
 });

@@ -21,6 +21,7 @@ function parseUnsigned(text: string, mark: DecimalMark): Value | undefined {
 /** A number as a spreadsheet or a program writes it, with or without thousands separators. */
 export function parseCell(cell: string, mark: DecimalMark): Value | undefined {
   if (mark === '.' && /^-?\d{1,15}(\.\d+)?$/.test(cell)) return Number(cell);
+  if (mark === ',' && /^-?\d{1,15}(,\d+)?$/.test(cell)) return Number(cell.replace(',', '.'));
   // Only full-width forms: normalising everything would turn 10² into 102.
   const text = cell.replace(/[！-～]+/g, (wide) => wide.normalize('NFKC'));
   const value = parseUnsigned(text.replace(/^[-+−]/, ''), mark);

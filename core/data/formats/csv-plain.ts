@@ -10,19 +10,31 @@ export interface PlainRows {
   opening: string;
 }
 
-const plainLine = /^-?\d[-+.\deE]*(?:([,\t ])[-+.\deE]+(?:\1[-+.\deE]+)*)?$/m;
+// No group repeats in these patterns: a row of millions of cells would overflow the matcher's stack.
+const plainLine = /^-?\d[-+.\deE,\t ]*$/m;
 const openingLength = 4096;
+
+/** The count of cells that every line has, if they agree. */
+function columnsOf(body: string, delimiter: string): number | undefined {
+  let [columns, next] = [0, body.indexOf(delimiter)];
+  for (let end = -1; end < body.length;) {
+    end = body.indexOf('\n', end + 1);
+    if (end < 0) end = body.length;
+    let cells = 1;
+    for (; next >= 0 && next < end; next = body.indexOf(delimiter, next + 1)) cells++;
+    if (cells !== (columns ||= cells)) return undefined;
+  }
+  return columns;
+}
 
 /** Nothing unless every line after the headings has the same count of plain numbers. Lines end in `\n`. */
 export function readPlainRows(text: string): PlainRows | undefined {
   const first = plainLine.exec(text);
   if (!first) return undefined;
-  const [line, delimiter = ','] = first;
-  const columns = line.split(delimiter).length;
+  const delimiter = /[,\t ]/.exec(first[0])?.[0] ?? ',';
   const body = text.slice(first.index).trimEnd();
-  const cell = '[-+.\\deE]+';
-  const otherLine = new RegExp(`\\n(?!(?:${cell}${delimiter}){${columns - 1}}${cell}(?:\\n|$))`);
-  if (otherLine.test(`\n${body}`)) return undefined;
+  const columns = new RegExp(`[^-+.\\deE\\n${delimiter}]`).test(body) ? undefined : columnsOf(body, delimiter);
+  if (!columns) return undefined;
 
   let values: number[];
   try {

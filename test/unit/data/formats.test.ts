@@ -3,6 +3,7 @@ import { encode } from 'fast-png';
 import { describe, expect, test } from 'vitest';
 import { decodeLanes } from '../../../core/data/encode';
 import { csvBytes, csvHeader, parseCells, parseCsv } from '../../../core/data/formats/csv';
+import { readPlainRows } from '../../../core/data/formats/csv-plain';
 import { visitFortranOrder } from '../../../core/data/formats/fortran';
 import { encodeNpyHeader, npyLaneShape, parseNpyHeader } from '../../../core/data/formats/npy';
 import { decodePicture, pictureBytes } from '../../../core/data/formats/png';
@@ -112,6 +113,11 @@ describe('CSV', () => {
       },
     );
     fc.assert(property, { seed: 1, numRuns: 100 });
+  });
+
+  test('rows may have millions of cells', () => {
+    const row = `${'1,'.repeat(5e6)}1\n`;
+    expect(readPlainRows(row)?.columns).toBe(5e6 + 1);
   });
 
   test('any text is read or refused', () => {

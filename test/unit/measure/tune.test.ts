@@ -21,7 +21,7 @@ function drain(course: Course, timeOf: (point: Point) => number = () => 1): Poin
 }
 
 describe('a space', () => {
-  test('sets vars, defines and the register cap, in a job and in the pad', () => {
+  test('sets vars, defines and the register cap in a job', () => {
     const space = spaceOf({ n: [8], T: [2], 'nvidia.maxRegisters': [32] }, { vars });
     const config = space.configOf([0, 0, 0]);
     expect(space.apply({ file: 'k.cl' }, config).overrides).toEqual({
@@ -29,11 +29,6 @@ describe('a space', () => {
       defines: { T: '2' },
       maxRegisters: 32,
     });
-    expect(space.editsFor(config).map(({ path }) => path.join('.'))).toEqual([
-      'launches.big.vars.n',
-      'defines.T',
-      'nvidia.maxRegisters',
-    ]);
   });
 
   test("works out expressions, leaves a compiler's text alone, and holds what the command line fixed", () => {
