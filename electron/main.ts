@@ -13,6 +13,9 @@ import { showMenu } from './menu';
 import { confinePages, declarePageScheme, servePageFiles } from './page-server';
 import { createWindow } from './window';
 
+/** By now all that a start needs has run. */
+const startedMs = 1500;
+
 /** Unpackaged, Electron's first argument is the app itself. */
 const filesOnCommandLine = () =>
   process.argv
@@ -68,7 +71,6 @@ async function start(): Promise<void> {
   app.on('window-all-closed', () => app.quit());
   app.once('will-quit', (event) => {
     event.preventDefault();
-    globalThis.keepCompiledCode?.('window');
     void Promise.allSettled([
       opening?.then((workbench) => workbench.dispose()),
       ...Object.values(state).map((kept) => kept.settled()),
@@ -83,6 +85,7 @@ async function start(): Promise<void> {
   // The bar is there from the start, so that the page does not jump when its commands arrive.
   showMenu([], () => {});
   window = createWindow(distDir, state.window);
+  setTimeout(() => globalThis.keepCompiledCode?.('window'), startedMs);
   const service = createAppService({ window, access, state, distDir, dataDir, send });
   const checked = validated(appCalls, service);
   servePage({ app: () => checked, workbench: openWorkbench }, access, { startup, openFiles });

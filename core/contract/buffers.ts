@@ -4,7 +4,7 @@ import type { Histogram, Summary } from '../data/results';
 import type { Outcome } from '../outcome';
 import { takes } from './call';
 
-export const maxPageElements = 65_536;
+const maxPageElements = 65_536;
 export const maxBins = 256;
 export const maxCells = 1 << 20;
 

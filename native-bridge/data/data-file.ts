@@ -3,13 +3,13 @@ import { located } from '../../core/data/context';
 import { formatBytes } from '../../core/format';
 import { Refusal } from '../../core/outcome';
 import { fileRefusal } from '../files/errors';
+import { stampOf } from '../files/read';
 
 const maxWholeFileBytes = 256 << 20;
 
 /** An open file. Reads are synchronous: they come from the page cache in chunks, and a thread hop costs more. */
 export class DataFile {
   readonly sizeBytes: number;
-  /** Equal for one file for as long as nothing writes to it. */
   readonly stamp: string;
 
   constructor(
@@ -19,7 +19,7 @@ export class DataFile {
     const stats = fstatSync(descriptor);
     if (!stats.isFile()) throw new Refusal('it is not an ordinary file. Name a file.');
     this.sizeBytes = stats.size;
-    this.stamp = JSON.stringify([path, stats.ino, stats.size, stats.mtimeMs, stats.ctimeMs]);
+    this.stamp = stampOf(path, stats);
   }
 
   readInto(bytes: Uint8Array, position: number): Uint8Array {

@@ -16,15 +16,16 @@ import { dirname, join } from 'node:path';
 import { encodeNpyHeader, packedItem } from '../../core/data/formats/npy';
 import { convertItems, itemOf, sameLayout } from '../../core/data/formats/stored';
 import { dataFormatOf } from '../../core/data/source';
-import { sizeOf } from '../../core/types/cl-type';
+import { elementCount, sizeOf } from '../../core/types/cl-type';
 import { fileRefusal } from '../files/errors';
+import { reserveFileSpace } from '../opencl/system';
 import type { Transfers } from './transfers';
 import type { TypedBuffer } from './typed-buffer';
 
 type Append = (contents: string | Uint8Array) => void;
 
 /** Like `saveFile`, for contents too large to hold: write-file-atomic takes only one block. */
-async function saveInPieces(path: string, write: (append: Append) => Promise<void>): Promise<void> {
+async function saveInPieces(path: string, leastBytes: number, write: (append: Append) => Promise<void>): Promise<void> {
   let temporary: string | undefined;
   try {
     mkdirSync(dirname(path), { recursive: true });
@@ -36,6 +37,7 @@ async function saveInPieces(path: string, write: (append: Append) => Promise<voi
     temporary = name;
     try {
       if (old) fchmodSync(descriptor, old.mode);
+      reserveFileSpace(descriptor, leastBytes);
       await write((contents) => writeFileSync(descriptor, contents));
     } finally {
       closeSync(descriptor);
@@ -79,6 +81,12 @@ const writers = { npy: writeNpy, csv: writeCsv, png: writePng, bin: writeRaw };
 
 /** The path's extension picks the format. A failure leaves any old file as it was. */
 export async function exportBuffer(target: TypedBuffer, transfers: Transfers, path: string): Promise<void> {
-  const write = writers[dataFormatOf(path)];
-  await saveInPieces(path, (append) => write(target, transfers, append));
+  const format = dataFormatOf(path);
+  const leastBytes = {
+    npy: elementCount(target.shape) * packedItem(target.type).sizeBytes,
+    bin: sizeOf(target),
+    csv: 0,
+    png: 0,
+  };
+  await saveInPieces(path, leastBytes[format], (append) => writers[format](target, transfers, append));
 }

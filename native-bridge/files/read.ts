@@ -1,4 +1,4 @@
-import { readFileSync, statSync } from 'node:fs';
+import { readFileSync, type Stats, statSync } from 'node:fs';
 import { formatBytes } from '../../core/format';
 import { Refusal } from '../../core/outcome';
 import { fileRefusal } from './errors';
@@ -29,3 +29,7 @@ export function readBounded(path: string, limitBytes: number): Buffer {
     throw fileRefusal('read', path, error);
   }
 }
+
+/** Equal for one file for as long as nothing writes to it. */
+export const stampOf = (path: string, stats?: Stats) =>
+  JSON.stringify([path, stats?.ino, stats?.size, stats?.mtimeMs, stats?.ctimeMs]);

@@ -10,6 +10,7 @@ const isWindows = process.platform === 'win32';
 const libc = nativeLibrary(isWindows ? 'ucrtbase.dll' : null, {
   fflush: 'i:p',
   memcpy: 'p:ppz',
+  fallocate: 'i:iiqq',
   prctl: 'i:izzzz',
   mmap: 'p:pziiiq',
   mprotect: 'i:pzi',
@@ -31,6 +32,12 @@ export function copyMemory(to: bigint | Uint8Array, from: bigint | Uint8Array, s
 export function dieWithParent(): void {
   const [PR_SET_PDEATHSIG, SIGKILL] = [1, 9];
   if (isLinux) libc('prctl')(PR_SET_PDEATHSIG, SIGKILL, 0, 0, 0);
+}
+
+/** A large file is written several times faster into blocks that are set aside first. Where that fails, it is only slower. */
+export function reserveFileSpace(descriptor: number, sizeBytes: number): void {
+  const FALLOC_FL_KEEP_SIZE = 1;
+  if (isLinux && sizeBytes >= 2 ** 24) libc('fallocate')(descriptor, FALLOC_FL_KEEP_SIZE, 0, sizeBytes);
 }
 
 /** A CPU device's threads take every core, and would starve a window. Only threads started later inherit this. */

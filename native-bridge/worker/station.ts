@@ -11,7 +11,7 @@ import type { Context } from '../opencl/context';
 import { dispose } from '../opencl/owned';
 import { DeviceSession } from '../opencl/session';
 import { loadProject, type Project } from '../program/project';
-import { Builder } from './build/builder';
+import { Builder, type Order } from './build/builder';
 import type { Built } from './build/built';
 import { Workspace } from './run/workspace';
 import type { Reached } from './task';
@@ -49,10 +49,13 @@ export class Station implements Disposable {
     const project = loadProject(job);
     const sources = project.binary === undefined ? project.sources : [project.binary];
     const files = { pad: project.padFile, sources, headers: project.prelude, data: project.libraries };
-    tell({ files });
-    const order = inPad(project, () => this.builder.order(project, job.explicit ?? false));
-    files.headers = order.files.filter((file) => !sources.includes(file));
-    tell({ files });
+    let order: Order;
+    try {
+      order = inPad(project, () => this.builder.order(project, job.explicit ?? false));
+      files.headers = order.files.filter((file) => !sources.includes(file));
+    } finally {
+      tell({ files });
+    }
 
     const built = await this.builder.build(order);
     tell({ build: built.report });

@@ -4,6 +4,7 @@ import type { DataSource } from '../../../core/data/source';
 import type { PlannedBuffer } from '../../../core/plan/plan';
 import { reading } from '../../../core/plan/refuse';
 import type { BufferOps, TypedBuffer } from '../../data/buffer-ops';
+import { stampOf } from '../../files/read';
 import type { DeviceBuffer } from '../../opencl/buffer';
 import type { Event } from '../../opencl/event';
 import { dispose } from '../../opencl/owned';
@@ -24,8 +25,9 @@ export const layoutKey = ({ type, shape, access, image }: PlannedBuffer) =>
   JSON.stringify([type, shape, access, image]);
 
 function dataKey(source: DataSource): string {
-  const stats = source.kind === 'file' ? statSync(source.path, { throwIfNoEntry: false }) : undefined;
-  return JSON.stringify([source, stats?.ino, stats?.size, stats?.mtimeMs, stats?.ctimeMs]);
+  return source.kind === 'file'
+    ? stampOf(source.path, statSync(source.path, { throwIfNoEntry: false }))
+    : JSON.stringify(source);
 }
 
 let lastVersion = 0;
