@@ -84,28 +84,26 @@ export function AdviceSection({ compilation, kernel }: { compilation: Compilatio
     <Section title="Advice">
       <ul className="advice stack" aria-label="Advice">
         {shown.map(({ file, line, message, fixes = [] }, index) => (
-          <li key={index}>
-            <ToneIcon tone="warning" />
-            <div className="stack grow">
-              <p>
-                {file && (
-                  <button
-                    type="button"
-                    className="advice-place"
-                    title={file}
-                    onClick={() => void revealPosition({ file, line })}
-                  >
-                    {fileName(file)}:{line}
-                  </button>
-                )}
-                {message}
-              </p>
-              {fixes.length > 0 && (
-                <div className="actions">
-                  <FixButtons fixes={fixes} />
-                </div>
+          <li key={index} className="stack">
+            <p>
+              <ToneIcon tone="warning" />
+              {file && (
+                <button
+                  type="button"
+                  className="advice-place"
+                  title={file}
+                  onClick={() => void revealPosition({ file, line })}
+                >
+                  {fileName(file)}:{line}
+                </button>
               )}
-            </div>
+              {message}
+            </p>
+            {fixes.length > 0 && (
+              <div className="actions">
+                <FixButtons fixes={fixes} />
+              </div>
+            )}
           </li>
         ))}
       </ul>
