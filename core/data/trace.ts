@@ -4,14 +4,13 @@ import type { RunEvent } from '../run/report';
 export const endNs = (event: RunEvent) => event.startNs + event.durationNs;
 
 /** Such as `12.5 GB/s`, for each amount that the event declares. */
-export function rateText({ bytes, flops, durationNs }: RunEvent): string {
-  if (durationNs <= 0) return '';
-  const rates = [
-    flops && formatRate((flops * 1e9) / durationNs, 'FLOP'),
-    bytes && formatRate((bytes * 1e9) / durationNs, 'B'),
-  ];
-  return rates.filter(Boolean).join(', ');
+export function ratesOf({ bytes, flops, durationNs }: RunEvent): string[] {
+  const rate = (amount: number | undefined, unit: 'FLOP' | 'B') =>
+    amount && durationNs > 0 ? [formatRate((amount * 1e9) / durationNs, unit)] : [];
+  return [...rate(flops, 'FLOP'), ...rate(bytes, 'B')];
 }
+
+export const rateText = (event: RunEvent) => ratesOf(event).join(', ');
 
 export const eventTitle = ({ kind, name }: RunEvent) => (kind === 'kernel' ? name : `${kind} ${name}`);
 

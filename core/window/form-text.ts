@@ -12,6 +12,12 @@ export function numberOfText(text: string): PadNumber {
   return isPlain && Math.abs(number) <= Number.MAX_SAFE_INTEGER && !Object.is(number, -0) ? number : trimmed;
 }
 
+/** A length of time typed as a number of seconds, with or without its `s`. Missing unless it is above zero. */
+export function secondsOfText(text: string): number | undefined {
+  const seconds = Number(/^\s*([\d.e+-]+)\s*s?\s*$/i.exec(text)?.[1]);
+  return seconds > 0 && Number.isFinite(seconds) ? seconds : undefined;
+}
+
 /** Splits at commas, except those inside an expression's brackets. */
 export function listOfText(text: string): PadNumber[] {
   const items = [''];
@@ -29,7 +35,11 @@ function valueOfNode(node: Node, text: string): Json {
   if (type === 'array') return children.map((child) => valueOfNode(child, text));
   if (type === 'number') return numberOfText(text.slice(offset, offset + length));
   if (type !== 'object') return node.value as Json;
-  return Object.fromEntries(children.flatMap(({ children: [key, value] = [] }) => (key && value ? [[key.value as string, valueOfNode(value, text)]] : [])));
+  return Object.fromEntries(
+    children.flatMap(({ children: [key, value] = [] }) =>
+      key && value ? [[key.value as string, valueOfNode(value, text)]] : [],
+    ),
+  );
 }
 
 /** A number, a list of them, or JSON for anything nested. */
@@ -67,4 +77,13 @@ export function sliderRange(value: number, isInteger: boolean): SliderRange {
   const decade = 10 ** Math.floor(Math.log10(size || 1));
   const max = size === 0 ? 1 : Number((Math.ceil((size * 2) / decade) * decade).toPrecision(3));
   return { min: value > 0 ? 0 : -max, max, step: Number((decade / 100).toPrecision(1)) };
+}
+
+/** A macro is text: 1.0 must not become the integer 1. */
+export const macroValue = (text: string) => (String(numberOfText(text)) === text ? numberOfText(text) : text);
+
+/** Splits `NAME=value` or `NAME value`. A macro's parameters are part of its name. */
+export function splitAssignment(text: string): { name: string; value: string } | undefined {
+  const [, name, value = ''] = /^\s*([^=\s(]+(?:\([^)]*\))?)\s*=?\s*(.*)$/.exec(text) ?? [];
+  return name === undefined ? undefined : { name, value: value.trim() };
 }

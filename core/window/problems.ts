@@ -1,6 +1,7 @@
 import { findNodeAtLocation, parseTree } from 'jsonc-parser';
 import type { Diagnostic } from '../build/report';
 import type { Failure, PadPath } from '../outcome';
+import { fileName } from '../pad/names';
 import type { Finding, Report } from '../run/report';
 
 export interface Problem extends Diagnostic {
@@ -74,4 +75,17 @@ export function offsetInPad(text: string, path: PadPath): number {
     if (node) return (node.parent?.type === 'property' ? node.parent : node).offset;
   }
   return 0;
+}
+
+/** Such as `blur.cl:3:21`. */
+export const placeText = (file: string, line?: number, column?: number) =>
+  [fileName(file), line, column].filter(Boolean).join(':');
+
+/** A report's worst problem in one line, with a count of the rest. Empty when it has none. */
+export function worstProblemText(report: Report): string {
+  const problems = problemsOf(report).filter(({ severity }) => severity !== 'note');
+  const worst = problems.find(({ severity }) => severity === 'error') ?? problems[0];
+  if (!worst) return '';
+  const place = worst.file ? `${placeText(worst.file, worst.line)}: ` : '';
+  return `${place}${worst.message}${problems.length > 1 ? ` (and ${problems.length - 1} more)` : ''}`;
 }

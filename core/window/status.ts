@@ -2,7 +2,7 @@ import type { CheckReport } from '../check/result';
 import { formatDuration, formatRate, plural } from '../format';
 import type { BenchReport } from '../measure/report';
 import type { Failure } from '../outcome';
-import type { RunResult } from '../run/report';
+import type { Report, RunResult } from '../run/report';
 import { launchProblemOf } from './problems';
 
 export interface StatusPart {
@@ -61,6 +61,17 @@ function runParts(run: RunResult): StatusPart[] {
   ];
 }
 
+/** What went wrong in a report, or would in a run, with its most telling line. */
+export function failureSummary(report: Report) {
+  const failure = report.status === 'ok' ? launchProblemOf(report) : report;
+  if (!failure) return undefined;
+  const { status, message } = failure;
+  const firstError =
+    status === 'build-failed' ? report.build?.diagnostics.find(({ severity }) => severity === 'error') : undefined;
+  const [line = ''] = (firstError ?? failure).message.split('\n');
+  return { status, title: failureTitles[status], line, message };
+}
+
 /** A report in one line. */
 export function statusParts(report: CheckReport & BenchReport): StatusPart[] {
   const { build, run, check, bench } = report;
@@ -77,7 +88,11 @@ export function statusParts(report: CheckReport & BenchReport): StatusPart[] {
   }
   if (bench) {
     const { medianNs, samples } = bench.total;
-    parts.push({ text: `median ${formatDuration(medianNs)}`, title: `Of ${plural(samples, 'run')}, measured by the device`, subject: 'bench' });
+    parts.push({
+      text: `median ${formatDuration(medianNs)}`,
+      title: `Of ${plural(samples, 'run')}, measured by the device`,
+      subject: 'bench',
+    });
   }
   // The emulator's times say nothing about a real device's, and one run's says less than a median.
   if (run) parts.push(...runParts(run).filter(({ subject }) => !(check ?? bench) || subject !== 'timing'));
@@ -89,16 +104,14 @@ export function statusParts(report: CheckReport & BenchReport): StatusPart[] {
       subject: 'check',
     });
   }
-  const failure = report.status === 'ok' ? launchProblemOf(report) : report;
+  const failure = failureSummary(report);
   if (failure) {
-    const firstError =
-      failure.status === 'build-failed' ? build?.diagnostics.find(({ severity }) => severity === 'error') : undefined;
-    const text = `${failureTitles[failure.status]}: ${(firstError ?? failure).message.split('\n')[0]}`;
+    const { status, title, line, message } = failure;
     parts.push({
-      text,
-      title: failure.message,
+      text: status === 'no-device' ? line : `${title}: ${line}`,
+      title: message,
       verdict: 'bad',
-      subject: failure.status === 'wrong-result' ? 'result' : 'problem',
+      subject: status === 'wrong-result' ? 'result' : 'problem',
     });
   }
   return parts;

@@ -1,8 +1,8 @@
 import { Download, Grid3x3 } from 'lucide-react';
 import type { Viewer } from '../../core/data/view/defaults';
 import { lanesOf } from '../../core/types/cl-type';
-import { NoResult, RunStale, useSession } from '../api';
-import { type Choice, IconButton, PanelBar, Segmented, Select } from '../ui';
+import { NoRun, RunStale, useSession } from '../api';
+import { type Choice, Empty, IconButton, PanelBar, Segmented, Select } from '../ui';
 import { exportShown } from './actions';
 import { BufferList } from './buffer-list';
 import './buffers.css';
@@ -65,16 +65,21 @@ function BufferView({ shown }: { shown: Shown }) {
   );
 }
 
-export function BuffersPanel() {
+export default function BuffersPanel() {
   const lastRun = useSession((session) => session.lastRun);
   const shown = shownBuffer({ lastRun }, useBufferViews());
-  if (!lastRun || !shown) {
+  if (!lastRun) {
     return (
-      <NoResult icon={Grid3x3} title={lastRun ? 'This launch has no buffers' : 'No results yet'}>
-        {lastRun
-          ? 'Give the kernel a global pointer to write to. What it prints is in Output.'
-          : 'Press Run to see what the kernel computes.'}
-      </NoResult>
+      <NoRun icon={Grid3x3} title="No results yet">
+        What the kernel computes appears here.
+      </NoRun>
+    );
+  }
+  if (!shown) {
+    return (
+      <Empty icon={Grid3x3} title="This launch has no buffers">
+        Give the kernel a global pointer to write to. What it prints is in Output.
+      </Empty>
     );
   }
   return (

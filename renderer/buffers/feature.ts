@@ -12,7 +12,8 @@ export default {
       title: 'Buffers',
       region: 'bottom',
       order: 10,
-      component: lazy(async () => ({ default: (await import('./buffers-panel')).BuffersPanel })),
+      shortcut: 'Mod+9',
+      component: lazy(() => import('./buffers-panel')),
     },
   ],
   commands: [

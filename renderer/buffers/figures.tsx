@@ -1,3 +1,4 @@
+import type { ReactNode } from 'react';
 import type { Comparison, LaneValue, Summary } from '../../core/data/results';
 import { positionText } from '../../core/data/view/position';
 import { laneText, shortText } from '../../core/data/view/table';
@@ -6,7 +7,13 @@ import { Button, classes, type Tone, ToneIcon } from '../ui';
 import { goToMismatch } from './actions';
 import type { Shown } from './store';
 
-function Line({ label, value, tone }: { label: string; value: LaneValue | undefined; tone?: Tone }) {
+interface LineProps {
+  label: ReactNode;
+  value: LaneValue | undefined;
+  tone?: Tone;
+}
+
+function Line({ label, value, tone }: LineProps) {
   const exact = value === undefined ? '–' : laneText(value);
   return (
     <div>
@@ -68,6 +75,17 @@ function Verdict({ comparison, shape }: { comparison: Comparison; shape: number[
 
 export function Figures({ shown: { result, update }, summary }: { shown: Shown; summary?: Summary }) {
   const { nanCount = 0, infinityCount = 0, firstNanIndex: index } = summary ?? {};
+  const firstNan = index !== undefined && (
+    <button
+      type="button"
+      className="link"
+      title={`First NaN: ${positionText(index, result.shape)}`}
+      aria-label={`Show first NaN: ${positionText(index, result.shape)}`}
+      onClick={() => update({ viewer: 'table', cursor: { index, lane: 0 }, scroll: undefined })}
+    >
+      show first
+    </button>
+  );
   return (
     <div className="buffer-figures" role="group" aria-label="Figures" tabIndex={0}>
       {result.comparison && <Verdict comparison={result.comparison} shape={result.shape} />}
@@ -76,23 +94,17 @@ export function Figures({ shown: { result, update }, summary }: { shown: Shown; 
           <Line label="Min" value={summary?.min} />
           <Line label="Max" value={summary?.max} />
           <Line label="Mean" value={summary?.mean === undefined ? undefined : shortText(summary.mean)} />
-          <Line label="NaN" value={summary && formatCount(nanCount)} tone={nanCount > 0 ? 'warning' : undefined} />
+          <Line
+            label={<>NaN {firstNan}</>}
+            value={summary && formatCount(nanCount)}
+            tone={nanCount > 0 ? 'warning' : undefined}
+          />
           <Line
             label="Infinite"
             value={summary && formatCount(infinityCount)}
             tone={infinityCount > 0 ? 'warning' : undefined}
           />
         </dl>
-        {index !== undefined && (
-          <div className="row mismatch-buttons">
-            <Button
-              className="grow"
-              onClick={() => update({ viewer: 'table', cursor: { index, lane: 0 }, scroll: undefined })}
-            >
-              <span className="truncate">First NaN: {positionText(index, result.shape)}</span>
-            </Button>
-          </div>
-        )}
       </div>
     </div>
   );

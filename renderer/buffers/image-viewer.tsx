@@ -1,105 +1,28 @@
 import { useLayoutEffect, useMemo, useRef, useState } from 'react';
-import { cellCounts, type Grid } from '../../core/data/analysis/cells';
 import { type ColourScale, notFiniteColour, paletteColours } from '../../core/data/colour';
-import { rgbaLanes } from '../../core/data/image';
+import { colouring } from '../../core/data/view/colouring';
 import {
-  type Camera,
   colourScale,
+  elementAt,
   fittedCamera,
   pannedCamera,
-  type PictureLayout,
   pictureLayout,
   pointUnder,
-  type Size,
+  rowWidthProblem,
   visibleGrid,
   zoomedCamera,
 } from '../../core/data/view/picture';
 import { shortText } from '../../core/data/view/table';
-import { lanesOf } from '../../core/types/cl-type';
-import { Select, TextField, token, useTheme } from '../ui';
-import { Navigable, type Navigation, ZoomButtons } from './navigable';
+import { elementCount, lanesOf } from '../../core/types/cl-type';
+import { Select, TextField, useTheme } from '../ui';
+import { Navigable, type Navigation, ZoomButtons } from '../ui/navigable';
+import { drawTile, tileCanvas } from './draw-tile';
 import { readTile, useRead } from './reads';
-import type { Shown } from './store';
 import { useElementText } from './use-element-text';
-import { useSize } from './use-size';
+import { useSize } from '../ui/use-size';
 import { ViewerFrame, type ViewerProps } from './viewer-frame';
 
-const colourChoices = [
-  { value: 'heat', label: 'Heat' },
-  { value: 'grey', label: 'Grey' },
-  { value: 'rgb', label: 'RGB' },
-  { value: 'rgba', label: 'RGBA' },
-] as const;
-
-function toCanvas(pixels: Uint8Array, grid: Grid): OffscreenCanvas {
-  const { across, down } = cellCounts(grid);
-  const canvas = new OffscreenCanvas(across, down);
-  canvas.getContext('2d')?.putImageData(new ImageData(new Uint8ClampedArray(pixels), across, down), 0, 0);
-  return canvas;
-}
-
-/** The last tile goes where it belongs under the present camera, so that panning and zooming never wait for a read. */
-function draw(
-  canvas: HTMLCanvasElement,
-  tile: OffscreenCanvas,
-  grid: Grid,
-  picture: Size,
-  camera: Camera,
-  screen: Size,
-): void {
-  const [width, height] = [Math.round(screen.width * devicePixelRatio), Math.round(screen.height * devicePixelRatio)];
-  // Setting a size makes a new surface, even when it is the same size.
-  if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
-  const context = canvas.getContext('2d');
-  if (!context) return;
-  context.clearRect(0, 0, width, height);
-  const origin = pointUnder(camera, screen, 0, 0);
-  const scale = camera.zoom * devicePixelRatio;
-  const [x, y] = [
-    (grid.start % grid.pitch) - origin.x,
-    (Math.floor(grid.start / grid.pitch) % picture.height) - origin.y,
-  ];
-  const [across, down] = [grid.width / grid.cellWidth, grid.height / grid.cellHeight];
-  context.strokeStyle = token('--border-strong');
-  context.strokeRect(
-    -origin.x * scale - 0.5,
-    -origin.y * scale - 0.5,
-    picture.width * scale + 1,
-    picture.height * scale + 1,
-  );
-  context.imageSmoothingEnabled = false;
-  context.drawImage(
-    tile,
-    0,
-    0,
-    across,
-    down,
-    x * scale,
-    y * scale,
-    Math.max(grid.width * scale, 1),
-    Math.max(grid.height * scale, 1),
-  );
-}
-
-function colouring({ target, state, numbers }: Shown, picture: PictureLayout) {
-  const laneCount = picture.channels ?? lanesOf(target.type).length;
-  const canColour = picture.hasColour && state.lane === undefined && !numbers.minus;
-  const choices = colourChoices.slice(0, canColour ? laneCount : 2);
-  const colours =
-    choices.find(({ value }) => value === state.colours)?.value ?? (canColour ? 'rgb' : target.image ? 'grey' : 'heat');
-  const asColour = colours === 'rgb' || colours === 'rgba';
-  // A difference in any of a pixel's first lanes must show.
-  const allLanes = Array.from({ length: Math.min(laneCount, 4) }, (_, lane) => lane);
-  const plain = state.lane === undefined ? (numbers.minus ? allLanes : [0]) : [state.lane];
-  const lanes = asColour ? rgbaLanes(target.image?.order).slice(0, colours.length) : plain;
-  return {
-    choices,
-    colours,
-    asColour,
-    lanes,
-    palette: numbers.minus ? 'diverging' : asColour ? 'grey' : colours,
-  } as const;
-}
+const colourNames = { heat: 'Heat', grey: 'Grey', rgb: 'RGB', rgba: 'RGBA' };
 
 function Legend({ scale: { palette, low, high }, hasNonFinite }: { scale: ColourScale; hasNonFinite: boolean }) {
   return (
@@ -124,6 +47,7 @@ export function ImageViewer({ shown, summarised }: ViewerProps) {
   const frame = useRef<HTMLDivElement>(null);
   const canvas = useRef<HTMLCanvasElement>(null);
   const [pointer, setPointer] = useState<{ x: number; y: number }>();
+  const [problem, setProblem] = useState<string>();
   const [screen, theme] = [useSize(frame), useTheme()];
   const { type, shape } = target;
   const picture = useMemo(() => pictureLayout({ type, shape }, state.flatWidth), [type, shape, state.flatWidth]);
@@ -132,7 +56,10 @@ export function ImageViewer({ shown, summarised }: ViewerProps) {
     [state.camera, picture, screen],
   );
   const slice = state.slice ?? 0;
-  const { choices, colours, asColour, lanes, palette } = colouring(shown, picture);
+  const { choices, colours, asColour, lanes, palette } = colouring(target, picture, {
+    ...state,
+    isDifference: Boolean(numbers.minus),
+  });
 
   // The scale comes from the summary, so the tile waits for the summary of the same numbers.
   const covered = summarised.last;
@@ -150,10 +77,10 @@ export function ImageViewer({ shown, summarised }: ViewerProps) {
       : undefined,
   );
   const { last } = read;
-  const tile = useMemo(() => last && toCanvas(last.pixels, last.input.grid), [last]);
+  const tile = useMemo(() => last && tileCanvas(last.pixels, last.input.grid), [last]);
   useLayoutEffect(() => {
     if (canvas.current && tile && last && camera && screen)
-      draw(canvas.current, tile, last.input.grid, picture, camera, screen);
+      drawTile(canvas.current, tile, last.input.grid, picture, camera, screen);
   }, [tile, last, picture, camera, screen, theme]);
 
   const navigation: Navigation = {
@@ -174,17 +101,21 @@ export function ImageViewer({ shown, summarised }: ViewerProps) {
     fit: () => update({ camera: undefined }),
   };
 
+  function setWidth(text: string) {
+    const refusal = rowWidthProblem(Number(text), elementCount(shape));
+    setProblem(refusal);
+    if (!refusal) update({ flatWidth: Number(text), camera: undefined });
+  }
+
   const under = pointer && camera && screen && pointUnder(camera, screen, pointer.x, pointer.y);
-  const isInside = under && under.x >= 0 && under.y >= 0 && under.x < picture.width && under.y < picture.height;
-  const index = isInside
-    ? (slice * picture.height + Math.floor(under.y)) * picture.width + Math.floor(under.x)
-    : undefined;
+  const index = under && elementAt(picture, slice, under);
   const value = useElementText(shown, index, picture.channels);
   const onlyLane = lanes.length === 1 && lanesOf(type)[lanes[0] ?? 0]?.name;
 
   return (
     <ViewerFrame
       read={summarised.failure ? summarised : read}
+      problem={problem}
       readout={value ?? `${picture.width} wide, ${picture.height} high${onlyLane ? `, lane ${onlyLane}` : ''}`}
       controls={
         <>
@@ -211,7 +142,8 @@ export function ImageViewer({ shown, summarised }: ViewerProps) {
                 label="Width"
                 mono
                 value={String(picture.width)}
-                onCommit={(text) => update({ flatWidth: Number(text), camera: undefined })}
+                onCommit={setWidth}
+                onFocus={() => setProblem(undefined)}
               />
             </label>
           )}
@@ -219,7 +151,7 @@ export function ImageViewer({ shown, summarised }: ViewerProps) {
             <Select
               label="Colours"
               value={colours}
-              options={choices}
+              options={choices.map((choice) => ({ value: choice, label: colourNames[choice] }))}
               onChange={(chosen) => update({ colours: chosen })}
             />
           )}

@@ -9,10 +9,10 @@ import { elementCount, lanesOf } from '../../core/types/cl-type';
 import { token, useTheme } from '../ui';
 import { Chart, type ChartOptions } from '../ui/chart';
 import { chartBase, rightPaddingPx, usePlacesAxis, valueAxisPx, wholeAxis } from './chart-parts';
-import { Navigable, type Navigation, ZoomButtons } from './navigable';
+import { Navigable, type Navigation, ZoomButtons } from '../ui/navigable';
 import { useElementText } from './use-element-text';
 import { readCells, useRead } from './reads';
-import { useSize } from './use-size';
+import { useSize } from '../ui/use-size';
 import { ViewerFrame, type ViewerProps } from './viewer-frame';
 
 const maxLines = 4;
@@ -29,7 +29,7 @@ function plotOptions(lines: number, valueAxis: Axis, onHover: (point?: number) =
       {},
       ...colours.flatMap((colour) => [
         // Wider than a pixel, a jagged line takes many times as long to draw in software.
-{ stroke: colour, width: 1, points: { size: 4, fill: colour } },
+        { stroke: colour, width: 1, points: { size: 4, fill: colour } },
         edge(colour),
         edge(colour),
       ]),

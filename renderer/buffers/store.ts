@@ -1,6 +1,7 @@
 import { create } from 'zustand';
 import type { BufferNumbers } from '../../core/contract/buffers';
 import type { DataTarget } from '../../core/data/source';
+import type { Colours } from '../../core/data/view/colouring';
 import { mostTellingBuffer, suitedViewer, type Viewer } from '../../core/data/view/defaults';
 import type { Camera } from '../../core/data/view/picture';
 import type { Span } from '../../core/data/view/span';
@@ -8,8 +9,8 @@ import type { BufferResult } from '../../core/run/report';
 import { refreshCommands, type Session, useSession } from '../api';
 
 export const contents = {
-  after: { label: 'After', view: 'after' },
-  before: { label: 'Before', view: 'before' },
+  after: { label: 'After the run', view: 'after' },
+  before: { label: 'Before the run', view: 'before' },
   change: { label: 'After − before', view: 'after', minus: 'before' },
   expected: { label: 'Expected', view: 'expected' },
   error: { label: 'After − expected', view: 'after', minus: 'expected' },
@@ -32,7 +33,7 @@ export interface ViewState {
   camera?: Camera;
   slice?: number;
   flatWidth?: number;
-  colours?: 'heat' | 'grey' | 'rgb' | 'rgba';
+  colours?: Colours;
 }
 
 interface BufferViews {

@@ -1,19 +1,20 @@
 import { type KeyboardEvent, useId, useMemo, useRef, useState, type WheelEvent } from 'react';
 import { parsePosition, positionText } from '../../core/data/view/position';
 import { clamp } from '../../core/data/view/span';
-import { cellCharacters, cellOf, rowHeading, tableLayout } from '../../core/data/view/table';
+import { cellCharacters, rowHeading, tableCells, tableLayout } from '../../core/data/view/table';
 import { failureOf } from '../../core/outcome';
 import { elementCount, lanesOf } from '../../core/types/cl-type';
 import { Checkbox, classes, TextField } from '../ui';
 import { pagesInput, readPages, useRead } from './reads';
 import { Scrollbar } from './scrollbar';
-import { useSize } from './use-size';
+import { useSize } from '../ui/use-size';
 import { ViewerFrame, type ViewerProps } from './viewer-frame';
 
 const rowPx = 19;
+/** Columns share out the room that is too little for one more, up to this much of their own width. */
+const widestStretch = 1.35;
 // Hinting may round the font's 6.9 pixels up.
 const widthPx = (characters: number) => characters * 7 + 13;
-const upTo = (count: number) => Array.from({ length: count }, (_, index) => index);
 
 export function TableViewer({ shown }: ViewerProps) {
   const { target, state, update, numbers } = shown;
@@ -91,19 +92,9 @@ export function TableViewer({ shown }: ViewerProps) {
   // Headings and values both come from the last answer, so that they agree while the next one is on its way.
   const page = read.last;
   const drawn = page?.input;
-  const cells =
-    page &&
-    drawn &&
-    upTo(drawn.place.rows ?? 1).map((row) =>
-      upTo(drawn.columns).flatMap((column) => {
-        const [lane, offset] = byLane ? [drawn.left + column, 0] : [0, column];
-        const index = drawn.place.start + row * drawn.layout.pitch + offset;
-        if (index >= count) return [];
-        const isCursor = index === cursor.index && lane === cursor.lane;
-        return [{ index, lane, isCursor, ...cellOf(page, type, row * drawn.place.count + offset, lanes[lane]!, hex) }];
-      }),
-    );
-  const current = cells?.flat().find((cell) => cell.isCursor);
+  const cells = page && tableCells(page, target, page.input, hex);
+  const isCursor = ({ index, lane }: typeof cursor) => index === cursor.index && lane === cursor.lane;
+  const current = cells?.flat().find(isCursor);
   const readout =
     current &&
     `${numbers.buffer}${positionText(current.index, shape)}${byLane ? `.${lanes[current.lane]?.name}` : ''} = ${current.text}${current.wanted === undefined ? '' : `, expected ${current.wanted}`}`;
@@ -111,15 +102,8 @@ export function TableViewer({ shown }: ViewerProps) {
   return (
     <ViewerFrame
       read={read}
-      readout={
-        problem ? (
-          <span className="toned tone-danger" role="alert">
-            {problem}
-          </span>
-        ) : (
-          readout
-        )
-      }
+      readout={readout}
+      problem={problem}
       controls={
         <>
           <Checkbox
@@ -152,7 +136,10 @@ export function TableViewer({ shown }: ViewerProps) {
               aria-colcount={layout.columns + 1}
               aria-activedescendant={current && cursorId}
               tabIndex={0}
-              style={{ width: headingPx + drawn.columns * cellPx, lineHeight: `${rowPx}px` }}
+              style={{
+                width: `min(100%, ${headingPx + drawn.columns * cellPx * widestStretch}px)`,
+                lineHeight: `${rowPx}px`,
+              }}
               onKeyDown={onKeyDown}
             >
               <thead>
@@ -160,7 +147,7 @@ export function TableViewer({ shown }: ViewerProps) {
                   <th scope="col" style={{ width: headingPx }}>
                     index
                   </th>
-                  {upTo(drawn.columns).map((column) => (
+                  {Array.from({ length: drawn.columns }, (_, column) => (
                     <th key={column} scope="col">
                       {byLane
                         ? lanes[drawn.left + column]?.name
@@ -173,12 +160,12 @@ export function TableViewer({ shown }: ViewerProps) {
                 {cells.map((row, position) => (
                   <tr key={position} aria-rowindex={drawn.top + position + 2}>
                     <th scope="row">{rowHeading(drawn.layout, shape, drawn.top + position)}</th>
-                    {row.map(({ index, lane, isCursor, text, wanted }, column) => (
+                    {row.map(({ index, lane, text, wanted }, column) => (
                       <td
                         key={column}
                         role="gridcell"
-                        id={isCursor ? cursorId : undefined}
-                        aria-selected={isCursor}
+                        id={isCursor({ index, lane }) ? cursorId : undefined}
+                        aria-selected={isCursor({ index, lane })}
                         className={classes(wanted !== undefined && 'is-wrong')}
                         title={wanted === undefined ? undefined : `Expected ${wanted}`}
                         onClick={() => update({ cursor: { index, lane }, scroll: scrollOf(top, left) })}

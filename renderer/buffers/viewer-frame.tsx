@@ -12,13 +12,15 @@ export interface ViewerProps {
 interface ViewerFrameProps {
   read: { last?: unknown; failure?: Failure };
   /** What is under the pointer or the cursor. */
-  readout?: ReactNode;
+  readout?: string;
+  /** What is wrong with something typed into the controls. It takes the readout's place. */
+  problem?: string;
   controls?: ReactNode;
   children: ReactNode;
 }
 
 /** A viewer, with its own strip below. An overtaken read keeps the old picture: the next run is on its way. */
-export function ViewerFrame({ read: { last, failure }, readout, controls, children }: ViewerFrameProps) {
+export function ViewerFrame({ read: { last, failure }, readout, problem, controls, children }: ViewerFrameProps) {
   const isGone = failure?.status === 'cancelled';
   return (
     <>
@@ -33,8 +35,14 @@ export function ViewerFrame({ read: { last, failure }, readout, controls, childr
         )}
       </div>
       <div className="viewer-strip row">
-        <output className="grow truncate mono" aria-label="Value" aria-live="off" title={typeof readout === 'string' ? readout : undefined}>
-          {readout}
+        <output className="grow truncate mono" aria-label="Value" aria-live="off" title={problem ?? readout}>
+          {problem ? (
+            <span className="toned tone-danger" role="alert">
+              {problem}
+            </span>
+          ) : (
+            readout
+          )}
         </output>
         {controls}
       </div>

@@ -1,7 +1,8 @@
-import { CircleCheck, ShieldCheck, ShieldX } from 'lucide-react';
+import { CircleCheck, LoaderCircle, ShieldCheck, ShieldX } from 'lucide-react';
 import type { CheckReport } from '../../core/check/result';
 import { plural } from '../../core/format';
-import { useSession } from '../api';
+import { FixButtons, runCommand, ShowProblems, useSession } from '../api';
+import { NoFile } from '../session/no-result';
 import { Badge, Button, Empty, Notice, PanelBar, Stale } from '../ui';
 import './check.css';
 import { InstructionTable } from './instruction-counts';
@@ -9,7 +10,7 @@ import { RemarkRow } from './remark-row';
 import { runCheck, useCheck } from './store';
 
 function CheckButton({ full = false, children }: { full?: boolean; children: string }) {
-  const disabled = useSession(({ file, busy }) => file === undefined || busy?.exclusive === true);
+  const disabled = useSession(({ busy }) => busy?.exclusive === true);
   return (
     <Button disabled={disabled} onClick={() => void runCheck(full)}>
       {children}
@@ -43,10 +44,24 @@ function Remarks({ report }: { report: CheckReport }) {
 
 export default function CheckPanel() {
   const { report, stale, isRunning } = useCheck();
+  const hasFile = useSession(({ file }) => file !== undefined);
+  const isBroken = useSession((session) => session.report?.status === 'build-failed');
+  if (!hasFile) return <NoFile />;
   if (isRunning) {
     return (
-      <Empty icon={ShieldCheck} title="Checking on the emulator…">
-        It is thousands of times slower than a device. Stop ends it.
+      <Empty
+        icon={LoaderCircle}
+        title="Checking on the emulator…"
+        action={<Button onClick={() => runCommand('run.stop')}>Stop</Button>}
+      >
+        It is thousands of times slower than a device.
+      </Empty>
+    );
+  }
+  if (!report && isBroken) {
+    return (
+      <Empty icon={ShieldX} title="The program does not build" action={<ShowProblems />}>
+        Check needs a program that builds.
       </Empty>
     );
   }
@@ -61,7 +76,16 @@ export default function CheckPanel() {
   const { check, run } = report;
   if (!check || !run) {
     return (
-      <Empty icon={ShieldX} title="The check did not run" action={<CheckButton>Check again</CheckButton>}>
+      <Empty
+        icon={ShieldX}
+        title="The check did not run"
+        action={
+          <>
+            {report.status !== 'ok' && !stale && <FixButtons fixes={report.fixes ?? []} />}
+            <CheckButton>Check again</CheckButton>
+          </>
+        }
+      >
         {report.status !== 'ok' && report.message}
       </Empty>
     );

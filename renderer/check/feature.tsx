@@ -18,6 +18,7 @@ export default {
       title: 'Check',
       region: 'bottom',
       order: 55,
+      shortcut: 'Mod+F6',
       badge: FindingCount,
       component: lazy(() => import('./check-panel')),
     },

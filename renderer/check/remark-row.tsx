@@ -1,7 +1,7 @@
 import { actorOf, titleOf } from '../../core/check/words';
 import { formatCount } from '../../core/format';
-import { fileName } from '../../core/pad/names';
 import type { Remark, RemarkSite } from '../../core/run/report';
+import { placeText } from '../../core/window/problems';
 import { revealPosition } from '../api';
 import { Badge, type Tone, ToneIcon } from '../ui';
 
@@ -15,7 +15,7 @@ function Site({ site }: { site: RemarkSite }) {
       disabled={!file}
       onClick={() => file && void revealPosition({ file, line, column })}
     >
-      <span className="check-place mono">{file ? [fileName(file), line, column].join(':') : 'no line known'}</span>
+      <span className="check-place mono">{file ? placeText(file, line, column) : 'no line known'}</span>
       <span className="muted">
         {actorOf(site)} {action}
       </span>

@@ -1,33 +1,19 @@
-import { Cpu, RefreshCw } from 'lucide-react';
-import type { Device, DeviceList } from '../../core/device/device';
-import { refreshDevices, useSession } from '../api';
-import { Button, Empty, Notice } from '../ui';
+import { LoaderCircle } from 'lucide-react';
+import type { Device } from '../../core/device/device';
+import { useSession } from '../api';
+import { NoDevice } from '../session/no-result';
+import { Empty, Notice } from '../ui';
 import { DeviceChoices } from './device-choices';
 import { DevicesBar } from './devices-bar';
 import './devices.css';
 import { PropertyTable } from './property-table';
 import { useDevicesView } from './store';
 
-function NoDevice({ problems }: Pick<DeviceList, 'problems'>) {
-  const lookAgain = (
-    <Button icon={RefreshCw} onClick={() => void refreshDevices()}>
-      Look again
-    </Button>
-  );
-  return (
-    <Empty icon={Cpu} title="No OpenCL device" action={lookAgain}>
-      {problems.map(({ message }) => (
-        <p key={message}>{message}</p>
-      ))}
-    </Empty>
-  );
-}
-
 export default function DevicesPanel() {
   const list = useSession((session) => session.devices);
   const inUse = useSession((session) => session.device);
   const { shownIndex, comparedIndex } = useDevicesView();
-  if (!list) return <Empty icon={Cpu} title="Asking the drivers for their devices…" />;
+  if (!list) return <Empty icon={LoaderCircle} title="Asking the drivers for their devices…" />;
 
   const at = (wanted?: number): Device | undefined => list.devices.find(({ index }) => index === wanted);
   const shown = at(shownIndex) ?? at(inUse?.index) ?? list.devices[0];

@@ -3,9 +3,10 @@ import type { Command } from '../frame/registry';
 import { host } from '../host/bridge';
 import { revealPad, stepPadHistory } from '../session/pad';
 import { isUntitled, modelOf, useDocuments } from './documents';
-import { chooseAndOpen, closeTab, newFile, openFiles, save, saveAll, saveAs, useRecent } from './lifecycle';
+import { closeTab, save, saveAll, saveAs } from './lifecycle';
 import { useEditorSettings } from './editor-panel';
 import { activeEditor, loadMonaco } from './monaco';
+import { chooseAndOpen, newFile, openFiles, useRecent } from './open';
 import { revealPosition } from './reveal';
 
 const activePath = () => useDocuments.getState().active ?? '';

@@ -7,6 +7,7 @@ import { dismissToast, toast } from '../ui/toasts';
 import {
   allDocuments,
   announceChange,
+  diskFacts,
   documentOf,
   isUntitled,
   replaceText,
@@ -15,27 +16,22 @@ import {
 } from './documents';
 import { inTurn } from './save';
 
-const stampOf = (disk: DiskFile) => (disk.kind === 'missing' ? undefined : disk.stamp);
-
 function reload(path: string, disk: DiskFile, text: string | undefined): void {
   const model = documentOf(path)?.model;
   if (model && text !== undefined) replaceText(model, text, 'disk');
   else announceChange(path, 'disk');
-  updateDocument(path, {
-    stamp: stampOf(disk),
-    savedVersion: model?.getAlternativeVersionId(),
-    encoding: disk.kind === 'text' ? disk.encoding : undefined,
-  });
+  updateDocument(path, { ...diskFacts(disk), savedVersion: model?.getAlternativeVersionId() });
 }
 
 /** Brings a file in line with the disk. When both have changed, the user chooses, and nothing is lost meanwhile. */
-export const compareWithDisk = (path: string, { preferDisk = false } = {}) => inTurn(path, () => compare(path, preferDisk));
+export const compareWithDisk = (path: string, { preferDisk = false } = {}) =>
+  inTurn(path, () => compare(path, preferDisk));
 
 async function compare(path: string, preferDisk: boolean): Promise<void> {
   if (!documentOf(path)) return announceChange(path, 'disk');
   const read = await host.readDocument({ file: path });
   const document = documentOf(path);
-  if (!document || read.status !== 'ok' || (stampOf(read.disk) === document.stamp && !preferDisk)) return;
+  if (!document || read.status !== 'ok' || (diskFacts(read.disk).stamp === document.stamp && !preferDisk)) return;
   const { disk } = read;
   const key = `changed:${path}`;
   dismissToast(key);

@@ -6,6 +6,7 @@ import { smallestChange } from '../../core/window/text';
 import { host, startup } from '../host/bridge';
 import { toast } from '../ui/toasts';
 import { loadMonaco, type Monaco, type TextModel } from './monaco';
+import { rangeBetween } from './positions';
 
 /** A file that the window holds, in a tab or not. */
 export interface Document {
@@ -69,6 +70,12 @@ function languageOf(path: string): string {
   return extensionOf(path) === 'ptx' ? 'ptx' : 'opencl';
 }
 
+/** What a document remembers of the bytes on disk. */
+export const diskFacts = (disk: DiskFile): Pick<Document, 'stamp' | 'encoding'> => ({
+  stamp: disk.kind === 'missing' ? undefined : disk.stamp,
+  encoding: disk.kind === 'text' ? disk.encoding : undefined,
+});
+
 function addDocument(monaco: Monaco, path: string, text: string | undefined, disk: DiskFile): Document {
   const model =
     text === undefined ? undefined : monaco.editor.createModel(text, languageOf(path), monaco.Uri.file(path));
@@ -80,8 +87,7 @@ function addDocument(monaco: Monaco, path: string, text: string | undefined, dis
   const document: Document = {
     path,
     model,
-    stamp: disk.kind === 'missing' ? undefined : disk.stamp,
-    encoding: disk.kind === 'text' ? disk.encoding : undefined,
+    ...diskFacts(disk),
     savedVersion: model?.getAlternativeVersionId(),
     dirty: false,
   };
@@ -137,13 +143,7 @@ export function editModel(
 export function replaceText(model: TextModel, newText: string, cause: ChangeCause): void {
   const { start, end, text } = smallestChange(model.getValue(), newText.replace(/\r\n|\r|\n/g, model.getEOL()));
   if (start === end && text === '') return;
-  const [from, to] = [model.getPositionAt(start), model.getPositionAt(end)];
-  const range = {
-    startLineNumber: from.lineNumber,
-    startColumn: from.column,
-    endLineNumber: to.lineNumber,
-    endColumn: to.column,
-  };
+  const range = rangeBetween(model.getPositionAt(start), model.getPositionAt(end));
   editModel(model, [{ range, text }], cause);
 }
 

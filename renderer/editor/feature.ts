@@ -10,7 +10,7 @@ import { allDocuments, useDocuments } from './documents';
 import { EditorPanel } from './editor-panel';
 import './editor.css';
 import { followTabs } from './follow-tabs';
-import { openFiles, useRecent } from './lifecycle';
+import { openFiles, useRecent } from './open';
 import { activeEditor, loadMonaco, type Monaco } from './monaco';
 import { keepWorkspace, restoreWorkspace } from './recovery';
 import { revealPosition } from './reveal';

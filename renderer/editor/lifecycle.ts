@@ -1,11 +1,9 @@
-import { create } from 'zustand';
 import type { Outcome } from '../../core/outcome';
 import { newPadText } from '../../core/pad/edit';
-import { binaryExtensions, extensionOf, fileKind, fileName, padFileOf, sourceExtensions } from '../../core/pad/names';
+import { fileKind, fileName, padFileOf } from '../../core/pad/names';
 import { movePad } from '../../core/window/move-pad';
-import { resolvePath } from '../../core/window/paths';
-import { host, startup } from '../host/bridge';
-import { announceFailure, chooseOpenPaths, chooseSavePath } from '../session/dialogs';
+import { host } from '../host/bridge';
+import { announceFailure, chooseSavePath } from '../session/dialogs';
 import { toast } from '../ui/toasts';
 import {
   allDocuments,
@@ -14,53 +12,12 @@ import {
   dropDocument,
   isUntitled,
   loadDocument,
-  replaceText,
   textOf,
   useDocuments,
 } from './documents';
 import { activeEditor } from './monaco';
-import { revealPosition } from './reveal';
+import { noteRecent } from './open';
 import { writeDocument } from './save';
-
-const dataOnlyExtensions = ['npy', 'csv', 'png'];
-
-export const useRecent = create(() => ({ files: startup.recent }));
-
-async function noteRecent(file: string): Promise<void> {
-  const outcome = await host.noteRecent({ file });
-  if (outcome.status === 'ok') useRecent.setState({ files: outcome.recent });
-}
-
-export async function openFiles(files: readonly string[]): Promise<void> {
-  for (const file of files) {
-    if (dataOnlyExtensions.includes(extensionOf(file))) {
-      toast({
-        message: `${fileName(file)} is data, not a kernel.`,
-        detail: 'To load it, open a buffer in Launch and set "Starts as" to a file.',
-      });
-      continue;
-    }
-    await revealPosition({ file });
-    if (documentOf(file)) void noteRecent(file);
-  }
-}
-
-export async function chooseAndOpen(): Promise<void> {
-  const filters = [
-    { name: 'Kernels, pads and binaries', extensions: [...sourceExtensions, 'h', 'json', ...binaryExtensions] },
-    { name: 'All files', extensions: ['*'] },
-  ];
-  await openFiles(await chooseOpenPaths({ filters, several: true }));
-}
-
-export async function newFile(text = ''): Promise<void> {
-  const pathFor = (number: number) => resolvePath(startup.untitledFolder, `Untitled-${number}.cl`);
-  let number = 1;
-  while (documentOf(pathFor(number))) number++;
-  const { model } = (await loadDocument(pathFor(number), '')) ?? {};
-  if (model) replaceText(model, text, 'form');
-  await revealPosition({ file: pathFor(number) });
-}
 
 function succeeded(outcome: Outcome): boolean {
   if (outcome.status !== 'ok') announceFailure(outcome);

@@ -84,8 +84,8 @@ const colourTokens = {
     'editorBracketHighlight.foreground2',
     'editorBracketHighlight.foreground3',
   ],
-  '--danger': ['editorError.foreground'],
-  '--warning': ['editorWarning.foreground'],
+  '--danger': ['editorError.foreground', 'editorOverviewRuler.errorForeground'],
+  '--warning': ['editorWarning.foreground', 'editorOverviewRuler.warningForeground'],
 } as const;
 
 function applyTheme(): void {

@@ -8,6 +8,16 @@ export function toMonacoPosition(model: TextModel, { line, column = 1 }: { line:
   return model.validatePosition({ lineNumber: line, column: unitColumn(text, column) });
 }
 
-export function fromMonacoPosition(model: TextModel, { lineNumber, column }: IPosition): { line: number; column: number } {
+export function fromMonacoPosition(
+  model: TextModel,
+  { lineNumber, column }: IPosition,
+): { line: number; column: number } {
   return { line: lineNumber, column: characterColumn(model.getLineContent(lineNumber), column) };
 }
+
+export const rangeBetween = (from: IPosition, to: IPosition) => ({
+  startLineNumber: from.lineNumber,
+  startColumn: from.column,
+  endLineNumber: to.lineNumber,
+  endColumn: to.column,
+});

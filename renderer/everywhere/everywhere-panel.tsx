@@ -1,50 +1,53 @@
-import { Layers } from 'lucide-react';
+import { Layers, LoaderCircle } from 'lucide-react';
 import { formatDuration, plural } from '../../core/format';
-import { fileName } from '../../core/pad/names';
 import type { Report } from '../../core/run/report';
-import { problemsOf } from '../../core/window/problems';
+import { worstProblemText } from '../../core/window/problems';
 import { failureTitles } from '../../core/window/status';
-import { chooseDevice, NoResult, useSession } from '../api';
-import { changeCount } from '../session/activity';
-import { Badge, Button, type Column, PanelBar, Stale, Table } from '../ui';
-import { buildEverywhere, useEverywhere } from './store';
-
-function firstProblem(report: Report): string {
-  const problems = problemsOf(report).filter(({ severity }) => severity !== 'note');
-  const first = problems.find(({ severity }) => severity === 'error') ?? problems[0];
-  if (!first) return '';
-  const place = first.file ? `${[fileName(first.file), first.line].filter(Boolean).join(':')}: ` : '';
-  return `${place}${first.message}${problems.length > 1 ? ` (and ${problems.length - 1} more)` : ''}`;
-}
+import { chooseDevice, NoResult } from '../api';
+import { useSettledSession } from '../session/settled';
+import { useIsStale } from '../session/use-stale';
+import { Badge, Button, type Column, Empty, PanelBar, Stale, Table } from '../ui';
+import './everywhere.css';
+import { activityLabel, buildEverywhere, useEverywhere } from './store';
 
 const columns: Column<Report>[] = [
-  { title: 'Device', cell: ({ device }) => device?.name },
-  { title: 'Platform', cell: ({ device }) => <span className="muted">{device?.platform}</span> },
+  {
+    title: 'Device',
+    cell: ({ device }) => (
+      <div className="built-device" title={`${device?.name} (${device?.platform})`}>
+        <p className="truncate">{device?.name}</p>
+        <p className="truncate muted">{device?.platform}</p>
+      </div>
+    ),
+  },
   {
     title: 'Result',
     cell: ({ status }) =>
       status === 'ok' ? <Badge tone="success">Built</Badge> : <Badge tone="danger">{failureTitles[status]}</Badge>,
   },
   {
-    title: 'Measured time',
+    title: 'Build time',
     align: 'right',
     cell: ({ build }) =>
       build && (build.stages.every(({ reused }) => reused) ? 'unchanged' : formatDuration(build.durationNs)),
   },
-  { title: 'First problem', cell: firstProblem },
+  { title: 'First problem', width: '100%', cell: worstProblemText },
 ];
 
 export default function EverywherePanel() {
-  const { file, devices, device, busy } = useSession();
+  const { file, devices, device, busy } = useSettledSession();
   const built = useEverywhere((state) => state.built);
+  const isBuilding = busy?.label === activityLabel;
+  const stale = useIsStale(built?.changes ?? 0);
   const action = (
     <Button icon={Layers} disabled={busy?.exclusive} onClick={() => void buildEverywhere()}>
       Build on all devices
     </Button>
   );
+  if (isBuilding) return <Empty icon={LoaderCircle} title={`${activityLabel}…`} />;
   if (!built || built.file !== file) {
     return (
-      <NoResult icon={Layers} title={busy?.exclusive ? `${busy.label}…` : 'Does it build everywhere?'} action={action}>
+      <NoResult icon={Layers} title="Does it build everywhere?" action={action}>
         Builds this program with every device's compiler, and runs nothing.
       </NoResult>
     );
@@ -63,7 +66,7 @@ export default function EverywherePanel() {
         <span className="muted grow">Pick a row to switch to that device.</span>
         {action}
       </PanelBar>
-      <Stale stale={built.changes !== changeCount()}>
+      <Stale stale={stale}>
         <div className="scroll">
           <Table
             label="Builds by device"

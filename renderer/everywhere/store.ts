@@ -5,10 +5,12 @@ import { changeCount } from '../session/activity';
 
 export const useEverywhere = create<{ built?: { file: string; reports: Report[]; changes: number } }>(() => ({}));
 
+export const activityLabel = 'Building on all devices';
+
 export async function buildEverywhere(): Promise<void> {
   showPanel('everywhere');
   const changes = changeCount();
-  await runActivity('Building on all devices', async (job) => {
+  await runActivity(activityLabel, async (job) => {
     const reports = await workbench.buildEverywhere(job);
     useEverywhere.setState({ built: { file: job.file, reports, changes } });
   });

@@ -25,7 +25,11 @@ function FileRow({ path, home, isData }: { path: string; home: string; isData: b
         <Icon />
         <span className="truncate">{fileName(path)}</span>
         <span className="muted truncate grow">{folder !== '.' && folder}</span>
-        {document?.dirty ? <Badge tone="warning">unsaved</Badge> : document && !document.stamp && <Badge title="It is written when you set something">no file yet</Badge>}
+        {document?.dirty ? (
+          <Badge tone="warning">unsaved</Badge>
+        ) : (
+          document && !document.stamp && <Badge title="It is written when you set something">no file yet</Badge>
+        )}
       </button>
     </li>
   );
@@ -39,7 +43,7 @@ export default function FilesPanel() {
   const groups = {
     Program: files?.sources.length ? files.sources : file === pad ? [] : [file],
     Headers: files?.headers ?? [],
-    Pad: [pad],
+    'Pad: launch settings': [pad],
     Data: files?.data ?? [],
   };
   return Object.entries(groups).map(

@@ -1,5 +1,6 @@
 import { create } from 'zustand';
 import type { MenuEntry } from '../../core/contract/app';
+import { isShortcut, shortcutLabel } from '../../core/window/shortcut';
 import { host, onAppEvent, startup } from '../host/bridge';
 import { useSession } from '../session/store';
 import { allCommands, type Command } from './registry';
@@ -21,29 +22,14 @@ export function runCommand(id: string): void {
   if (command.checked) refreshCommands();
 }
 
-export function shortcutText(shortcut: string): string {
-  if (!startup.isMac) return shortcut.replace('Mod', 'Ctrl');
-  return shortcut.replace('Mod+', '⌘').replace('Shift+', '⇧').replace('Alt+', '⌥').replace('Ctrl+', '⌃');
-}
+export const shortcutText = (shortcut: string) => shortcutLabel(shortcut, startup.isMac);
 
 export const commandsInMenuOrder = () => allCommands().sort((a, b) => (a.group ?? '5').localeCompare(b.group ?? '5'));
-
-function matches(shortcut: string, event: KeyboardEvent): boolean {
-  const parts = shortcut.replace('Mod', startup.isMac ? 'Meta' : 'Ctrl').split('+');
-  const held = { Ctrl: event.ctrlKey, Meta: event.metaKey, Alt: event.altKey, Shift: event.shiftKey };
-  // With Alt, or on a layout without Latin letters, the key's place stands in for its character.
-  const isPlain = /^([a-z.,]|\w{2,})$/i.test(event.key);
-  const key = isPlain ? event.key : event.code.replace(/^(Key|Digit)/, '');
-  return (
-    key.toLowerCase() === parts.at(-1)?.toLowerCase() &&
-    Object.entries(held).every(([name, down]) => parts.includes(name) === down)
-  );
-}
 
 function onKeyDown(event: KeyboardEvent): void {
   if (!event.ctrlKey && !event.metaKey && !event.altKey && !/^F\d/.test(event.key)) return;
   if (event.getModifierState('AltGraph')) return;
-  const command = allCommands().find(({ shortcut }) => shortcut && matches(shortcut, event));
+  const command = allCommands().find(({ shortcut }) => shortcut && isShortcut(shortcut, event, startup.isMac));
   if (!command) return;
   event.preventDefault();
   event.stopPropagation();

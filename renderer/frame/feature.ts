@@ -6,8 +6,8 @@ import { showTheme } from '../ui/theme';
 import { toast } from '../ui/toasts';
 import { connectCommands, refreshCommands } from './commands';
 import { resetLayout, showPanel } from './layout';
+import { showPalette } from './palette';
 import { allPanels, type Command, type Feature } from './registry';
-import { usePalette } from './window';
 
 const useAppearance = createSetting<{ theme: (typeof themeChoices)[number] }>('appearance', { theme: 'system' });
 const themeTitles = { system: 'Follow the System', light: 'Light', dark: 'Dark' };
@@ -19,7 +19,14 @@ function applyTheme(): void {
 }
 
 const commands = (): Command[] => [
-  { id: 'view.palette', title: 'Command Palette…', menu: 'View', group: '1', shortcut: 'Mod+Shift+P', run: () => usePalette.setState({ isOpen: true }) },
+  {
+    id: 'view.palette',
+    title: 'Command Palette…',
+    menu: 'View',
+    group: '1',
+    shortcut: 'Mod+Shift+P',
+    run: showPalette,
+  },
   ...allPanels().map(({ id, title, shortcut }): Command => ({
     id: `view.${id}`,
     title: `Show ${title}`,
@@ -28,7 +35,14 @@ const commands = (): Command[] => [
     shortcut,
     run: () => showPanel(id, { focus: true }),
   })),
-  { id: 'view.resetLayout', title: 'Reset Layout', menu: 'View', group: '7', icon: LayoutDashboard, run: () => resetLayout() },
+  {
+    id: 'view.resetLayout',
+    title: 'Reset Layout',
+    menu: 'View',
+    group: '7',
+    icon: LayoutDashboard,
+    run: () => resetLayout(),
+  },
   ...themeChoices.map((theme): Command => ({
     id: `view.theme.${theme}`,
     title: themeTitles[theme],
@@ -55,7 +69,11 @@ export default {
     window.addEventListener('unhandledrejection', ({ reason }: { reason: unknown }) => {
       // Monaco rejects the work that it cancels.
       if (reason instanceof Error && reason.name === 'Canceled') return;
-      toast({ tone: 'danger', message: 'Something went wrong inside CLPad. Your text is safe.', detail: String(reason) });
+      toast({
+        tone: 'danger',
+        message: 'Something went wrong inside CLPad. Your text is safe.',
+        detail: String(reason),
+      });
     });
   },
 } satisfies Feature;

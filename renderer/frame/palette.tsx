@@ -1,6 +1,7 @@
 import { Command as Menu } from 'cmdk';
 import { Check, Search } from 'lucide-react';
 import { useSession } from '../session/store';
+import { closeDialog, Dialog, showDialog } from '../ui/dialog';
 import { commandsInMenuOrder, isEnabled, runCommand, shortcutText } from './commands';
 import type { Command } from './registry';
 
@@ -9,18 +10,15 @@ const menuOrder = ['Run', 'File', 'View', 'Edit', 'Help'];
 /** The likeliest commands first, and submenus' long lists last. */
 const rankOf = ({ menu, submenu }: Command) => menuOrder.indexOf(menu) + (submenu ? menuOrder.length : 0);
 
-function open(dialog: HTMLDialogElement | null): void {
-  dialog?.showModal();
-  dialog?.querySelector('input')?.focus();
-}
+export const showPalette = () => showDialog(<Palette />);
 
-export function Palette({ onClose }: { onClose: () => void }) {
+function Palette() {
   const session = useSession();
   const commands = commandsInMenuOrder().filter(
     (command) => command.id !== 'view.palette' && isEnabled(command, session),
   );
   return (
-    <dialog className="palette" aria-label="Command palette" closedby="any" ref={open} onClose={onClose}>
+    <Dialog className="palette" label="Command palette">
       <Menu label="Search commands" loop>
         <div className="palette-search row">
           <Search />
@@ -36,7 +34,7 @@ export function Palette({ onClose }: { onClose: () => void }) {
                 value={submenu ? `${submenu}: ${title}` : title}
                 onSelect={() => {
                   // Closing first gives the focus back to where the command should act.
-                  document.querySelector<HTMLDialogElement>('dialog.palette')?.close();
+                  closeDialog();
                   runCommand(id);
                 }}
               >
@@ -50,6 +48,6 @@ export function Palette({ onClose }: { onClose: () => void }) {
             ))}
         </Menu.List>
       </Menu>
-    </dialog>
+    </Dialog>
   );
 }

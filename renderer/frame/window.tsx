@@ -1,14 +1,11 @@
 import { type ReactNode, Suspense, useDeferredValue } from 'react';
-import { create } from 'zustand';
 import { useSession } from '../session/store';
+import { useDialog } from '../ui/dialog';
 import { Toasts } from '../ui/toasts';
 import { Dock } from './dock';
 import { useCover } from './layout';
-import { Palette } from './palette';
 import { allStatusItems } from './registry';
 import { Toolbar } from './toolbar';
-
-export const usePalette = create(() => ({ isOpen: false }));
 
 const statusItems = (side: 'left' | 'right') =>
   allStatusItems()
@@ -27,8 +24,7 @@ function StatusBar({ children }: { children: ReactNode }) {
 export function Window() {
   const cover = useCover((state) => state.cover);
   const deferredCover = useDeferredValue(cover);
-  // Neither lazy nor deferred: what is typed before the palette has the focus would go into the kernel.
-  const isPaletteOpen = usePalette(({ isOpen }) => isOpen);
+  const dialog = useDialog((state) => state.dialog);
   return (
     <div className="window">
       <Toolbar />
@@ -44,7 +40,7 @@ export function Window() {
         {statusItems('right')}
       </StatusBar>
       <Toasts />
-      {isPaletteOpen && <Palette onClose={() => usePalette.setState({ isOpen: false })} />}
+      {dialog}
     </div>
   );
 }

@@ -4,7 +4,7 @@ import type { FormArg } from '../../core/plan/form';
 import { addressingModes, filterModes } from '../../core/types/sampler';
 import type { StructType } from '../../core/types/cl-type';
 import { numberOfText, textOfValue, valueOfText } from '../../core/window/form-text';
-import { scalarSort } from '../../core/window/launch-form';
+import { memberOf, scalarSort, withMember } from '../../core/window/launch-form';
 import { isObject } from '../../core/window/pad-text';
 import { Checkbox, Select, TextField } from '../ui';
 import { type Field, useField } from './field';
@@ -21,21 +21,6 @@ const objectIn = ({ value }: Field) => (isObject(value) ? value : {});
 
 function StructArgument({ type, ...row }: ArgumentProps & { type: StructType }) {
   const { value, set } = row.field;
-  // A pad may give a struct as an array, or as one number for all.
-  const partAt = (name: string, index: number) =>
-    isObject(value) ? value[name] : Array.isArray(value) ? value[index] : value;
-  const setPart = (changed: string, part: Json) => {
-    const offsetBytes = type.fields.find(({ name }) => name === changed)?.offsetBytes;
-    const parts = type.fields.flatMap((member, index) => {
-      if (member.name === changed) return [[changed, part] as const];
-      const kept = partAt(member.name, index);
-      // One member of a union stands for the others.
-      return member.offsetBytes === offsetBytes || (kept === undefined && value !== undefined)
-        ? []
-        : [[member.name, kept ?? 0] as const];
-    });
-    set(Object.fromEntries(parts));
-  };
   return (
     <>
       <Row {...row}>
@@ -48,8 +33,8 @@ function StructArgument({ type, ...row }: ArgumentProps & { type: StructType }) 
             className={row.field.isGuess ? 'is-guess' : undefined}
             label={`${row.name}.${member.name}`}
             invalid={row.field.isInvalid}
-            value={textOfValue(partAt(member.name, index))}
-            onCommit={(text) => setPart(member.name, valueOfText(text))}
+            value={textOfValue(memberOf(value, member.name, index))}
+            onCommit={(text) => set(withMember(type, value, member.name, valueOfText(text)))}
           />
         </Row>
       ))}

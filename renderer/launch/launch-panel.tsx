@@ -3,7 +3,7 @@ import { memo } from 'react';
 import type { LaunchForm } from '../../core/plan/form';
 import { numberOfText } from '../../core/window/form-text';
 import { feedsFloat } from '../../core/window/launch-form';
-import { FixButtons, NoResult, runCommand, showPanel, usePad, useSession } from '../api';
+import { FixButtons, NoResult, runCommand, ShowProblems, usePad, useSession } from '../api';
 import { Button, Notice, Section, Stale, useStable } from '../ui';
 import { AddField } from '../ui/add-field';
 import { BufferCard } from './buffer-card';
@@ -35,7 +35,7 @@ function Form({ form }: { form: LaunchForm }) {
       ))}
       <AddField
         label="New variable"
-        placeholder="name = value"
+        placeholder="Add: name = value"
         onAdd={(name, value) => editLaunch([{ path: [...form.home, 'vars', name], value: numberOfText(value || '1') }])}
       />
     </Section>
@@ -113,7 +113,7 @@ export function LaunchPanel() {
         <NoResult
           icon={Rocket}
           title={isBuilt ? 'No kernel to launch' : 'The program does not build yet'}
-          action={!isBuilt && <Button onClick={() => showPanel('problems')}>Show problems</Button>}
+          action={!isBuilt && <ShowProblems />}
         >
           Once a kernel builds, its arguments and sizes are proposed here.
         </NoResult>

@@ -25,13 +25,15 @@ interface RowProps {
   /** There is no guess to go back to. */
   removes?: boolean;
   isCode?: boolean;
+  /** The control has a line of its own, under the name. */
+  isWide?: boolean;
   children: ReactNode;
   below?: ReactNode;
 }
 
-export function Row({ name, label = name, title, field, removes, isCode, children, below }: RowProps) {
+export function Row({ name, label = name, title, field, removes, isCode, isWide, children, below }: RowProps) {
   return (
-    <div className={classes('form-row', field?.isGuess && 'is-guess')}>
+    <div className={classes('form-row', field?.isGuess && 'is-guess', isWide && 'is-wide')}>
       <span className={classes('truncate', isCode ? 'mono' : 'muted')} title={title ?? name}>
         {name}
       </span>

@@ -8,7 +8,7 @@ import {
   withFlag,
   withLanguageVersion,
 } from '../../core/window/build-options';
-import { numberOfText, textOfValue } from '../../core/window/form-text';
+import { macroValue, textOfValue } from '../../core/window/form-text';
 import { isObject, type JsonObject } from '../../core/window/pad-text';
 import { applyPadEdits, copyText, runCommand, shownBuild, usePad, useSession } from '../api';
 import { NoFile } from '../session/no-result';
@@ -16,9 +16,6 @@ import { Button, Checkbox, Empty, IconButton, Section, Select, TextField } from 
 import { AddField } from '../ui/add-field';
 import './options.css';
 import { PathList, pathLists } from './path-list';
-
-/** A macro is text: 1.0 must not become the integer 1. */
-const macroValue = (text: string) => (String(numberOfText(text)) === text ? numberOfText(text) : text);
 
 const setDefine = (name: string, text?: string) =>
   void applyPadEdits([{ path: ['defines', name], value: text === undefined ? undefined : macroValue(text) }]);
@@ -41,7 +38,11 @@ function Defines({ defines }: { defines?: Json }) {
           <IconButton icon={X} label={`Remove ${name}`} onClick={() => setDefine(name)} />
         </div>
       ))}
-      <AddField label="New define" placeholder="NAME = value" onAdd={(name, value) => setDefine(name, value || '1')} />
+      <AddField
+        label="New define"
+        placeholder="Add: NAME = value"
+        onAdd={(name, value) => setDefine(name, value || '1')}
+      />
     </Section>
   );
 }

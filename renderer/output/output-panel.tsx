@@ -1,7 +1,7 @@
 import { Copy, Download, Terminal } from 'lucide-react';
 import { useState } from 'react';
-import { chooseSavePath, copyText, NoResult, runCommand, saveText, useSession } from '../api';
-import { Button, Empty, IconButton, PanelBar, Segmented, Stale } from '../ui';
+import { chooseSavePath, copyText, NoRun, saveText, useSession } from '../api';
+import { Empty, IconButton, PanelBar, Segmented, Stale } from '../ui';
 import { TextViewer } from '../ui/text-viewer';
 
 async function save(text: string): Promise<void> {
@@ -15,13 +15,9 @@ export default function OutputPanel() {
   const [chosen, choose] = useState<'printf' | 'driverOutput'>('printf');
   if (!run) {
     return (
-      <NoResult
-        icon={Terminal}
-        title="Nothing has run yet"
-        action={<Button onClick={() => runCommand('run.run')}>Run</Button>}
-      >
+      <NoRun icon={Terminal} title="Nothing has run yet">
         What a kernel prints with <code>printf</code> appears here.
-      </NoResult>
+      </NoRun>
     );
   }
   const stream = run[chosen] ? chosen : run.printf ? 'printf' : 'driverOutput';

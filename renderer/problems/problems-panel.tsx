@@ -1,34 +1,48 @@
-import { CircleCheck } from 'lucide-react';
-import { fileName } from '../../core/pad/names';
-import type { Problem } from '../../core/window/problems';
-import { FixButtons, NoResult, revealPosition, useSession } from '../api';
-import { Stale, ToneIcon, VirtualList } from '../ui';
+import { CircleCheck, Grid3x3, ShieldCheck, Timer } from 'lucide-react';
+import { titleOf } from '../../core/check/words';
+import { own } from '../../core/text';
+import { placeText, type Problem } from '../../core/window/problems';
+import { FixButtons, NoResult, revealPosition, runCommand, useSession } from '../api';
+import { Button, Stale, ToneIcon, VirtualList } from '../ui';
 import './problems.css';
 import { useProblems } from './store';
 
 const tones = { error: 'danger', warning: 'warning', note: 'accent' } as const;
 
-function ProblemRow({ problem: { severity, message, origin, file, line, column, fixes } }: { problem: Problem }) {
+/** What to do next about a failure that has no line to go to. */
+const nextSteps = {
+  timeout: { title: 'Change the time limit…', icon: Timer, command: 'run.timeLimit.other' },
+  'wrong-result': { title: 'Show the buffer', icon: Grid3x3, command: 'view.buffers' },
+  crashed: { title: 'Find the line with Check', icon: ShieldCheck, command: 'run.check' },
+};
+
+function ProblemRow({ problem: { severity, message, origin, file, line, column, fixes = [] } }: { problem: Problem }) {
+  const remedy = own(nextSteps, origin);
   const reveal = () => file && revealPosition({ file, line, column });
   return (
     <div className="problem" onDoubleClick={() => void reveal()}>
       <span role="img" aria-label={severity}>
         <ToneIcon tone={tones[severity]} />
       </span>
-      <div className="problem-body">
+      <div className="problem-body grow">
         <span className="problem-message">{message}</span>
         {file && (
-          <button type="button" className="problem-place" title={file} onClick={() => void reveal()}>
-            {[fileName(file), line, column].filter(Boolean).join(':')}
+          <button type="button" className="link" title={file} onClick={() => void reveal()}>
+            {placeText(file, line, column)}
           </button>
         )}
-        {fixes && fixes.length > 0 && (
+        {(fixes.length > 0 || remedy) && (
           <div className="actions">
             <FixButtons fixes={fixes} />
+            {remedy && (
+              <Button icon={remedy.icon} onClick={() => runCommand(remedy.command)}>
+                {remedy.title}
+              </Button>
+            )}
           </div>
         )}
       </div>
-      <span className="muted">{origin.replaceAll('-', ' ')}</span>
+      <span className="muted">{titleOf(origin)}</span>
     </div>
   );
 }
@@ -39,7 +53,13 @@ export default function ProblemsPanel() {
   return (
     <Stale stale={stale}>
       {problems.length > 0 ? (
-        <VirtualList label="Problem list" wraps rowHeight={32} count={problems.length} row={(index) => problems[index] && <ProblemRow problem={problems[index]} />} />
+        <VirtualList
+          label="Problem list"
+          wraps
+          rowHeight={32}
+          count={problems.length}
+          row={(index) => problems[index] && <ProblemRow problem={problems[index]} />}
+        />
       ) : (
         <NoResult icon={CircleCheck} title="No problems">
           Compiler errors and anything that a run finds are listed here, with fixes.

@@ -3,14 +3,13 @@ import { onFileChange, useDocuments } from '../editor/documents';
 import { refreshCommands } from '../frame/commands';
 import type { Command, Feature } from '../frame/registry';
 import { stop } from './activity';
-import { buildNow, onEdit, refreshDevices, runNow, setLive } from './live';
+import { buildNow, chooseDevice, onEdit, refreshDevices, runNow, setLive } from './live';
 import { loadPad, refreshPad, usePad } from './pad';
 import { saveProgram } from './save-program';
 import './session.css';
 import { ActivityStatus, LiveStatus, ResultStatus } from './status';
 import { type Session, useRunSettings, useSession } from './store';
-
-const timeLimitsSeconds = [5, 30, 120, 600, 3600];
+import { timeLimitCommands } from './time-limit';
 
 const hasProgram = ({ file, devices }: Session) => file !== undefined && devices !== undefined;
 
@@ -86,19 +85,21 @@ const commands: Command[] = [
     enabled: hasDevice,
     run: () => saveProgram('library'),
   },
-  ...timeLimitsSeconds.map((timeoutSeconds): Command => ({
-    id: `run.timeLimit.${timeoutSeconds}`,
-    title: timeoutSeconds < 60 ? `${timeoutSeconds} seconds` : `${timeoutSeconds / 60} minutes`,
-    menu: 'Run',
-    group: '8',
-    submenu: 'Time Limit',
-    checked: () => useRunSettings.getState().timeoutSeconds === timeoutSeconds,
-    run: () => useRunSettings.setState({ timeoutSeconds }),
-  })),
 ];
 
+const deviceCommands = () =>
+  (useSession.getState().devices?.devices ?? []).map((device): Command => ({
+    id: `run.device.${device.index}`,
+    title: `${device.name} (${device.platform})`,
+    menu: 'Run',
+    group: '8',
+    submenu: 'Device',
+    checked: (session) => session.device?.index === device.index,
+    run: () => chooseDevice(device),
+  }));
+
 export default {
-  commands,
+  commands: () => [...commands, ...deviceCommands(), ...timeLimitCommands()],
   statusItems: [
     { id: 'result', side: 'left', order: 10, component: ResultStatus },
     { id: 'activity', side: 'left', order: 20, component: ActivityStatus },

@@ -1,7 +1,7 @@
 import { Wrench } from 'lucide-react';
 import type { Fix } from '../../core/outcome';
 import { Button } from '../ui';
-import { applyFix } from './pad';
+import { applyFix } from './apply-fix';
 
 export const FixButtons = ({ fixes }: { fixes: readonly Fix[] }) =>
   fixes.map((fix) => (

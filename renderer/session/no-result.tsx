@@ -1,9 +1,13 @@
-import { FileCode, LoaderCircle, type LucideIcon, PlugZap } from 'lucide-react';
+import { CircleX, FileCode, LoaderCircle, type LucideIcon, PlugZap } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useShallow } from 'zustand/react/shallow';
+import type { DeviceList } from '../../core/device/device';
+import { failureSummary } from '../../core/window/status';
 import { runCommand } from '../frame/commands';
+import { showPanel } from '../frame/layout';
 import { Button, Empty } from '../ui';
 import { refreshDevices } from './live';
+import { useSettledSession } from './settled';
 import { useSession } from './store';
 
 export function NoFile() {
@@ -11,31 +15,73 @@ export function NoFile() {
     <Empty
       icon={FileCode}
       title="No file is open"
-      action={<Button onClick={() => runCommand('file.open')}>Open…</Button>}
+      action={
+        <>
+          <Button onClick={() => runCommand('file.open')}>Open…</Button>
+          <Button onClick={() => runCommand('file.new')}>New</Button>
+        </>
+      }
     >
       Open a kernel, or start a new one.
     </Empty>
   );
 }
 
+export function NoDevice({ problems }: Pick<DeviceList, 'problems'>) {
+  return (
+    <Empty
+      icon={PlugZap}
+      title="No OpenCL device"
+      action={<Button onClick={() => void refreshDevices()}>Look again</Button>}
+    >
+      {problems.map(({ message }) => message).join(' ')} You can still edit and save.
+    </Empty>
+  );
+}
+
+interface NoResultProps {
+  icon: LucideIcon;
+  title: string;
+  children: ReactNode;
+  action?: ReactNode;
+}
+
 /** An empty state that first names any more basic reason: no file, no driver, or no answer yet. */
-export function NoResult(props: { icon: LucideIcon; title: string; children: ReactNode; action?: ReactNode }) {
+export function NoResult(props: NoResultProps) {
   const { file, devices, hasReport } = useSession(
     useShallow(({ file, devices, report }) => ({ file, devices, hasReport: report !== undefined })),
   );
   const isWaiting = useSession(({ busy, pending }) => !hasReport && (busy !== undefined || pending));
   if (file === undefined) return <NoFile />;
-  if (devices?.devices.length === 0) {
-    return (
-      <Empty
-        icon={PlugZap}
-        title="No OpenCL device"
-        action={<Button onClick={() => void refreshDevices()}>Look again</Button>}
-      >
-        {devices.problems.map(({ message }) => message).join(' ')} You can still edit and save.
-      </Empty>
-    );
-  }
+  if (devices?.devices.length === 0) return <NoDevice problems={devices.problems} />;
   if (!devices || isWaiting) return <Empty icon={LoaderCircle} title={devices ? 'Building…' : 'Finding devices…'} />;
   return <Empty {...props} />;
+}
+
+export const ShowProblems = () => <Button onClick={() => showPanel('problems')}>Show problems</Button>;
+
+/** For a panel that a run fills. It offers Run only while no run is under way, and nothing stands in the way of one. */
+export function NoRun(props: Omit<NoResultProps, 'action'>) {
+  const isRunning = useSettledSession(({ busy, armed }) => armed && busy?.exclusive === false);
+  const report = useSession(({ report, stale }) => (stale ? undefined : report));
+  const failure = report && failureSummary(report);
+  if (isRunning) {
+    return (
+      <NoResult
+        icon={LoaderCircle}
+        title="Running…"
+        action={<Button onClick={() => runCommand('run.stop')}>Stop</Button>}
+      >
+        {props.children}
+      </NoResult>
+    );
+  }
+  if (failure) {
+    return (
+      <NoResult icon={CircleX} title={failure.title} action={<ShowProblems />}>
+        {failure.line}
+      </NoResult>
+    );
+  }
+  return <NoResult {...props} action={<Button onClick={() => runCommand('run.run')}>Run</Button>} />;
 }

@@ -1,23 +1,13 @@
 import { create } from 'zustand';
-import type { Fix, PadEdit } from '../../core/outcome';
+import type { PadEdit } from '../../core/outcome';
 import { newPadText } from '../../core/pad/edit';
 import { fileName, padFileOf } from '../../core/pad/names';
 import type { Pad } from '../../core/pad/schema';
 import { reuseEqual } from '../../core/window/reuse';
 import { folderOf, relativePath } from '../../core/window/paths';
 import { editablePad, editSeededPad } from '../../core/window/pad-text';
-import {
-  documentOf,
-  editModel,
-  isUntitled,
-  loadDocument,
-  loadModel,
-  modelOf,
-  replaceText,
-  textOf,
-} from '../editor/documents';
+import { documentOf, isUntitled, loadDocument, modelOf, replaceText, textOf } from '../editor/documents';
 import type { TextModel } from '../editor/monaco';
-import { toMonacoPosition } from '../editor/positions';
 import { revealPosition } from '../editor/reveal';
 import { writeDocument } from '../editor/save';
 import { toast } from '../ui/toasts';
@@ -116,31 +106,4 @@ export async function applyPadEdits(
 export async function stepPadHistory(action: 'undo' | 'redo'): Promise<void> {
   const { path, model } = (await loadPad()) ?? {};
   if (path && model) changeAndSave(path, model, () => void model[action]());
-}
-
-export async function applyFix({ padEdits, textEdits = [] }: Fix): Promise<void> {
-  if (textEdits.length > 0 && useSession.getState().stale) {
-    return toast({ message: 'The text has changed since this fix was offered. Build again for a new one.' });
-  }
-  for (const file of new Set(textEdits.map((edit) => edit.file))) {
-    const model = await loadModel(file);
-    if (!model) return;
-    const edits = textEdits.filter((edit) => edit.file === file);
-    const operations = edits.map(({ line, column, endLine, endColumn, text }) => {
-      const from = toMonacoPosition(model, { line, column });
-      const to = toMonacoPosition(model, { line: endLine, column: endColumn });
-      return {
-        range: {
-          startLineNumber: from.lineNumber,
-          startColumn: from.column,
-          endLineNumber: to.lineNumber,
-          endColumn: to.column,
-        },
-        text,
-      };
-    });
-    editModel(model, operations, 'form');
-    await revealPosition(edits[0] ?? { file });
-  }
-  if (padEdits) await applyPadEdits(padEdits);
 }

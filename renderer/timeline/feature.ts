@@ -9,7 +9,8 @@ export default {
       title: 'Timeline',
       region: 'bottom',
       order: 20,
-      component: lazy(async () => ({ default: (await import('./timeline-panel')).TimelinePanel })),
+      shortcut: 'Mod+Shift+T',
+      component: lazy(() => import('./timeline-panel')),
     },
   ],
   commands: [

@@ -5,9 +5,9 @@ import { endNs } from '../../core/data/trace';
 import { fitSpan, type Span, zoomSpan } from '../../core/data/view/span';
 import { formatDuration, plural } from '../../core/format';
 import type { RunResult } from '../../core/run/report';
-import { NoResult, RunStale, useSession } from '../api';
-import { Navigable, type Navigation, ZoomButtons } from '../buffers/navigable';
-import { useSize } from '../buffers/use-size';
+import { NoRun, RunStale, useSession } from '../api';
+import { Navigable, type Navigation, ZoomButtons } from '../ui/navigable';
+import { useSize } from '../ui/use-size';
 import { IconButton, PanelBar, Segmented } from '../ui';
 import { exportTrace } from './export-trace';
 import './timeline.css';
@@ -49,9 +49,11 @@ function Timeline({ run: { runId, events, kernelNs } }: { run: RunResult }) {
           options={forms}
           onChange={(chosen) => useTimeline.setState({ form: chosen })}
         />
-        <span className="muted truncate grow">
-          {plural(events.length, 'command')} in {formatDuration(totalNs)}, timed kernels {formatDuration(kernelNs)}, by
-          the device’s clock
+        <span
+          className="muted truncate grow"
+          title="Measured by the device’s clock. Only timed kernels count as kernels."
+        >
+          {plural(events.length, 'command')} in {formatDuration(totalNs)}; kernels ran {formatDuration(kernelNs)}
         </span>
         {form === 'chart' && (
           <>
@@ -72,13 +74,13 @@ function Timeline({ run: { runId, events, kernelNs } }: { run: RunResult }) {
   );
 }
 
-export function TimelinePanel() {
+export default function TimelinePanel() {
   const run = useSession((session) => session.lastRun?.run);
   if (!run?.events.length) {
     return (
-      <NoResult icon={ChartGantt} title="No commands yet">
-        Press Run to see when each transfer and kernel was queued, submitted, running and done.
-      </NoResult>
+      <NoRun icon={ChartGantt} title="No commands yet">
+        A run shows here when each transfer and kernel was queued, submitted, running and done.
+      </NoRun>
     );
   }
   return (

@@ -1,5 +1,5 @@
-import { endNs, rateText } from '../../core/data/trace';
-import { clamp, type Span, ticksOf } from '../../core/data/view/span';
+import { endNs, ratesOf } from '../../core/data/trace';
+import { clamp, type Span, ticksOf, timeTickText } from '../../core/data/view/span';
 import { formatDuration } from '../../core/format';
 import type { RunEvent } from '../../core/run/report';
 import { VirtualList } from '../ui';
@@ -8,19 +8,12 @@ import { eventDetails, EventName } from './times-table';
 const rowPx = 22;
 
 /** Left of the bars, and right of them with the scroll bar. */
-export const margins = { leftPx: 370, rightPx: 22 };
+export const margins = { leftPx: 340, rightPx: 22 };
 
 interface WaterfallProps {
   events: RunEvent[];
   span: Span;
   barsPx: number;
-}
-
-/** Zoomed far in, ticks differ only in late digits, so later ones are told as distances from the first. */
-function tickText(tickNs: number, ticks: number[]): string {
-  const [first = 0] = ticks;
-  const areDistinct = ticks.every((ns) => Number(ns.toPrecision(3)) === ns);
-  return areDistinct || tickNs === first ? formatDuration(tickNs) : `+${formatDuration(tickNs - first)}`;
 }
 
 export function Waterfall({ events, span, barsPx }: WaterfallProps) {
@@ -48,7 +41,7 @@ export function Waterfall({ events, span, barsPx }: WaterfallProps) {
         <span className="waterfall-label" style={{ width: margins.leftPx }}>
           <EventName event={event} index={index} />
           <span>{formatDuration(event.durationNs)}</span>
-          <span className="muted truncate">{rateText(event)}</span>
+          <span className="muted truncate">{ratesOf(event)[0]}</span>
         </span>
         <svg className={`is-${event.kind}`} width={barsPx} height={rowPx} role="img" aria-label={eventDetails(event)}>
           {ticks.map((ns) => (
@@ -74,7 +67,7 @@ export function Waterfall({ events, span, barsPx }: WaterfallProps) {
         <svg width={barsPx + margins.rightPx} height={rowPx}>
           {ticks.map((ns) => (
             <text key={ns} x={x(ns)} y={15} textAnchor={x(ns) < 20 ? 'start' : 'middle'}>
-              {tickText(ns, ticks)}
+              {timeTickText(ns, ticks)}
             </text>
           ))}
         </svg>

@@ -1,5 +1,6 @@
 import { Plus } from 'lucide-react';
 import { useState } from 'react';
+import { splitAssignment } from '../../core/window/form-text';
 import { IconButton } from './controls';
 
 /** A row that takes `NAME=value`, or a name alone. */
@@ -13,9 +14,10 @@ export function AddField({
   onAdd: (name: string, value: string) => void;
 }) {
   const [text, setText] = useState('');
+  const typed = splitAssignment(text);
   const add = () => {
-    const [, name, value = ''] = /^\s*([^=\s(]+(?:\([^)]*\))?)\s*=?\s*(.*)$/.exec(text) ?? [];
-    if (name) onAdd(name, value.trim());
+    if (!typed) return;
+    onAdd(typed.name, typed.value);
     setText('');
   };
   return (
@@ -23,13 +25,14 @@ export function AddField({
       <input
         className="field mono grow"
         aria-label={label}
+        aria-invalid={!typed && text.trim() !== ''}
         data-draft=""
         placeholder={placeholder}
         value={text}
         onChange={(event) => setText(event.target.value)}
         onKeyDown={({ key }) => key === 'Enter' && add()}
       />
-      <IconButton icon={Plus} label="Add" disabled={text.trim() === ''} onClick={add} />
+      <IconButton icon={Plus} label="Add" disabled={!typed} onClick={add} />
     </div>
   );
 }

@@ -1,5 +1,5 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
-import { type ReactNode, useEffect, useRef } from 'react';
+import { type ReactNode, useRef } from 'react';
 import { classes } from './classes';
 
 interface VirtualListProps {
@@ -9,18 +9,19 @@ interface VirtualListProps {
   rowHeight?: number;
   /** Rows take the panel's width and their own height; `rowHeight` is then an estimate. */
   wraps?: boolean;
-  scrollToIndex?: number;
   className?: string;
 }
 
 /** Fills its panel, and renders only the rows in view. */
-export function VirtualList({ label, count, row, rowHeight = 22, wraps, scrollToIndex, className }: VirtualListProps) {
+export function VirtualList({ label, count, row, rowHeight = 22, wraps, className }: VirtualListProps) {
   const scroller = useRef<HTMLDivElement>(null);
   // oxlint-disable-next-line react/incompatible-library -- nothing here is memoised
-  const list = useVirtualizer({ count, getScrollElement: () => scroller.current, estimateSize: () => rowHeight, overscan: 8 });
-  useEffect(() => {
-    if (scrollToIndex !== undefined) list.scrollToIndex(scrollToIndex, { align: 'center' });
-  }, [list, scrollToIndex]);
+  const list = useVirtualizer({
+    count,
+    getScrollElement: () => scroller.current,
+    estimateSize: () => rowHeight,
+    overscan: 8,
+  });
 
   return (
     <div ref={scroller} className={classes('scroll', className)} role="group" aria-label={label} tabIndex={0}>

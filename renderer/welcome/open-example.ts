@@ -1,4 +1,4 @@
-import { openFiles } from '../editor/lifecycle';
+import { openFiles } from '../editor/open';
 import { host } from '../host/bridge';
 import { announceFailure } from '../session/dialogs';
 

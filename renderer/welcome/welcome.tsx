@@ -4,7 +4,7 @@ import logo from '../../assets/icons/icon.svg';
 import { fileName } from '../../core/pad/names';
 import { folderOf } from '../../core/window/paths';
 import { activeEditor, runCommand, useDocuments, useSession } from '../api';
-import { newFile, openFiles, useRecent } from '../editor/lifecycle';
+import { newFile, openFiles, useRecent } from '../editor/open';
 import { shortcutText } from '../frame/commands';
 import { setCover } from '../frame/layout';
 import { host } from '../host/bridge';
@@ -65,9 +65,13 @@ export default function Welcome() {
           <div>
             <img src={logo} alt="" width={48} height={48} />
             <h2 className="welcome-title">CLPad</h2>
-            <p className="muted">Paste or drop an OpenCL kernel, and see what it computes and how fast. No host code.</p>
+            <p className="muted">
+              Paste or drop an OpenCL kernel, and see what it computes and how fast. No host code.
+            </p>
           </div>
-          {devices?.devices.length === 0 && <Notice tone="warning">{devices.problems.map(({ message }) => message).join('\n')}</Notice>}
+          {devices?.devices.length === 0 && (
+            <Notice tone="warning">{devices.problems.map(({ message }) => message).join('\n')}</Notice>
+          )}
           <ul>
             {starts.map(({ command, title, shortcut, icon: Icon }) => (
               <li key={command}>
@@ -85,7 +89,12 @@ export default function Welcome() {
               <ul>
                 {recent.map((file) => (
                   <li key={file}>
-                    <button type="button" className="welcome-link row" title={file} onClick={() => void openFiles([file])}>
+                    <button
+                      type="button"
+                      className="welcome-link row"
+                      title={file}
+                      onClick={() => void openFiles([file])}
+                    >
                       <span className="truncate">{fileName(file)}</span>
                       <span className="muted truncate grow">{fileName(folderOf(file))}</span>
                     </button>

@@ -78,7 +78,7 @@ test.beforeAll(async () => {
   app = await launchApp({ files: [join(folder, 'k.cl')] });
   await app.resize(1280, 720);
   panel = await app.panel('Buffers');
-  await expect(panel).toContainText('Press Run');
+  await expect(panel).toContainText('No results yet');
   await app.idle();
   await app.run();
 });
@@ -93,7 +93,7 @@ test('a wrong matrix comes first, as a heat map, with a way to each mismatch', a
   await show('After − expected');
   await expect.poll(middlePixel).toEqual([242, 241, 241, 255].map((level) => expect.closeTo(level, -1)));
   await app.screenshot('buffers-difference');
-  await show('After');
+  await show('After the run');
   await panel.getByRole('button', { name: 'First mismatch' }).click();
   await expect(readout()).toContainText('field[1, 488] = 3, expected ');
   await panel.getByRole('button', { name: 'Next mismatch' }).click();
@@ -114,7 +114,7 @@ test('the table has fields, hex, the data from before, and a keyboard', async ()
   await panel.getByRole('checkbox', { name: 'Hex' }).check();
   await expect(readout()).toHaveText('particles[99].id = 0xffffff9d');
   await app.screenshot('buffers-structs');
-  await show('Before');
+  await show('Before the run');
   await expect(readout()).toHaveText('particles[99].id = 0x0000018f');
 });
 
@@ -145,6 +145,15 @@ test('a plot zooms down to single values', async () => {
   await choose('Histogram');
   await expect(readout()).toHaveText('100,000 finite values in 100 bins');
   await app.screenshot('buffers-histogram');
+  await choose('Image');
+  const width = panel.getByRole('textbox', { name: 'Width' });
+  await width.fill('333');
+  await width.press('Enter');
+  await expect(readout()).toHaveText('The width must divide 100,000.');
+  await width.fill('1000');
+  await width.press('Enter');
+  await expect(width).toHaveValue('1000');
+  await expect(panel.getByRole('alert')).toBeHidden();
 });
 
 test('a rerun keeps the view, and replaces only the values', async () => {

@@ -33,10 +33,19 @@ test('the first launch opens a copy of the first example, and the palette runs i
 
 test('keys typed straight after the palette opens go into it', async () => {
   await app.editor.click();
-  await app.command('view.palette');
+  await app.page.keyboard.press('ControlOrMeta+Shift+P');
   await app.page.keyboard.type('limit');
   await expect(app.page.getByPlaceholder('Type a command…')).toHaveValue('limit');
   await app.page.keyboard.press('Escape');
+});
+
+test('the menu chooses the device', async () => {
+  const picker = app.page.getByRole('combobox', { name: 'Device', exact: true });
+  const [first, last] = [await picker.inputValue(), (await picker.locator('option').last().getAttribute('value'))!];
+  for (const index of [last, first]) {
+    await app.command(`run.device.${index}`);
+    await expect(picker).toHaveValue(index);
+  }
 });
 
 test('no two commands share a shortcut', async () => {
@@ -68,6 +77,14 @@ test('a closed panel comes back from its shortcut, with the focus', async () => 
   await expect(files).toBeHidden();
   await app.page.keyboard.press('ControlOrMeta+4');
   await expect(files).toBeFocused();
+});
+
+test('the arrow keys move a visible focus along the tabs, and Enter shows one', async () => {
+  await app.page.getByRole('tab', { name: 'Buffers' }).press('ArrowRight');
+  const timeline = app.page.getByRole('tab', { name: 'Timeline' });
+  await expect(timeline).toHaveCSS('outline-style', 'solid');
+  await app.page.keyboard.press('Enter');
+  await expect(app.contents('Timeline')).toBeVisible();
 });
 
 test('the gallery gives a fresh copy of an example that was changed', async () => {

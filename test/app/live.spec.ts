@@ -39,6 +39,8 @@ test('an error is marked at its character, and its fix defines the macro', async
   await expect(app.status).toContainText('Ln 3, Col 21');
   await expect(app.page.locator('.source-editor .squiggly-error')).toHaveCount(1);
   await expect(await app.panel('Build log')).toContainText('MISSING');
+  await expect(await app.panel('Buffers')).toContainText(/Build failed.*MISSING.*Show problems/);
+  await expect(await app.panel('Check')).toContainText('does not build');
 
   await app.editor.getByText('MISSING').click();
   await app.page.keyboard.press('ControlOrMeta+.');
@@ -91,6 +93,7 @@ test('a header changed on disk rebuilds and disarms', async () => {
   await expect(app.status).toContainText('not run yet');
   await expect(output()).toContainText('got 45');
   await expect(output().getByText('Out of date')).toBeVisible();
+  expect(await app.accessibilityViolations()).toEqual([]);
   await app.run();
   await expect(output()).toContainText('got 105');
 });
@@ -117,9 +120,21 @@ test('Stop ends an endless kernel', async () => {
 });
 
 test('the time limit ends it too', async () => {
-  await app.command('run.timeLimit.5');
+  await app.command('run.timeLimit.other');
+  const dialog = app.page.getByRole('dialog', { name: 'Time limit' });
+  const seconds = dialog.getByRole('textbox', { name: 'Seconds' });
+  await expect(seconds).toBeFocused();
+  await app.page.keyboard.type('soon\n');
+  await expect(dialog.getByRole('alert')).toContainText('above zero');
+  await seconds.fill('3.5');
+  await seconds.press('Enter');
+  await expect(dialog).toBeHidden();
   await app.command('run.run');
-  await expect(app.status).toContainText(/Timed out.*5 s.*Edits rebuild/);
+  await expect(app.status).toContainText(/Timed out.*3\.5 s.*Edits rebuild/);
+  await problems().getByRole('button', { name: 'Change the time limit…' }).click();
+  await expect(seconds).toHaveValue('3.5');
+  await seconds.press('Escape');
+  await expect(dialog).toBeHidden();
   await app.command('run.timeLimit.30');
 });
 

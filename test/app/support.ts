@@ -98,7 +98,10 @@ export class App {
   /** Pastes over the whole text of the active file. */
   async setText(text: string) {
     await this.electron.evaluate(({ clipboard }, text) => clipboard.writeText(text), text);
-    await this.page.locator('.source-editor .monaco-editor').first().click({ position: { x: 60, y: 4 } });
+    await this.page
+      .locator('.source-editor .monaco-editor')
+      .first()
+      .click({ position: { x: 60, y: 4 } });
     await this.page.keyboard.press('ControlOrMeta+A');
     await this.page.keyboard.press('ControlOrMeta+V');
   }
@@ -143,6 +146,8 @@ export class App {
   /** Sets the page's size, whatever the screen's, and lays the panels out afresh for it. */
   async resize(width: number, height: number) {
     await this.page.setViewportSize({ width, height });
+    // The dock learns its size a frame later.
+    await this.page.evaluate(() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))));
     await this.command('view.resetLayout');
   }
 

@@ -1,4 +1,5 @@
 import { maxCells } from '../../contract/buffers';
+import { formatCount } from '../../format';
 import { elementCount, lanesOf } from '../../types/cl-type';
 import type { Grid } from '../analysis/cells';
 import type { ColourScale, Palette } from '../colour';
@@ -24,16 +25,19 @@ function squarestWidth(count: number): number {
   return count / height;
 }
 
+/** Why a flat buffer cannot be folded into rows of this width. */
+export function rowWidthProblem(width: number, count: number): string | undefined {
+  const fits = Number.isInteger(width) && width > 0 && count % width === 0;
+  return fits ? undefined : `The width must divide ${formatCount(count)}.`;
+}
+
 /** A flat buffer is folded into rows of `flatWidth`, or else as nearly square as its length allows. */
 export function pictureLayout({ type, shape }: DataTarget, flatWidth?: number): PictureLayout {
   const [count, lanes] = [elementCount(shape), type.kind === 'numeric' ? type.width : 0];
   const last = shape.at(-1) ?? 1;
   const channels =
     lanes === 1 && shape.length === 3 && (last === 3 || last === 4) && (shape[1] ?? 0) > 4 ? last : undefined;
-  const flat = () =>
-    flatWidth && Number.isInteger(flatWidth) && flatWidth > 0 && count % flatWidth === 0
-      ? flatWidth
-      : squarestWidth(count);
+  const flat = () => (flatWidth && !rowWidthProblem(flatWidth, count) ? flatWidth : squarestWidth(count));
   const width = shape.length === 1 ? flat() : (shape.at(channels ? -2 : -1) ?? 1);
   const height = shape.at(channels ? -3 : -2) ?? count / width;
   const hasColour = channels !== undefined || lanes === 3 || lanes === 4;
@@ -64,6 +68,12 @@ export const pointUnder = (camera: Camera, screen: Size, x: number, y: number) =
   x: camera.x + (x - screen.width / 2) / camera.zoom,
   y: camera.y + (y - screen.height / 2) / camera.zoom,
 });
+
+/** The index of the pixel at a point of the picture. Missing outside it. */
+export function elementAt({ width, height }: Size, slice: number, { x, y }: { x: number; y: number }) {
+  const isInside = x >= 0 && y >= 0 && x < width && y < height;
+  return isInside ? (slice * height + Math.floor(y)) * width + Math.floor(x) : undefined;
+}
 
 export const pannedCamera = (camera: Camera, picture: Size, right: number, down: number): Camera => ({
   x: clamp(camera.x + right / camera.zoom, 0, picture.width),

@@ -1,3 +1,5 @@
+import { formatDuration } from '../../format';
+
 /** The part of an axis that is on screen. */
 export interface Span {
   start: number;
@@ -24,4 +26,11 @@ export function ticksOf({ start, length }: Span, count: number): number[] {
   const step = power * ([1, 2, 5].find((multiple) => multiple * power >= length / count) ?? 10);
   const first = Math.ceil(start / step);
   return Array.from({ length: Math.floor((start + length) / step) - first + 1 }, (_, tick) => (first + tick) * step);
+}
+
+/** Zoomed far in, ticks differ only in late digits, so later ones are told as distances from the first. */
+export function timeTickText(tickNs: number, ticks: number[]): string {
+  const [first = 0] = ticks;
+  const areDistinct = ticks.every((ns) => Number(ns.toPrecision(3)) === ns);
+  return areDistinct || tickNs === first ? formatDuration(tickNs) : `+${formatDuration(tickNs - first)}`;
 }

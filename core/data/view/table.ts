@@ -107,3 +107,30 @@ export function elementText(pages: Pages, type: ClType): string {
   });
   return texts.length > 1 ? `(${texts.join(', ')})` : texts.join();
 }
+
+/** The part of a table that a page was read for. */
+interface TableWindow {
+  layout: TableLayout;
+  place: { start: number; count: number; rows?: number };
+  left: number;
+  columns: number;
+}
+
+/** A page's cells, row by row. The last row ends where the buffer does. */
+export function tableCells(
+  pages: Pages,
+  { type, shape }: DataTarget,
+  { layout, place, left, columns }: TableWindow,
+  hex: boolean,
+) {
+  const [count, lanes] = [elementCount(shape), lanesOf(type)];
+  return Array.from({ length: place.rows ?? 1 }, (_, row) =>
+    Array.from({ length: columns }, (__, column) => column).flatMap((column) => {
+      const [lane, offset] = layout.kind === 'lanes' ? [left + column, 0] : [0, column];
+      const index = place.start + row * layout.pitch + offset;
+      return index < count
+        ? [{ index, lane, ...cellOf(pages, type, row * place.count + offset, lanes[lane]!, hex) }]
+        : [];
+    }),
+  );
+}

@@ -1,6 +1,6 @@
 import { Maximize, ZoomIn, ZoomOut } from 'lucide-react';
 import { type KeyboardEvent, type MouseEvent, type ReactNode, type Ref, useRef } from 'react';
-import { IconButton } from '../ui';
+import { IconButton } from './controls';
 import './navigable.css';
 
 /** Distances and points are in pixels of the surface. */

@@ -1,0 +1,48 @@
+import { create } from 'zustand';
+import { binaryExtensions, extensionOf, fileName, sourceExtensions } from '../../core/pad/names';
+import { resolvePath } from '../../core/window/paths';
+import { host, startup } from '../host/bridge';
+import { chooseOpenPaths } from '../session/dialogs';
+import { toast } from '../ui/toasts';
+import { documentOf, loadDocument, replaceText } from './documents';
+import { revealPosition } from './reveal';
+
+const dataOnlyExtensions = ['npy', 'csv', 'png'];
+
+export const useRecent = create(() => ({ files: startup.recent }));
+
+export async function noteRecent(file: string): Promise<void> {
+  const outcome = await host.noteRecent({ file });
+  if (outcome.status === 'ok') useRecent.setState({ files: outcome.recent });
+}
+
+export async function openFiles(files: readonly string[]): Promise<void> {
+  for (const file of files) {
+    if (dataOnlyExtensions.includes(extensionOf(file))) {
+      toast({
+        message: `${fileName(file)} is data, not a kernel.`,
+        detail: 'To load it, open a buffer in Launch and set "Starts as" to a file.',
+      });
+      continue;
+    }
+    await revealPosition({ file });
+    if (documentOf(file)) void noteRecent(file);
+  }
+}
+
+export async function chooseAndOpen(): Promise<void> {
+  const filters = [
+    { name: 'Kernels, pads and binaries', extensions: [...sourceExtensions, 'h', 'json', ...binaryExtensions] },
+    { name: 'All files', extensions: ['*'] },
+  ];
+  await openFiles(await chooseOpenPaths({ filters, several: true }));
+}
+
+export async function newFile(text = ''): Promise<void> {
+  const pathFor = (number: number) => resolvePath(startup.untitledFolder, `Untitled-${number}.cl`);
+  let number = 1;
+  while (documentOf(pathFor(number))) number++;
+  const { model } = (await loadDocument(pathFor(number), '')) ?? {};
+  if (model) replaceText(model, text, 'form');
+  await revealPosition({ file: pathFor(number) });
+}
