@@ -32,7 +32,7 @@ export const lowThresholds: DeviceThresholds = { toBuild: 2 ** 20, onceBuilt: 2 
 
 /** NVIDIA's cache answers in 2 ms for a helper that it has once built. */
 const usualThresholds = ({ traits }: DeviceSession): DeviceThresholds =>
-  traits.nvidiaArch && process.env.CUDA_CACHE_DISABLE !== '1' ? lowThresholds : { ...lowThresholds, toBuild: 2 ** 24 };
+  traits.nvidiaArch && !process.env.CLPAD_CACHE_STARTS_EMPTY ? lowThresholds : { ...lowThresholds, toBuild: 2 ** 24 };
 
 /** Only a packed struct has lanes that a kernel cannot address. */
 const isAligned = ({ scalar, offsetBytes, strideBytes }: DeviceColumn) =>

@@ -2,12 +2,12 @@ import { join } from 'node:path';
 import { Mutex } from '../../core/mutex';
 import { type Failure, Refusal } from '../../core/outcome';
 import type { Report } from '../../core/run/report';
-import { emulatorEnvironment } from '../check/environment';
 import type { DriverOptions } from '../worker/driver';
 import type { WorkerApi } from '../worker/protocol';
 import type { Reached, WorkerEvents } from '../worker/task';
 import { Child } from './child';
-import { type Driver, isolate } from './drivers';
+import type { Driver } from './drivers';
+import { workerEnvironment } from './environment';
 import { crashFailure, type Stage, timeoutFailure } from './faults';
 
 export interface Watch {
@@ -42,17 +42,7 @@ export class DriverWorker {
     this.child = new Child({
       script: join(distDir, 'worker/driver.cjs'),
       args: [JSON.stringify(options)],
-      environment: (folder) => ({
-        // Otherwise each thread that has run a compiler keeps a heap of its own.
-        MALLOC_ARENA_MAX: '1',
-        // Otherwise the limit rises, and a compiler's largest blocks stay in the heap once freed.
-        MALLOC_MMAP_THRESHOLD_: String(2 ** 17),
-        // NVIDIA opens a context in half the time, and runs one queue's commands in turn however many there are.
-        CUDA_DEVICE_MAX_CONNECTIONS: process.env.CUDA_DEVICE_MAX_CONNECTIONS ?? '1',
-        ...isolate(driver, folder),
-        ...(driver.isEmulator && emulatorEnvironment(folder)),
-        ...environment,
-      }),
+      environment: (folder) => ({ ...workerEnvironment(driver, folder), ...environment }),
       events,
       explainExit: (exit, { driverOutput }) => Refusal.of(crashFailure(this.stage, exit, driverOutput)),
     });

@@ -1,4 +1,4 @@
-import { mkdirSync, readdirSync, readFileSync, realpathSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, realpathSync } from 'node:fs';
 import { basename, delimiter, dirname, join, resolve } from 'node:path';
 import { isFile } from '../files/read';
 
@@ -76,13 +76,4 @@ export function findDrivers(environment = process.env): Driver[] {
   const emulator = findEmulator(environment);
   const real = process.platform === 'linux' ? registeredDrivers(environment) : [{ name: "the system's OpenCL" }];
   return emulator ? [...real, emulator] : real;
-}
-
-/** The environment in which the system's loader sees this driver alone. */
-export function isolate({ icd }: Driver, folder: string): NodeJS.ProcessEnv {
-  if (icd === undefined) return {};
-  const vendors = join(folder, 'vendors');
-  mkdirSync(vendors);
-  writeFileSync(join(vendors, 'driver.icd'), `${icd}\n`);
-  return { OCL_ICD_VENDORS: `${vendors}/`, OCL_ICD_FILENAMES: undefined };
 }

@@ -29,7 +29,6 @@ export class Seat {
     private readonly home: Bay,
     private readonly reuse: BuildReuse,
     private readonly hire: () => DriverWorker,
-    readonly startDelayMs = 0,
   ) {}
 
   async hold(job: Job): Promise<Held> {

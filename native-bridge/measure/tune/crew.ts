@@ -5,7 +5,6 @@ import type { SeatedDevice } from '../../workbench/devices';
 import type { WorkbenchHost } from '../../workbench/host';
 
 const mostWorkers = 32;
-const staggerMs = 100;
 const idleMs = 90_000;
 /** What a worker takes before any buffer, on the host and, for its context, on a GPU. */
 const workerBytes = 400 * 2 ** 20;
@@ -41,15 +40,6 @@ export class Crew {
     const warming = workers.filter(({ isNew }) => isNew).map(({ worker }) => worker.warmUp(device.device));
     this.giveBack(workers.map(({ worker }) => worker));
     await Promise.all(warming);
-  }
-
-  /**
-   * When the nth worker should start. A GPU's driver opens one context at a time, and shares its attention among all
-   * that ask, so workers that start together are all ready only when the last one is.
-   */
-  startDelayMs(device: SeatedDevice, nth: number): number {
-    const warm = this.idle.filter(({ isAlive, driver }) => isAlive && driver === device.driver).length;
-    return sharesProcessor(device) ? 0 : Math.max(0, nth - warm) * staggerMs;
   }
 
   take({ driver }: SeatedDevice): { worker: DriverWorker; isNew: boolean } {

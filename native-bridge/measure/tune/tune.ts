@@ -36,7 +36,7 @@ export function tune(host: WorkbenchHost, crew: Crew, request: TuneRequest): Pro
     const hire = () => hired[hired.push(crew.take(bay.device).worker) - 1]!;
     const elapsedMs = () => performance.now() - startMs;
     const ending = await attempt(async () => ({
-      report: await search({ host, crew, bay, request, survey, hire, elapsedMs }),
+      report: await search({ host, bay, request, survey, hire, elapsedMs }),
     })).finally(() => crew.giveBack(hired));
     return ending.status === 'ok'
       ? ending.report
@@ -46,7 +46,6 @@ export function tune(host: WorkbenchHost, crew: Crew, request: TuneRequest): Pro
 
 interface Surroundings {
   host: WorkbenchHost;
-  crew: Crew;
   bay: Bay;
   request: TuneRequest;
   survey: Survey;
@@ -61,7 +60,7 @@ function jobsOf(job: Job, { texts, padFile, proposal }: Survey) {
   return { job: base, untunedJob: proposal && { ...base, unsaved: { ...job.unsaved, ...sources } } };
 }
 
-async function search({ host, crew, bay, request, survey, hire, elapsedMs }: Surroundings): Promise<TuneReport> {
+async function search({ host, bay, request, survey, hire, elapsedMs }: Surroundings): Promise<TuneReport> {
   const { job, budget, tolerance } = request;
   const { source, proposal, launchOnly } = survey;
   const space = new Space(source);
@@ -87,10 +86,7 @@ async function search({ host, crew, bay, request, survey, hire, elapsedMs }: Sur
   const reuse = { launchOnly: unheard, spareBuilds: course.revisitsBuilds ? mostSpareBuilds : 2 };
   const workers = Math.min(Math.ceil(request.workers ?? usualWorkers(bay.device)), course.usefulWorkers);
   const main = new Seat(bay, reuse, () => host.pool.use(bay.device.driver));
-  const others = Array.from(
-    { length: workers - 1 },
-    (_, nth) => new Seat(bay, reuse, hire, crew.startDelayMs(bay.device, nth)),
-  );
+  const others = Array.from({ length: workers - 1 }, () => new Seat(bay, reuse, hire));
   const seats: [Seat, ...Seat[]] = [main, ...others];
   using folder = scratchFolder();
   const lock = new ReadWriteLock();

@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { Job } from '../../../core/contract/job';
 import { failureOf } from '../../../core/outcome';
 import type { ReadWriteLock } from '../../../core/read-write-lock';
@@ -63,12 +62,7 @@ export class Tuner {
   async search(): Promise<void> {
     const { seats } = this.parts;
     const [first, ...others] = seats;
-    const leading = this.lead(first);
-    const join = async (seat: Seat) => {
-      if (seat.startDelayMs > 0) await Promise.race([sleep(seat.startDelayMs), leading]);
-      await this.work(seat);
-    };
-    const endings = await Promise.allSettled([leading, ...others.map(join)]);
+    const endings = await Promise.allSettled([this.lead(first), ...others.map((seat) => this.work(seat))]);
     for (const ending of endings) if (ending.status === 'rejected') throw ending.reason;
     // A seat may have been handed points after it had run out of them.
     first.queue.push(...others.flatMap(({ queue }) => queue.splice(0)));
@@ -106,7 +100,7 @@ export class Tuner {
   }
 
   private async work(seat: Seat): Promise<void> {
-    for (let point; this.fits(seat) && (point = this.nextFor(seat)); ) {
+    for (let point; this.fits(seat) && (point = this.nextFor(seat));) {
       await this.examine(this.candidateAt(point, seat), seat, seat.unchecked.length < mostUnchecked);
       if (!this.parts.judge.isDeciding) await this.catchUp(seat);
     }
