@@ -47,7 +47,7 @@ export class BufferOps implements Disposable {
   private readonly helpers: Helpers;
   private readonly deviceFill: DeviceFill;
   private readonly host: Analysis;
-  private readonly device: Analysis;
+  private readonly device: DeviceAnalysis;
 
   constructor(
     private readonly session: DeviceSession,
@@ -168,7 +168,7 @@ export class BufferOps implements Disposable {
   }
 
   [Symbol.dispose](): void {
-    dispose(this.helpers);
+    dispose(this.device, this.helpers);
   }
 
   private errors(got: TypedBuffer, wanted: TypedBuffer, tolerance: Tolerance, start: number, count: number) {

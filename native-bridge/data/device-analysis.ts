@@ -6,6 +6,7 @@ import { sliceColumn } from '../../core/data/columns';
 import type { Histogram, Tolerance } from '../../core/data/results';
 import { codecs, viewOf } from '../../core/data/scalar';
 import { scalars } from '../../core/types/cl-type';
+import type { DeviceBuffer } from '../opencl/buffer';
 import type { KernelArgValue } from '../opencl/kernel';
 import { dispose } from '../opencl/owned';
 import type { Range } from '../opencl/queue';
@@ -17,6 +18,8 @@ import type { DeviceColumn } from './typed-buffer';
 // Each work-item leaves a record for the host to merge. This many still keep a large GPU's memory busy.
 const maxRecords = 32_768;
 const eightsPerItem = 64;
+// Allocating on a GPU takes longer than summarising a million values.
+const keptRecordsBytes = 2 ** 19;
 
 async function inTurn<T>(columns: DeviceColumn[], work: (column: DeviceColumn) => Promise<T>): Promise<T[]> {
   const results: T[] = [];
@@ -25,7 +28,9 @@ async function inTurn<T>(columns: DeviceColumn[], work: (column: DeviceColumn) =
 }
 
 /** Runs assets/kernels/analyse.cl, which needs doubles. */
-export class DeviceAnalysis implements Analysis {
+export class DeviceAnalysis implements Analysis, Disposable {
+  private records: DeviceBuffer | undefined;
+
   constructor(
     private readonly session: DeviceSession,
     private readonly helpers: Helpers,
@@ -46,6 +51,10 @@ export class DeviceAnalysis implements Analysis {
 
   cells(columns: DeviceColumn[], grid: Grid): Promise<Float64Array[]> {
     return inTurn(columns, (column) => this.columnCells(column, grid));
+  }
+
+  [Symbol.dispose](): void {
+    dispose(this.records);
   }
 
   private async tallyColumn(column: DeviceColumn): Promise<Tally[]> {
@@ -130,7 +139,8 @@ export class DeviceAnalysis implements Analysis {
     args: KernelArgValue[] = [],
   ) {
     const { memory, other = memory, offsetBytes, scalar } = column;
-    using records = this.session.createBuffer(resultBytes);
+    using large = resultBytes > keptRecordsBytes ? this.session.createBuffer(resultBytes) : undefined;
+    const records = large ?? (this.records ??= this.session.createBuffer(keptRecordsBytes));
     const common = [memory, other, ulong(offsetBytes / scalars[scalar].bytes), ulong(units), records];
     dispose(await this.helpers.launch('analyse', column, name, [...common, ...args], range));
     return await this.session.queue.readBytes(records, 0, resultBytes);
