@@ -42,4 +42,4 @@ export function parsePtxasLog(log: string): Map<string, KernelResources> {
 
 /** Without the opening that nearly every line has, which would fill a narrow panel. */
 export const ptxasMessages = (log: string) =>
-  ptxasLines(log).map((line) => line.replace(/^(?:ptxas info\s*:)?\s*/, ''));
+  ptxasLines(log).map((line) => line.replace(/^(?:ptxas\s+(?:info\s*:|\.))?\s*/, ''));

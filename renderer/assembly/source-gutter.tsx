@@ -155,7 +155,7 @@ function Gutter({ editor, language, links: newest, isLinked }: GutterProps & { e
       </div>
     );
   });
-  return createPortal(content, host);
+  return createPortal(<div aria-busy={!isCurrent}>{content}</div>, host);
 }
 
 const useClaims = create<string[]>(() => []);

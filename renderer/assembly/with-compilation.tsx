@@ -13,7 +13,7 @@ import { Working } from './working';
 
 export const NoKernel = () => (
   <Empty icon={SquareFunction} title="The program has no kernel">
-    Declare one with <code>kernel void</code>.
+    Declare one with <code>kernel&nbsp;void</code>.
   </Empty>
 );
 

@@ -6,7 +6,7 @@ import { occupancyOn, occupancyPercent, wholePercent } from '../../core/nvidia/o
 import { fastestPoint, spillBytes, type SweepPoint } from '../../core/nvidia/sweep';
 import { usePad, useSession } from '../api';
 import type { Compilation } from '../assembly/store';
-import { Button, type Column, Section, Table } from '../ui';
+import { Button, classes, type Column, Section, Table } from '../ui';
 import { Chart, type ChartOptions } from '../ui/chart';
 import { setNvidiaSetting } from './compiler-settings';
 import { percentAxis } from './occupancy-chart';
@@ -90,7 +90,7 @@ function SweepResults({
     },
   ];
   return (
-    <div className="stack sweep">
+    <div className={classes('stack sweep', timed && 'is-timed')}>
       <Chart label="Time, spills and occupancy by register cap" options={options} data={data} height={120} />
       <p className="row source-note sweep-legend">
         {timed && <span className="is-time">measured time</span>}

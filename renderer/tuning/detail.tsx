@@ -82,7 +82,7 @@ export function Detail({ setup }: { setup: TuneSetup }) {
           <Select
             label="Plot by"
             value={name}
-            options={names.map((value) => ({ value, label: `Time by ${value}` }))}
+            options={names.map((value) => ({ value, label: `${offersPtx ? 'by' : 'Time by'} ${value}` }))}
             onChange={setName}
           />
         )}

@@ -40,17 +40,36 @@ async function stallsDuring(page: Page, act: () => Promise<unknown>) {
   return { mainMs, frameMs: await frameMs };
 }
 
+/** Zoom changes the pixel ratio and the page's size. The menu's own command is out of a debugger's reach. */
+async function zoom(page: Page) {
+  const devTools = await page.context().newCDPSession(page);
+  const size = await page.evaluate(() => [innerWidth, innerHeight]);
+  for (const deviceScaleFactor of [1.1, 1.25, 1.1, 1, 0.9, 1]) {
+    const [width, height] = size.map((pixels) => Math.round(pixels / deviceScaleFactor));
+    await devTools.send('Emulation.setDeviceMetricsOverride', { width, height, deviceScaleFactor, mobile: false });
+    await sleep(300);
+  }
+}
+
 export default async function (bench: Bench) {
   // Level 0 keeps ptxas to seconds.
   writeFile(bench, 'long.clpad.json', JSON.stringify({ version: 1, sources: ['long.cl'], nvidia: { optLevel: 0 } }));
-  await using window = await openWindow(bench, [writeFile(bench, 'long.cl', source(3))]);
+  await using window = await openWindow(bench, [
+    writeFile(bench, 'long.cl', source(3).replace('TEN(TEN(TEN(TEN(v = mix(v);))))', 'TEN(v = mix(v);)')),
+  ]);
   const { page } = window;
   const panel = (title: string) => page.locator(`.panel[aria-label=${title}]`);
-  const linked = () => page.locator('.cost-row').first().waitFor(patiently);
+  const linked = () => page.locator('[aria-busy=false] > .cost-row').first().waitFor(patiently);
   await panel('PTX')
     .getByText(/instructions|needs a few tools/)
     .waitFor(patiently);
   if (await panel('PTX').getByText('needs a few tools').isVisible()) return;
+  await linked();
+  const shortZoom = { name: 'with 100 lines', value: await longestFrameMs(page, () => zoom(page)) };
+  await replaceText(page, source(3));
+  await panel('PTX')
+    .getByText(/\d,\d+ instructions/)
+    .waitFor(patiently);
   await linked();
   const size = (await panel('PTX').locator('summary').innerText()).trim();
 
@@ -75,10 +94,6 @@ export default async function (bench: Bench) {
         await sleep(400);
       }
       await idle(page);
-      await page
-        .locator('.stale-mark')
-        .first()
-        .waitFor({ state: 'detached', ...patiently });
       await linked();
       await sleep(500);
     };
@@ -86,15 +101,8 @@ export default async function (bench: Bench) {
   }
 
   await scroll('PTX');
-  const devTools = await page.context().newCDPSession(page);
-  await measure('zooming', async () => {
-    for (const deviceScaleFactor of [1.1, 1.25, 1.1, 1, 0.9, 1]) {
-      const [width, height] = [1600, 900].map((pixels) => Math.round(pixels / deviceScaleFactor));
-      await devTools.send('Emulation.setDeviceMetricsOverride', { width, height, deviceScaleFactor, mobile: false });
-      await sleep(300);
-    }
-  });
-  await devTools.send('Emulation.clearDeviceMetricsOverride');
+  const zoomMs = await longestFrameMs(page, () => zoom(page));
+  bench.report({ what: 'Longest frame, zooming', value: zoomMs, baseline: shortZoom, target: { atMost: 50 } });
   await typeComment(`beside ${size} of PTX`);
 
   await page.locator('.dv-tab', { hasText: 'Diff' }).click();

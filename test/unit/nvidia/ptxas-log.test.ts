@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { cleanPtx } from '../../../core/nvidia/ptx-text';
-import { parsePtxasLog } from '../../../core/nvidia/ptxas-log';
+import { parsePtxasLog, ptxasMessages } from '../../../core/nvidia/ptxas-log';
 import { fixtureBytes, recorded } from './recorded';
 
 const none = { localBytes: 0, stackBytes: 0, spillStoreBytes: 0, spillLoadBytes: 0, constantBytes: 0, barriers: 0 };
@@ -50,4 +50,15 @@ test("the driver's binary becomes clean text", () => {
   const binary = fixtureBytes('recorded/saxpy.ptx');
   expect(binary.at(-1)).toBe(0);
   expect(cleanPtx(binary)).toMatch(/^\/\/[^\0]*\tret;\n\n}\n$/);
+});
+
+test('messages lose their opening, from the driver and from ptxas, and warnings keep theirs', () => {
+  const log =
+    'k.cl:1: note\nptxas info    : Used 8 registers\nptxas         .     0 bytes stack frame\n    8 bytes stack frame\nptxas warning : odd';
+  expect(ptxasMessages(log)).toEqual([
+    'Used 8 registers',
+    '0 bytes stack frame',
+    '8 bytes stack frame',
+    'ptxas warning : odd',
+  ]);
 });
