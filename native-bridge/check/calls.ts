@@ -41,7 +41,9 @@ function check(host: WorkbenchHost, job: Job, full: boolean): Promise<CheckRepor
     };
     const notes: Note[] = [];
     let last = await attempt({ tracksValues: true, optimises: false });
-    if (last.report.status === 'crashed' && last.report.build && !turn.signal.aborted) {
+    // The tracker of values crashes on some kernels and gives up on others, which run well without it.
+    const isBroken = last.report.status === 'crashed' || last.report.status === 'unavailable';
+    if (isBroken && last.report.build && !turn.signal.aborted) {
       notes.push(untracked);
       last = await attempt({ tracksValues: false, optimises: false });
     }

@@ -22,3 +22,10 @@ test.each(['y[i] = x[i] * x[i]', 'y[i] = x[i] + (half)1'])("%s is named as the e
 test('the remedy that it names can be checked', async () => {
   expect((await check('vstore_half(vload_half(i, x) + 1, i, y)')).status).toBe('ok');
 });
+
+test("a trap is not put down to the emulator's limits", async () => {
+  expect(await check('__builtin_unreachable()')).toMatchObject({
+    status: 'crashed',
+    message: expect.stringContaining('unreachable'),
+  });
+});
