@@ -22,9 +22,14 @@ interface Growing {
 /** The most that the processes which this one starts hold together. */
 async function peakBytesOf(work: () => Promise<unknown>): Promise<number> {
   let peakBytes = 0;
-  const look = () => (peakBytes = Math.max(peakBytes, usageOf(process.pid, { withRoot: false }).bytes));
-  const timer = setInterval(look, pollMs);
-  await work().finally(() => clearInterval(timer));
+  const look = () => {
+    const startMs = performance.now();
+    peakBytes = Math.max(peakBytes, usageOf(process.pid, { withRoot: false }).bytes);
+    // Reading a window's memory is slow, and must leave the job most of the time.
+    timer = setTimeout(look, Math.max(pollMs, 5 * (performance.now() - startMs)));
+  };
+  let timer = setTimeout(look, pollMs);
+  await work().finally(() => clearTimeout(timer));
   return peakBytes;
 }
 
