@@ -1,4 +1,5 @@
 import { spawn } from 'node:child_process';
+import { constants, getPriority, setPriority } from 'node:os';
 import { basename } from 'node:path';
 import { formatBytes } from '../../core/format';
 import { Refusal } from '../../core/outcome';
@@ -12,6 +13,15 @@ export interface ToolResult {
 
 const maxOutputBytes = 256 * 1024 * 1024;
 
+/** A compiler can fill a core for seconds, and the window comes first. */
+function lowerPriority(pid: number | undefined): void {
+  try {
+    if (pid !== undefined) setPriority(pid, Math.max(getPriority(), constants.priority.PRIORITY_BELOW_NORMAL));
+  } catch {
+    // It has ended already.
+  }
+}
+
 /** Runs a program without a shell. An abort kills it, and the promise rejects with the signal's reason. */
 export function runTool(
   program: string,
@@ -21,6 +31,7 @@ export function runTool(
   signal.throwIfAborted();
   return new Promise((resolve, reject) => {
     const child = spawn(program, args, { cwd: folder, stdio: ['ignore', 'pipe', 'pipe'], windowsHide: true });
+    lowerPriority(child.pid);
     let failure: unknown;
     const kill = (reason: unknown) => {
       failure ??= reason;

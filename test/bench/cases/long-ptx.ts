@@ -4,22 +4,35 @@ import { type Bench, writeFile } from '../bench';
 import { longestFrameMs } from '../frames';
 import { idle, openWindow, replaceText } from '../window';
 
-/** Only NVIDIA's compilers get the long form. Each line of `mix` becomes tens of thousands of scattered instructions. */
-const source = (last: number) => `#if defined(__NVPTX__) || defined(__NV_CL_C_VERSION)
-#define TEN(x) x x x x x x x x x x
+/**
+ * Only NVIDIA's compilers get the long form, in which each line of `mix` becomes tens of thousands of scattered
+ * instructions. They are in a hundred functions, because the compilers' time grows faster than a function does.
+ */
+const macros = `#if IS_LONG && (defined(__NVPTX__) || defined(__NV_CL_C_VERSION))
+#define TEN(F, n) F(n##0) F(n##1) F(n##2) F(n##3) F(n##4) F(n##5) F(n##6) F(n##7) F(n##8) F(n##9)
+#define HUNDRED(F) ${Array.from({ length: 10 }, (_, tens) => `TEN(F, 1${tens})`).join(' ')}
+#define MIXES ${'v = mix(v); '.repeat(100)}
 #else
-#define TEN(x) x
+#define HUNDRED(F) F(1)
+#define MIXES v = mix(v);
 #endif
+`;
+
+const source = (last: number, isLong = true) => `#define IS_LONG ${Number(isLong)}
+#include "macros.h"
 static inline __attribute__((always_inline)) uint2 mix(uint2 v) {
   v.x += v.y ^ 0x9e37; v.y ^= v.x >> 3;
   v.x *= v.y | 1; v.y += v.x >> 7;
-  v.x ^= v.y << 5;
+  v.x ^= v.y << ${last};
   return v;
 }
+#define DEFINE(n) __attribute__((noinline)) uint2 part##n(uint2 v) { v.x += n; MIXES return v; }
+#define CALL(n) v = part##n(v);
+HUNDRED(DEFINE)
 kernel void k(global uint2 *data) {
-  uint2 v = data[0] + ${last};
-  TEN(TEN(TEN(TEN(v = mix(v);))))
-  data[0] = v * ${last};
+  uint2 v = data[0];
+  HUNDRED(CALL)
+  data[0] = v;
 }
 `;
 
@@ -54,9 +67,8 @@ async function zoom(page: Page) {
 export default async function (bench: Bench) {
   // Level 0 keeps ptxas to seconds.
   writeFile(bench, 'long.clpad.json', JSON.stringify({ version: 1, sources: ['long.cl'], nvidia: { optLevel: 0 } }));
-  await using window = await openWindow(bench, [
-    writeFile(bench, 'long.cl', source(3).replace('TEN(TEN(TEN(TEN(v = mix(v);))))', 'TEN(v = mix(v);)')),
-  ]);
+  writeFile(bench, 'macros.h', macros);
+  await using window = await openWindow(bench, [writeFile(bench, 'long.cl', source(3, false))]);
   const { page } = window;
   const panel = (title: string) => page.locator(`.panel[aria-label=${title}]`);
   const linked = () => page.locator('[aria-busy=false] > .cost-row').first().waitFor(patiently);
@@ -65,7 +77,7 @@ export default async function (bench: Bench) {
     .waitFor(patiently);
   if (await panel('PTX').getByText('needs a few tools').isVisible()) return;
   await linked();
-  const shortZoom = { name: 'with 100 lines', value: await longestFrameMs(page, () => zoom(page)) };
+  const shortZoom = { name: 'with a short listing', value: await longestFrameMs(page, () => zoom(page)) };
   await replaceText(page, source(3));
   await panel('PTX')
     .getByText(/\d,\d+ instructions/)
@@ -93,11 +105,13 @@ export default async function (bench: Bench) {
         await page.keyboard.type(word, { delay: 60 });
         await sleep(400);
       }
-      await idle(page);
-      await linked();
-      await sleep(500);
     };
-    await measure(`typing during a build and on to its end, ${where}`, type, { withMain: true });
+    await measure(`typing during a build, ${where}`, type, { withMain: true });
+    const finish = () =>
+      idle(page)
+        .then(linked)
+        .then(() => sleep(500));
+    await measure('from then until its result is shown and linked', finish, { withMain: true });
   }
 
   await scroll('PTX');
@@ -107,7 +121,7 @@ export default async function (bench: Bench) {
 
   await page.locator('.dv-tab', { hasText: 'Diff' }).click();
   await panel('Diff').getByRole('button', { name: 'Pin this build' }).click();
-  await replaceText(page, source(5).replace('<< 5', '- 5').replace('v.x ^= v.y', 'v.x ^= v.y * v.y'));
+  await replaceText(page, source(5));
   await panel('Diff')
     .getByText(/\d added/)
     .waitFor(patiently);
