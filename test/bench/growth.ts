@@ -7,6 +7,7 @@ import { usageOf } from './process-tree';
 export const growth = 10;
 
 const pollMs = 25;
+const slowestPollMs = 250;
 
 /** The figures of one size, by what they time. */
 export type Timings = Record<string, number | { ms: number; baseline?: { name: string; value: number } }>;
@@ -26,7 +27,7 @@ async function peakBytesOf(work: () => Promise<unknown>): Promise<number> {
     const startMs = performance.now();
     peakBytes = Math.max(peakBytes, usageOf(process.pid, { withRoot: false }).bytes);
     // Reading a window's memory is slow, and must leave the job most of the time.
-    timer = setTimeout(look, Math.max(pollMs, 5 * (performance.now() - startMs)));
+    timer = setTimeout(look, Math.min(slowestPollMs, Math.max(pollMs, 5 * (performance.now() - startMs))));
   };
   let timer = setTimeout(look, pollMs);
   await work().finally(() => clearTimeout(timer));

@@ -42,16 +42,16 @@ async function fillStore(bench: Bench, scale: number) {
 
 async function timeStore({ job, report, edited, folder }: Awaited<ReturnType<typeof fillStore>>) {
   const open = () => new History(folder, 0);
-  const firstListMs = await medianMs(() => open().list(job.file), 3);
+  const firstListMs = await medianMs(() => open().list(job.file), 15);
   const history = open();
-  const recordMs = await medianMs(() => history.keep({ ...job, unsaved: { [job.file]: edited() } }, report), 3);
+  const recordMs = await medianMs(() => history.keep({ ...job, unsaved: { [job.file]: edited() } }, report), 15);
   const [newer, older] = await history.list(job.file);
   const [before, after] = await Promise.all([older, newer].map(({ id }) => history.read(job.file, id)));
   return {
     'record a run': recordMs,
     'list, the first time': firstListMs,
-    'read a run': await medianMs(() => history.read(job.file, older.id), 3),
-    'compare two sources': await medianMs(() => diffTexts(before, after), 3),
+    'read a run': await medianMs(() => history.read(job.file, older.id), 15),
+    'compare two sources': await medianMs(() => diffTexts(before, after), 15),
   };
 }
 
