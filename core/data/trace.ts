@@ -3,6 +3,15 @@ import type { RunEvent } from '../run/report';
 
 export const endNs = (event: RunEvent) => event.startNs + event.durationNs;
 
+export const lastEndNs = (events: readonly RunEvent[]) =>
+  events.reduce((last, event) => Math.max(last, endNs(event)), 0);
+
+/** How much of a run a timeline opens on. Reads that follow a long check would squeeze all the work into one corner. */
+export function openingNs(events: readonly RunEvent[]): number {
+  const [workNs, totalNs] = [lastEndNs(events.filter(({ kind }) => kind !== 'read')), lastEndNs(events)];
+  return workNs > 0 && workNs < totalNs / 4 ? workNs * 1.05 : totalNs;
+}
+
 /** Such as `12.5 GB/s`, for each amount that the event declares. */
 export function ratesOf({ bytes, flops, durationNs }: RunEvent): string[] {
   const rate = (amount: number | undefined, unit: 'FLOP' | 'B') =>

@@ -40,6 +40,7 @@ function BufferView({ shown }: { shown: Shown }) {
           />
           <Select
             label="Contents"
+            title="The buffer after the run or before it, or a difference"
             value={state.contents}
             options={contentsOf(result).map((value) => ({ value, label: contents[value].label }))}
             onChange={(chosen) => update({ contents: chosen })}

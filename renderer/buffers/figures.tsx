@@ -1,8 +1,10 @@
 import type { ReactNode } from 'react';
 import type { Comparison, LaneValue, Summary } from '../../core/data/results';
+import { isFloat } from '../../core/data/scalar';
 import { positionText } from '../../core/data/view/position';
 import { laneText, shortText } from '../../core/data/view/table';
 import { formatCount } from '../../core/format';
+import { lanesOf } from '../../core/types/cl-type';
 import { Button, classes, type Tone, ToneIcon } from '../ui';
 import { goToMismatch } from './actions';
 import type { Shown } from './store';
@@ -75,6 +77,7 @@ function Verdict({ comparison, shape }: { comparison: Comparison; shape: number[
 
 export function Figures({ shown: { result, update }, summary }: { shown: Shown; summary?: Summary }) {
   const { nanCount = 0, infinityCount = 0, firstNanIndex: index } = summary ?? {};
+  const hasFloats = lanesOf(result.layout).some(({ scalar }) => isFloat(scalar));
   const firstNan = index !== undefined && (
     <button
       type="button"
@@ -94,16 +97,20 @@ export function Figures({ shown: { result, update }, summary }: { shown: Shown; 
           <Line label="Min" value={summary?.min} />
           <Line label="Max" value={summary?.max} />
           <Line label="Mean" value={summary?.mean === undefined ? undefined : shortText(summary.mean)} />
-          <Line
-            label={<>NaN {firstNan}</>}
-            value={summary && formatCount(nanCount)}
-            tone={nanCount > 0 ? 'warning' : undefined}
-          />
-          <Line
-            label="Infinite"
-            value={summary && formatCount(infinityCount)}
-            tone={infinityCount > 0 ? 'warning' : undefined}
-          />
+          {hasFloats && (
+            <>
+              <Line
+                label={<>NaN {firstNan}</>}
+                value={summary && formatCount(nanCount)}
+                tone={nanCount > 0 ? 'warning' : undefined}
+              />
+              <Line
+                label="Infinite"
+                value={summary && formatCount(infinityCount)}
+                tone={infinityCount > 0 ? 'warning' : undefined}
+              />
+            </>
+          )}
         </dl>
       </div>
     </div>

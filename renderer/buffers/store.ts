@@ -9,8 +9,8 @@ import type { BufferResult } from '../../core/run/report';
 import { refreshCommands, type Session, useSession } from '../api';
 
 export const contents = {
-  after: { label: 'After the run', view: 'after' },
-  before: { label: 'Before the run', view: 'before' },
+  after: { label: 'After', view: 'after' },
+  before: { label: 'Before', view: 'before' },
   change: { label: 'After − before', view: 'after', minus: 'before' },
   expected: { label: 'Expected', view: 'expected' },
   error: { label: 'After − expected', view: 'after', minus: 'expected' },

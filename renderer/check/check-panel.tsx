@@ -43,7 +43,9 @@ function Remarks({ report }: { report: CheckReport }) {
 }
 
 export default function CheckPanel() {
-  const { report, stale, isRunning } = useCheck();
+  const { report: last, stale, isRunning } = useCheck();
+  // Why a check could not start says nothing about a newer text.
+  const report = stale && !last?.run ? undefined : last;
   const hasFile = useSession(({ file }) => file !== undefined);
   const isBroken = useSession((session) => session.report?.status === 'build-failed');
   if (!hasFile) return <NoFile />;
@@ -61,7 +63,7 @@ export default function CheckPanel() {
   if (!report && isBroken) {
     return (
       <Empty icon={ShieldX} title="The program does not build" action={<ShowProblems />}>
-        Check needs a program that builds.
+        Mend its errors, then check it.
       </Empty>
     );
   }
@@ -81,7 +83,7 @@ export default function CheckPanel() {
         title="The check did not run"
         action={
           <>
-            {report.status !== 'ok' && !stale && <FixButtons fixes={report.fixes ?? []} />}
+            {report.status !== 'ok' && <FixButtons fixes={report.fixes ?? []} />}
             <CheckButton>Check again</CheckButton>
           </>
         }

@@ -2,11 +2,21 @@ import { lazy } from 'react';
 import { type Feature, whenMonacoLoads } from '../api';
 
 export default {
-  panels: [{ id: 'log', title: 'Build log', region: 'bottom', order: 40, shortcut: 'Mod+Shift+L', component: lazy(() => import('./log-panel')) }],
+  panels: [
+    {
+      id: 'log',
+      title: 'Build log',
+      region: 'bottom',
+      order: 40,
+      shortcut: 'Mod+Shift+L',
+      component: lazy(() => import('./log-panel')),
+    },
+  ],
   activate() {
     whenMonacoLoads(({ languages }) => {
       languages.register({ id: 'build-log' });
       languages.setMonarchTokensProvider('build-log', {
+        ignoreCase: true,
         tokenizer: {
           root: [
             [/(?:fatal )?error\b(?=\s*:)/, 'log.error'],

@@ -12,6 +12,7 @@ async function save(text: string): Promise<void> {
 export default function OutputPanel() {
   const run = useSession(({ report, lastRun }) => report?.lastOutput ?? lastRun?.run);
   const stale = useSession(({ report, stale, runStale }) => (report?.lastOutput ? stale : runStale));
+  const wasCutShort = useSession(({ report }) => report?.lastOutput !== undefined);
   const [chosen, choose] = useState<'printf' | 'driverOutput'>('printf');
   if (!run) {
     return (
@@ -47,6 +48,10 @@ export default function OutputPanel() {
           </PanelBar>
           <TextViewer label="Output text" text={text} />
         </>
+      ) : wasCutShort ? (
+        <Empty icon={Terminal} title="No text arrived before the run was cut short">
+          A device may hold back <code>printf</code> text until its kernel ends.
+        </Empty>
       ) : (
         <Empty icon={Terminal} title="The run printed nothing">
           Call <code>printf</code> in a kernel, and its text appears here.

@@ -17,7 +17,9 @@ const nextSteps = {
 };
 
 function ProblemRow({ problem: { severity, message, origin, file, line, column, fixes = [] } }: { problem: Problem }) {
-  const remedy = own(nextSteps, origin);
+  const isBuilt = useSession(({ report }) => report?.build?.succeeded);
+  // Check cannot help when it was the compiler that crashed.
+  const remedy = origin === 'crashed' && !isBuilt ? undefined : own(nextSteps, origin);
   const reveal = () => file && revealPosition({ file, line, column });
   return (
     <div className="problem" onDoubleClick={() => void reveal()}>

@@ -1,7 +1,7 @@
 import { ChartGantt, Download } from 'lucide-react';
 import { useMemo, useRef } from 'react';
 import { create } from 'zustand';
-import { endNs } from '../../core/data/trace';
+import { lastEndNs, openingNs } from '../../core/data/trace';
 import { fitSpan, type Span, zoomSpan } from '../../core/data/view/span';
 import { formatDuration, plural } from '../../core/format';
 import type { RunResult } from '../../core/run/report';
@@ -30,14 +30,15 @@ function Timeline({ run: { runId, events, kernelNs } }: { run: RunResult }) {
   const { form, zoom } = useTimeline();
   const frame = useRef<HTMLDivElement>(null);
   const barsPx = Math.max((useSize(frame)?.width ?? 0) - margins.leftPx - margins.rightPx, 40);
-  const totalNs = useMemo(() => events.reduce((last, event) => Math.max(last, endNs(event)), shortestNs), [events]);
-  const span = fitSpan(zoom?.runId === runId ? zoom.span : undefined, totalNs);
+  const totalNs = useMemo(() => Math.max(lastEndNs(events), shortestNs), [events]);
+  const opening = useMemo(() => ({ start: 0, length: Math.max(openingNs(events), shortestNs) }), [events]);
+  const span = fitSpan(zoom?.runId === runId ? zoom.span : opening, totalNs);
   const show = (next: Span) => useTimeline.setState({ zoom: { runId, span: next } });
   const navigation: Navigation = {
     zoom: (factor, point) =>
       show(zoomSpan(span, factor, point ? (point.x - margins.leftPx) / barsPx : 0.5, shortestNs, totalNs)),
     pan: (right) => show({ ...span, start: span.start + (right / barsPx) * span.length }),
-    fit: () => useTimeline.setState({ zoom: undefined }),
+    fit: () => show({ start: 0, length: totalNs }),
   };
 
   return (

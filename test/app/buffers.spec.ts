@@ -93,7 +93,7 @@ test('a wrong matrix comes first, as a heat map, with a way to each mismatch', a
   await show('After − expected');
   await expect.poll(middlePixel).toEqual([242, 241, 241, 255].map((level) => expect.closeTo(level, -1)));
   await app.screenshot('buffers-difference');
-  await show('After the run');
+  await show('After');
   await panel.getByRole('button', { name: 'First mismatch' }).click();
   await expect(readout()).toContainText('field[1, 488] = 3, expected ');
   await panel.getByRole('button', { name: 'Next mismatch' }).click();
@@ -114,7 +114,7 @@ test('the table has fields, hex, the data from before, and a keyboard', async ()
   await panel.getByRole('checkbox', { name: 'Hex' }).check();
   await expect(readout()).toHaveText('particles[99].id = 0xffffff9d');
   await app.screenshot('buffers-structs');
-  await show('Before the run');
+  await show('Before');
   await expect(readout()).toHaveText('particles[99].id = 0x0000018f');
 });
 

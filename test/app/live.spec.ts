@@ -143,7 +143,8 @@ test('a crash is explained, and the kernel is not rerun by the next edit', async
   await app.setText(crashing);
   await app.run();
   await expect(app.status).toContainText('Crashed');
-  await expect(problems()).toContainText('crashed');
+  await expect(problems()).toContainText(/crashed.*Find the line with Check/);
+  await expect(await app.panel('Output')).toContainText('cut short');
   await app.setText(`${crashing}// edited`);
   await expect(app.status).toContainText('not run yet');
   await app.setText(printing('7'));

@@ -1,5 +1,5 @@
-import type { Page } from 'playwright-core';
 import { type Bench, exec, writeFile } from '../bench';
+import { longestFrameMs } from '../frames';
 import { idle, openWindow, pressRun } from '../window';
 
 const pad = {
@@ -8,20 +8,6 @@ const pad = {
   buffers: { a: { shape: [16384, 16384], init: { random: [0, 1] } } },
   steps: [{ kernel: 'touch', global: [1] }],
 };
-
-async function longestFrameMs(page: Page, act: () => Promise<void>): Promise<number> {
-  const frames = await page.evaluateHandle(() => {
-    const state = { longestMs: 0, lastMs: performance.now(), isOver: false };
-    requestAnimationFrame(function onFrame() {
-      state.longestMs = Math.max(state.longestMs, performance.now() - state.lastMs);
-      state.lastMs = performance.now();
-      if (!state.isOver) requestAnimationFrame(onFrame);
-    });
-    return state;
-  });
-  await act();
-  return frames.evaluate((state) => Object.assign(state, { isOver: true }).longestMs);
-}
 
 export default async function (bench: Bench) {
   writeFile(bench, 'large.clpad.json', JSON.stringify(pad));

@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { openingNs } from '../../../core/data/trace';
 import { rowWidthProblem } from '../../../core/data/view/picture';
 import { secondsOfText, splitAssignment } from '../../../core/window/form-text';
 import { isShortcut } from '../../../core/window/shortcut';
@@ -49,4 +50,13 @@ test('the kernel picker offers each thing to launch once', () => {
 test('a flat buffer folds only into whole rows', () => {
   expect(rowWidthProblem(64, 4096)).toBeUndefined();
   for (const width of [100, 0, -2, 0.5, NaN]) expect(rowWidthProblem(width, 4096)).toBe('The width must divide 4,096.');
+});
+
+test('a timeline opens on the work, when reads come long after it', () => {
+  const run = (readAtNs: number): any[] => [
+    { kind: 'kernel', startNs: 0, durationNs: 1000 },
+    { kind: 'read', startNs: readAtNs, durationNs: 10 },
+  ];
+  expect(openingNs(run(2000))).toBe(2010);
+  expect(openingNs(run(50_000))).toBe(1050);
 });
