@@ -41,6 +41,7 @@ function NoCompilation() {
   const hasFile = useSession(({ file }) => file !== undefined);
   const isEdited = useSession(({ stale }) => stale);
   const isIdle = useSession(({ busy, pending, devices }) => !busy && !pending && devices !== undefined);
+  const isDeviceAtWork = useSession(({ busy }) => busy !== undefined && busy.label !== 'Building');
   const missing = hasFile && offline ? (tools?.missing ?? []) : [];
   if (missing.length > 0 || (failure && !isBroken))
     return (
@@ -54,6 +55,10 @@ function NoCompilation() {
           <MissingTools title="NVIDIA code needs a few tools, and no GPU" failures={missing} />
         )}
       </>
+    );
+  if (offline && isDeviceAtWork && !failure)
+    return (
+      <Working title="Waiting for the device…">The offline build comes after its work, so as not to slow it.</Working>
     );
   if (hasFile && !failure && (!isIdle || (offline && !isEdited))) return <Working title="Building…" />;
   return isBroken ? (

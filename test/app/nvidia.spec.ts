@@ -8,6 +8,12 @@ test.describe.configure({ mode: 'serial' });
 
 const folder = folderWith({
   'mixed.cl': mixedSource,
+  'long.cl': `#define TEN(x) x x x x x x x x x x
+kernel void k(global uint *a) {
+  uint v = a[0];
+  TEN(TEN(TEN(v = v * 7 ^ v >> 3;)))
+  a[0] = v;
+}`,
   'h.h': 'static float scale(float x) {\n  return x * 0.1;\n}\n',
   'k.cl':
     '#include "h.h"\nkernel void k(global float *a, local float *t, int n) {\n  t[0] = scale(a[1]);\n  a[0] = n / (int)a[2];\n}\n',
@@ -151,6 +157,19 @@ test('another architecture, and its PTX saved without local paths', async () => 
   await expect(app.page.getByText('Saved k.ptx')).toBeVisible();
   expect(readFileSync(path, 'utf8')).toContain('.target sm_86');
   expect(readFileSync(path, 'utf8')).not.toContain(folder);
+});
+
+test('a listing too long for the page is linked and searched all the same', async () => {
+  const ptx = app.contents('PTX');
+  await app.open(join(folder, 'long.cl'));
+  await expect(gutter(app, 4)).toHaveText('3000');
+  await goToLine(app, 5);
+  await expect.poll(() => focusedText(ptx)).toContain('st.global.u32');
+  await codeLine(ptx, 'st.global.u32')
+    .getByText(/%rd\d+/)
+    .click();
+  await app.page.keyboard.press('F12');
+  await expect(codeLine(ptx, 'ld.param.u64')).toBeVisible();
 });
 
 test('without the tools, the panel offers to get them', async () => {
