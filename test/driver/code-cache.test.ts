@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { clpad, folderWith } from './support';
 
@@ -24,5 +24,14 @@ test('compiled code is kept once, and a damaged, foreign or unwritable cache cha
   expect(await firstValue()).toBe(7);
   expect(statSync(files[0]).size).toBeGreaterThan(0.9 * cli.length);
   expect(readFileSync(files[1]).subarray(0, 64)).toEqual(worker.subarray(0, 64));
+  writeFileSync(files[0], Buffer.from(cli).fill(0, 40_960, 45_056));
+  writeFileSync(files[1], Buffer.from(worker).fill(0, 40_960, 45_056));
+  expect(await firstValue()).toBe(7);
   expect(await firstValue(path('a-file'))).toBe(7);
+});
+
+test('with no home, no code is kept in the working folder', async () => {
+  const path = folderWith({ 'k.cl': kernel });
+  const { code } = await clpad(['devices'], { cwd: path('.'), env: { HOME: '', XDG_CACHE_HOME: '' } });
+  expect([code, existsSync(path('.cache/CLPad'))]).toEqual([0, false]);
 });
