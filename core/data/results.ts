@@ -1,3 +1,5 @@
+import type { ScalarName } from '../types/cl-type';
+
 /** A lane's value as JSON holds it: 64-bit integers and non-finite values are strings (`nan`, `inf`, `-inf`). */
 export type LaneValue = number | string;
 
@@ -24,10 +26,15 @@ export interface Tolerance {
   ulp: number;
 }
 
+/** For a struct whose fields are of several types, `byType` takes the place of the rest, which is the loosest of them. */
+export interface FieldTolerance extends Tolerance {
+  byType?: Partial<Record<ScalarName, Tolerance>>;
+}
+
 /** Counts are of lanes. */
 export interface Comparison {
   passed: boolean;
-  tolerance: Tolerance;
+  tolerance: FieldTolerance;
   compared: number;
   mismatches: number;
   maxAbsoluteError: LaneValue;

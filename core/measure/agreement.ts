@@ -1,4 +1,4 @@
-import type { Comparison, Summary, Tolerance } from '../data/results';
+import type { Comparison, FieldTolerance, Summary, Tolerance } from '../data/results';
 import { formatCount, plural } from '../format';
 import type { PlannedBuffer } from '../plan/plan';
 import type { Finding, Note } from '../run/report';
@@ -9,16 +9,37 @@ export const exact: Tolerance = { rtol: 0, atol: 0, ulp: 0 };
 /** Room for sums taken in another order, and for multiplications fused with additions. */
 const reorderingErrors: Partial<Record<ScalarName, number>> = { half: 1e-2, float: 1e-4, double: 1e-10 };
 
-/** For an output that declares none. Sums that cancel need an absolute part, in scale with the data. */
-export function usualTolerance(type: ClType, { min = 0, max = 0 }: Summary): Tolerance {
-  const errors = lanesOf(type).map(({ scalar }) => reorderingErrors[scalar] ?? 0);
-  const rtol = Math.max(...errors);
-  // Beside integers, the largest value says nothing about the floats.
-  const scale = errors.includes(0) ? 0 : Math.max(Math.abs(Number(min)), Math.abs(Number(max)));
-  return { rtol, atol: Number(((rtol / 10) * scale).toPrecision(2)), ulp: 0 };
+/** For an output that declares none. `summarize` covers the lanes of one type. */
+export async function usualTolerance(
+  type: ClType,
+  summarize: (scalar: ScalarName) => Promise<Summary>,
+  asked: Partial<Tolerance> = {},
+): Promise<FieldTolerance> {
+  // An index beside a float must still be exact, and says nothing about the float's scale.
+  const byType: FieldTolerance['byType'] = {};
+  for (const scalar of new Set(lanesOf(type).map((lane) => lane.scalar))) {
+    const rtol = reorderingErrors[scalar] ?? 0;
+    // Sums that cancel need an absolute part, in scale with the data.
+    const { min = 0, max = 0 } = rtol > 0 ? await summarize(scalar) : {};
+    const atol = Number(((rtol / 10) * Math.max(-Number(min), Number(max))).toPrecision(2));
+    byType[scalar] = { rtol: asked.rtol ?? rtol, atol: asked.atol ?? atol, ulp: 0 };
+  }
+  const all = Object.values(byType);
+  const loosest = {
+    rtol: Math.max(...all.map(({ rtol }) => rtol)),
+    atol: Math.max(...all.map(({ atol }) => atol)),
+    ulp: 0,
+  };
+  return all.every(({ rtol, atol }) => rtol === loosest.rtol && atol === loosest.atol)
+    ? loosest
+    : { ...loosest, byType };
 }
 
-export function toleranceText(tolerance: Tolerance): string {
+export function toleranceText({ byType, ...tolerance }: FieldTolerance): string {
+  if (byType) {
+    const texts = Object.entries(byType).map(([scalar, each]) => `${toleranceText(each)} in its ${scalar} fields`);
+    return new Intl.ListFormat('en-GB').format(texts);
+  }
   const parts = Object.entries(tolerance).flatMap(([name, value]) => (value > 0 ? [`${name} ${value}`] : []));
   return parts.length > 0 ? `within ${parts.join(', ')}` : 'exactly';
 }

@@ -1,4 +1,4 @@
-import type { Tolerance } from '../data/results';
+import type { FieldTolerance } from '../data/results';
 import type { DeviceSummary } from '../device/device';
 import { formatCount, plural } from '../format';
 import { toleranceText } from '../measure/agreement';
@@ -31,7 +31,7 @@ export interface TuneResult {
 export interface CheckedAgainst {
   /** The pad's `expect`, its untuned output, or where that does not run, one configuration's. */
   reference: 'expect' | 'untuned' | Config;
-  tolerances: Record<string, Tolerance>;
+  tolerances: Record<string, FieldTolerance>;
 }
 
 /** What is known of a tune before any configuration is tried. */
@@ -96,7 +96,7 @@ export function progressText({ phase, done, total, secondsLeft }: TuneProgress):
 /** Why a tune that ended has no winner: the commonest failure, by its first example. */
 export function whyNoWinner(results: readonly TuneResult[]): Failure {
   const counts = new Map<TuneResult['status'], number>();
-  for (const { status } of results) counts.set(status, (counts.get(status) ?? 0) + 1);
+  for (const { status } of results) if (status !== 'ok') counts.set(status, (counts.get(status) ?? 0) + 1);
   const [[status] = []] = [...counts].sort((a, b) => b[1] - a[1]);
   const example = results.find((result) => result.status === status);
   if (!example || example.status === 'ok') {

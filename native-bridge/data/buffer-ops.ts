@@ -1,15 +1,16 @@
 import type { Grid } from '../../core/data/analysis/cells';
+import { mergeErrors, noErrors } from '../../core/data/analysis/compare';
 import { summaryOf } from '../../core/data/analysis/summary';
 import { columnsOf, sliceColumn } from '../../core/data/columns';
 import { located } from '../../core/data/context';
 import { decodeLanes } from '../../core/data/encode';
 import { convertItems, itemOf, sameLayout, shapeText } from '../../core/data/formats/stored';
 import { generator } from '../../core/data/generate';
-import type { Comparison, Histogram, Summary, Tolerance } from '../../core/data/results';
+import type { Comparison, FieldTolerance, Histogram, Summary, Tolerance } from '../../core/data/results';
 import { laneValue } from '../../core/data/scalar';
 import { dataFormatOf, type DataSource } from '../../core/data/source';
 import { Refusal } from '../../core/outcome';
-import { elementCount, lanesOf } from '../../core/types/cl-type';
+import { elementCount, lanesOf, type ScalarName } from '../../core/types/cl-type';
 import { dispose } from '../opencl/owned';
 import type { DeviceSession } from '../opencl/session';
 import type { Analysis } from './analysis';
@@ -24,9 +25,10 @@ import type { DeviceColumn, FillEvent, TypedBuffer } from './typed-buffer';
 
 export type { DeviceThresholds, FillEvent, TypedBuffer };
 
-/** Which numbers of a buffer to look at: every lane unless one is named, less another buffer's if one is given. */
+/** Which numbers of a buffer to look at: every lane unless one or a type is named, less another buffer's if one is given. */
 export interface Selection {
   lane?: number;
+  scalar?: ScalarName;
   minus?: TypedBuffer;
 }
 
@@ -35,10 +37,12 @@ const describe = ({ name, type, shape }: TypedBuffer) => `${name} (${shapeText(s
 const incomparable = (a: TypedBuffer, b: TypedBuffer) =>
   new Refusal(`${describe(a)} cannot be compared with ${describe(b)}. Give them the same type and size.`);
 
-function columns(target: TypedBuffer, { lane, minus }: Selection = {}): DeviceColumn[] {
+function columns(target: TypedBuffer, { lane, scalar, minus }: Selection = {}): DeviceColumn[] {
   if (minus && JSON.stringify(columnsOf(minus)) !== JSON.stringify(columnsOf(target)))
     throw incomparable(target, minus);
-  return columnsOf(target, lane).map((column) => ({ ...column, memory: target.memory, other: minus?.memory }));
+  return columnsOf(target, lane)
+    .filter((column) => !scalar || column.scalar === scalar)
+    .map((column) => ({ ...column, memory: target.memory, other: minus?.memory }));
 }
 
 /** Fills and examines one device's buffers: on the device when they are large, otherwise on the host. */
@@ -133,7 +137,7 @@ export class BufferOps implements Disposable {
     return this.analysis(all, grid.width * grid.height).cells(all, grid);
   }
 
-  async compare(got: TypedBuffer, wanted: TypedBuffer, tolerance: Tolerance): Promise<Comparison> {
+  async compare(got: TypedBuffer, wanted: TypedBuffer, tolerance: FieldTolerance): Promise<Comparison> {
     const [laneCount, count] = [lanesOf(got.type).length, elementCount(got.shape)];
     const errors = await this.errors(got, wanted, tolerance, 0, count);
     const comparison: Comparison = {
@@ -171,12 +175,18 @@ export class BufferOps implements Disposable {
     dispose(this.device, this.helpers);
   }
 
-  private errors(got: TypedBuffer, wanted: TypedBuffer, tolerance: Tolerance, start: number, count: number) {
+  private async errors(got: TypedBuffer, wanted: TypedBuffer, tolerance: FieldTolerance, start: number, count: number) {
     const all = columns(got, { minus: wanted }).map((whole) => {
       const perElement = whole.count / elementCount(got.shape);
       return sliceColumn(whole, start * perElement, count * perElement);
     });
-    return this.analysis(all).compare(all, tolerance);
+    if (!tolerance.byType) return this.analysis(all).compare(all, tolerance);
+    let errors = noErrors;
+    for (const [scalar, own] of Object.entries(tolerance.byType)) {
+      const alike = all.filter((column) => column.scalar === scalar);
+      errors = mergeErrors(errors, await this.analysis(alike).compare(alike, own));
+    }
+    return errors;
   }
 
   private analysis(all: DeviceColumn[], count?: number): Analysis {

@@ -1,4 +1,5 @@
 import type { Job } from '../../../core/contract/job';
+import { Mutex } from '../../../core/mutex';
 import type { TuneResult } from '../../../core/tune/report';
 import type { Point } from '../../../core/tune/space';
 import type { DriverWorker } from '../../supervisor/driver-worker';
@@ -21,6 +22,8 @@ export class Seat {
   readonly unchecked: Candidate[] = [];
   /** Right, and waiting to be timed. */
   readonly untimed: Candidate[] = [];
+  /** Held from a build to the end of the launch that it is for. */
+  readonly turns = new Mutex();
   builds = 0;
   workerBytes = 0;
   private worker: DriverWorker | undefined;

@@ -7,6 +7,13 @@ import type { Checked, Reference } from '../../worker/measure/protocol';
 import { okOf } from '../trial';
 import type { Held } from './candidate';
 
+/** A configuration, as far as the judge needs it. */
+export interface Entrant {
+  name: CheckedAgainst['reference'];
+  /** Builds it if need be, and has its worker to itself for `work`, so that no other's crash is taken for its own. */
+  use<T>(work: (held: Held) => Promise<T>): Promise<T>;
+}
+
 /** Decides whether a configuration's output is right. */
 export class Judge {
   checked: CheckedAgainst | undefined;
@@ -23,49 +30,52 @@ export class Judge {
   ) {}
 
   /**
-   * Throws unless the output is right. Without `expect`, the first trial that runs becomes the reference: first in
+   * Throws unless the output is right. Without `expect`, the first entrant that runs becomes the reference: first in
    * the order of these calls, not of the builds' ends. With `mayDefer`, gives false rather than wait for that one.
    */
-  async check(building: Promise<Held>, name: CheckedAgainst['reference'], mayDefer: boolean): Promise<boolean> {
-    const mustWait = this.isDeciding;
-    const holding = mustWait ? this.warmedWhileWaiting(building) : building;
-    const contending = this.reference ? undefined : this.inTurn(() => this.becomeReference(holding, name));
-    // A failure of either is taken up below, or else when the deferred check is made.
-    void Promise.allSettled([holding, contending]);
-    if (mustWait && mayDefer) {
-      await holding;
-      if (this.isDeciding) return false;
+  async check(entrant: Entrant, mayDefer = false): Promise<boolean> {
+    if (!this.reference) {
+      const mustWait = this.isDeciding;
+      const readying = entrant.use(async (held) => mustWait && this.warm(held));
+      const contending = this.contend(entrant, readying);
+      await readying;
+      if (mustWait && mayDefer && this.isDeciding) return false;
+      if (await contending) return true;
     }
-    if (await contending) return true;
-    const { trial } = await holding;
-    const checked = await this.launching(() => trial.check(this.reference));
+    const checked = await entrant.use(({ trial }) => this.launching(() => trial.check(this.reference)));
     if (Object.keys(checked.expected).length > 0)
       this.checked ??= { reference: 'expect', tolerances: checked.expected };
     requireRight(checked);
     return true;
   }
 
-  /** A trial is on its way to becoming the reference. */
+  /** Makes it the reference, unless one that came before it runs. Only then is it built. */
+  contend(entrant: Entrant, readying?: Promise<unknown>): Promise<boolean> {
+    this.contenders++;
+    const contending = this.turns
+      .run(async () => {
+        if (this.reference) return false;
+        await readying;
+        return entrant.use((held) => this.becomeReference(held, entrant.name));
+      })
+      .finally(() => this.contenders--);
+    // Where nobody waits for it, the entrant's own check will meet the same failure.
+    contending.catch(() => {});
+    return contending;
+  }
+
+  /** An entrant is on its way to becoming the reference. */
   get isDeciding(): boolean {
     return !this.reference && this.contenders > 0;
   }
 
-  private inTurn(contend: () => Promise<boolean>): Promise<boolean> {
-    this.contenders++;
-    return this.turns.run(contend).finally(() => this.contenders--);
-  }
-
   /** A first launch is slow: the data is made, and a driver may compile. That need not wait for the reference. */
-  private async warmedWhileWaiting(building: Promise<Held>): Promise<Held> {
-    const held = await building;
-    if (held.facts.hasExpect) this.reference ??= [];
-    if (!this.reference) await this.launching(() => held.trial.check());
-    return held;
+  private async warm({ trial, facts }: Held): Promise<void> {
+    if (facts.hasExpect) this.reference ??= [];
+    if (!this.reference) await this.launching(() => trial.check());
   }
 
-  private async becomeReference(holding: Promise<Held>, name: CheckedAgainst['reference']): Promise<boolean> {
-    if (this.reference) return false;
-    const { trial, facts } = await holding;
+  private async becomeReference({ trial, facts }: Held, name: Entrant['name']): Promise<boolean> {
     if (facts.hasExpect) {
       this.reference = [];
       return false;

@@ -1,7 +1,7 @@
 // These launch kernels for their times, so the caller sees to it that nothing else runs.
 import { seededRandom } from '../../../core/measure/random';
 import { median } from '../../../core/measure/statistics';
-import { type Failure, failureOf } from '../../../core/outcome';
+import { failureOf } from '../../../core/outcome';
 import { byTime } from '../../../core/tune/report';
 import { timeInTurn } from '../trial';
 import type { Candidate } from './candidate';
@@ -18,7 +18,9 @@ const briefNs = 500_000;
 
 const finals = { fewest: 2, most: 6, fewestRounds: 3, usualRounds: 7, mostRounds: 25, forMs: 120, slowMs: 2000 };
 
-export function markFailed({ result }: Candidate, { status, message }: Failure): void {
+export function markFailedUnlessStopped({ result }: Candidate, error: unknown): void {
+  const { status, message } = failureOf(error);
+  if (status === 'cancelled') throw error;
   Object.assign(result, { status, message, medianNs: undefined, samples: undefined, finalist: undefined });
 }
 
@@ -27,8 +29,7 @@ async function runsOf(candidate: Candidate, count: number, forMs: number): Promi
   try {
     return await candidate.totalsNs(count, forMs);
   } catch (error) {
-    if (failureOf(error).status === 'cancelled') throw error;
-    markFailed(candidate, failureOf(error));
+    markFailedUnlessStopped(candidate, error);
     return [];
   }
 }

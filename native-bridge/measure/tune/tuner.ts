@@ -1,13 +1,12 @@
 import type { Job } from '../../../core/contract/job';
-import { failureOf } from '../../../core/outcome';
 import type { ReadWriteLock } from '../../../core/read-write-lock';
 import type { Course } from '../../../core/tune/course';
 import { byTime, type TuneResult } from '../../../core/tune/report';
 import type { Point, Space } from '../../../core/tune/space';
 import { Candidate, type Seat } from './candidate';
 import { sharesProcessor, workersThatFit } from './crew';
-import type { Judge } from './judge';
-import { leadersAmong, markFailed, timeLeaders, timeRoughly } from './timing';
+import type { Entrant, Judge } from './judge';
+import { leadersAmong, markFailedUnlessStopped, timeLeaders, timeRoughly } from './timing';
 import type { Bay } from '../trial';
 
 export interface TunerParts {
@@ -43,6 +42,10 @@ export class Tuner {
   untuned: Candidate | undefined;
   /** The fastest so far, fastest first. */
   private leaders: Candidate[] = [];
+  /** Leaders from an earlier tune, whose data files may have changed since. */
+  private readonly inherited = new Set<Candidate>();
+  /** In a resumed tune, the first that was right. Where the untuned pad does not run, it stays the reference. */
+  private readonly standIn: Candidate | undefined;
   private readonly builders = new Map<string, Seat>();
   private seatsThatFit = Infinity;
   private lastTimingMs = 0;
@@ -54,9 +57,12 @@ export class Tuner {
   ) {
     this.isOnCpu = sharesProcessor(parts.bay.device);
     this.results.push(...earlier);
-    for (const result of earlier.toSorted(byTime).slice(0, heldLeaders)) {
-      this.rank(new Candidate(result, undefined, parts.space.apply(parts.job, result.config), parts.seats[0]));
-    }
+    const candidateOf = (result: TuneResult) =>
+      new Candidate(result, undefined, parts.space.apply(parts.job, result.config), parts.seats[0]);
+    for (const result of earlier.toSorted(byTime).slice(0, heldLeaders)) this.rank(candidateOf(result));
+    for (const leader of this.leaders) this.inherited.add(leader);
+    const firstRight = earlier.find(({ status }) => status === 'ok');
+    this.standIn = firstRight && candidateOf(firstRight);
   }
 
   async search(): Promise<void> {
@@ -81,21 +87,34 @@ export class Tuner {
     for (let count = 0; count < mostFinals; count++) {
       // The gain over the untuned pad is a figure that people quote, so it comes from the same rounds.
       const untuned = this.untuned?.result.status === 'ok' && this.leaders.length > 0 ? [this.untuned] : [];
-      await timeLeaders([...new Set([...leadersAmong(this.leaders, noise), ...untuned])], noise);
+      await timeLeaders([...new Set([...(await this.checkedLeaders(noise)), ...untuned])], noise);
       if (this.leaders.map(({ result }) => result).sort(byTime)[0]?.finalist) break;
     }
     return this.results.filter(({ finalist }) => finalist).sort(byTime)[0];
   }
 
+  private async checkedLeaders(noise: number): Promise<Candidate[]> {
+    const { judge, seats } = this.parts;
+    for (;;) {
+      const leaders = leadersAmong(this.leaders, noise);
+      const unchecked = leaders.find((leader) => this.inherited.has(leader));
+      if (!unchecked) return leaders;
+      this.inherited.delete(unchecked);
+      await judge.check(this.entrant(unchecked, seats[0])).catch((error) => markFailedUnlessStopped(unchecked, error));
+    }
+  }
+
   /** The first seat begins with the untuned pad, whose output the others may be waiting for. */
   private async lead(seat: Seat): Promise<void> {
-    const { untunedJob, job, course } = this.parts;
+    const { untunedJob, job, course, judge } = this.parts;
     const point = course.opensUntuned && !untunedJob ? this.nextFor(seat) : undefined;
     const candidate = point
       ? this.candidateAt(point, seat)
       : new Candidate({ config: {}, status: 'ok' }, undefined, untunedJob ?? job, seat);
     this.untuned = candidate;
-    await this.examine(candidate, seat);
+    const examining = this.examine(candidate, seat);
+    if (this.standIn) void judge.contend(this.entrant(this.standIn, seat));
+    await examining;
     await this.work(seat);
   }
 
@@ -140,28 +159,33 @@ export class Tuner {
   }
 
   private async examine(candidate: Candidate, seat: Seat, mayDefer = false): Promise<void> {
-    const { judge, lock, bay } = this.parts;
-    const { result, point } = candidate;
+    try {
+      const isChecked = await this.parts.judge.check(this.entrant(candidate, seat), mayDefer);
+      if (!isChecked) return void seat.unchecked.push(candidate);
+    } catch (error) {
+      if (error instanceof HandedOver) {
+        if (candidate.point) seat.queue.push(candidate.point);
+        return;
+      }
+      markFailedUnlessStopped(candidate, error);
+      return this.record(candidate);
+    }
+    seat.untimed.push(candidate);
+    await this.timeIfDue(seat);
+  }
+
+  private entrant(candidate: Candidate, seat: Seat): Entrant {
+    const { lock, bay } = this.parts;
     const hold = async () => {
       const held = await (this.isOnCpu ? lock.run('shared', () => candidate.hold()) : candidate.hold());
       if (this.seatsThatFit === Infinity) this.seatsThatFit = workersThatFit(bay.device, held.facts.bufferBytes);
       if (!this.fits(seat)) throw new HandedOver();
       return held;
     };
-    try {
-      const isChecked = await judge.check(hold(), candidate === this.untuned ? 'untuned' : result.config, mayDefer);
-      if (!isChecked) return void seat.unchecked.push(candidate);
-    } catch (error) {
-      if (error instanceof HandedOver) {
-        if (point) seat.queue.push(point);
-        return;
-      }
-      if (failureOf(error).status === 'cancelled') throw error;
-      markFailed(candidate, failureOf(error));
-      return this.record(candidate);
-    }
-    seat.untimed.push(candidate);
-    await this.timeIfDue(seat);
+    return {
+      name: candidate === this.untuned ? 'untuned' : candidate.result.config,
+      use: (work) => seat.turns.run(async () => work(await hold())),
+    };
   }
 
   /**

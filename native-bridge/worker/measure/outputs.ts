@@ -5,7 +5,7 @@ import { exact, instabilityRemarks, type OutputDifference, usualTolerance } from
 import { sum } from '../../../core/measure/statistics';
 import { outputsOf } from '../../../core/measure/timed-steps';
 import type { Plan, PlannedBuffer } from '../../../core/plan/plan';
-import { lanesOf } from '../../../core/types/cl-type';
+import { lanesOf, type ScalarName } from '../../../core/types/cl-type';
 import type { TypedBuffer } from '../../data/buffer-ops';
 import { exportBuffer } from '../../data/export';
 import { dispose, Owner } from '../../opencl/owned';
@@ -26,8 +26,8 @@ export async function saveReference(plan: Plan, workspace: Workspace, folder: st
     const { current } = workspace.get(planned.name);
     const path = join(folder, `${reference.length}.bin`);
     await exportBuffer(current, workspace.ops.transfers, path);
-    const usual = planned.expect?.tolerance ?? usualTolerance(planned.type, await workspace.ops.summarize(current));
-    const tolerance = { ...usual, rtol: asked.rtol ?? usual.rtol, atol: asked.atol ?? usual.atol };
+    const summarize = (scalar: ScalarName) => workspace.ops.summarize(current, { scalar });
+    const tolerance = planned.expect?.tolerance ?? (await usualTolerance(planned.type, summarize, asked));
     reference.push({ buffer: planned.name, layout: layoutOf(planned), path, tolerance });
   }
   return reference;

@@ -14,6 +14,8 @@ import { type Ending, taskFields } from '../task';
 const id = z.int();
 const flag = z.optional(z.boolean());
 
+const toleranceSchema = z.strictObject({ rtol: z.number(), atol: z.number(), ulp: z.number() });
+
 /** One run's outputs, in files that any worker can load. */
 const referenceSchema = z.array(
   z.strictObject({
@@ -21,7 +23,7 @@ const referenceSchema = z.array(
     /** Equal for buffers that can be compared. */
     layout: z.string(),
     path: z.string(),
-    tolerance: z.strictObject({ rtol: z.number(), atol: z.number(), ulp: z.number() }),
+    tolerance: z.extend(toleranceSchema, { byType: z.optional(z.record(z.string(), toleranceSchema)) }),
   }),
 );
 

@@ -94,10 +94,10 @@ test('the roofline names the nearer peak, and the room under it', () => {
   ]);
 });
 
-test('integers must match exactly, and floats in scale with the data', () => {
-  const summary = { min: -200, max: 50, nanCount: 0, infinityCount: 0 };
-  expect(usualTolerance(numericType('int'), summary)).toEqual({ rtol: 0, atol: 0, ulp: 0 });
-  expect(usualTolerance(numericType('float', 4), summary)).toEqual({ rtol: 1e-4, atol: 0.002, ulp: 0 });
+test('integers must match exactly, and floats in scale with the data', async () => {
+  const summary = async () => ({ min: -200, max: 50, nanCount: 0, infinityCount: 0 });
+  expect(await usualTolerance(numericType('int'), summary)).toEqual({ rtol: 0, atol: 0, ulp: 0 });
+  expect(await usualTolerance(numericType('float', 4), summary)).toEqual({ rtol: 1e-4, atol: 0.002, ulp: 0 });
 });
 
 test('sweep values are listed, doubled or stepped', () => {
