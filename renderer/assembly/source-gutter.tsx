@@ -127,8 +127,9 @@ function Gutter({ editor, language, links: newest, isLinked }: GutterProps & { e
   // An edit that is undone brings the same build back, and the lines must be found again.
   const isCurrent = !useIsStale() && isLinked;
   const builtVersion = useHeld(editor.getModel()?.getVersionId(), isCurrent);
-  const links = useHeld(newest, isCurrent);
-  useEffect(() => attach(editor, links, setRows), [editor, activeFile, builtVersion, links]);
+  // First shown beside a newer text, it cannot tell where the build's lines have gone.
+  const links = useHeld(isCurrent ? newest : undefined, isCurrent);
+  useEffect(() => links && attach(editor, links, setRows), [editor, activeFile, builtVersion, links]);
 
   const content = rows.map(({ line, top, cost }) => {
     const marks = (Object.keys(markNames) as Mark[]).filter((mark) => cost.marks[mark]);

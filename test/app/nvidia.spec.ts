@@ -119,6 +119,9 @@ test('a broken edit leaves the last result, marked as old', async () => {
   await app.setText('kernel void k( {');
   await expect(app.contents('PTX')).toContainText('Out of date');
   await expect(app.page.locator('.source-editor .link-line')).toHaveCount(0);
+  await app.panel('Diff');
+  await expect(codeLine(await app.panel('PTX'), 'f32')).toBeVisible();
+  await expect(app.page.locator('.cost-row')).toHaveCount(0);
   await app.setText(mixedSource);
   await expect(app.contents('PTX')).not.toContainText('Out of date');
   await expect(gutter(app, 40)).toHaveText('B1');
