@@ -1,6 +1,6 @@
 import { type Bench, exec, writeFile } from '../bench';
 import { longestFrameMs } from '../frames';
-import { idle, openWindow, pressRun } from '../window';
+import { idle, openWindow, pressRun, settle } from '../window';
 
 const pad = {
   version: 1,
@@ -17,6 +17,11 @@ export default async function (bench: Bench) {
   const { page } = window;
   await pressRun(page);
   await idle(page);
+  // PTX and Resources get their first text after the run, in one long frame that is not a viewer's.
+  // From the table, the image below still reads the whole buffer while the wheel turns.
+  await page.getByRole('radio', { name: 'Table', exact: true }).check();
+  await page.locator('.lucide-loader-circle').first().waitFor({ state: 'detached' });
+  await settle();
   for (const [viewer, direction] of [
     ['Image', -1],
     ['Plot', -1],
