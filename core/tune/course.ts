@@ -50,7 +50,8 @@ export class Course {
     // The pad's own values come first. Failing those, the first of the space stands in as the reference.
     const own = space.pointOf(space.untuned);
     const first = own && space.allows(own) ? own : allowed?.[0] === undefined ? undefined : space.pointAt(allowed[0]);
-    this.opening = first && earlier.length === 0 ? [first] : [];
+    const isTried = earlier.some(({ config }) => String(space.pointOf(config)) === String(first));
+    this.opening = first && !isTried ? [first] : [];
     this.opensUntuned = own !== undefined && this.opening[0] === own;
 
     const random = seededRandom(1 + earlier.length);

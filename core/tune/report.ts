@@ -94,13 +94,17 @@ export function progressText({ phase, done, total, secondsLeft }: TuneProgress):
 }
 
 /** Why a tune that ended has no winner: the commonest failure, by its first example. */
-export function whyNoWinner(results: readonly TuneResult[]): Failure {
+export function whyNoWinner({ results, size }: Pick<Tune, 'results' | 'size'>): Failure {
   const counts = new Map<TuneResult['status'], number>();
   for (const { status } of results) if (status !== 'ok') counts.set(status, (counts.get(status) ?? 0) + 1);
   const [[status] = []] = [...counts].sort((a, b) => b[1] - a[1]);
   const example = results.find((result) => result.status === status);
   if (!example || example.status === 'ok') {
-    return { status: 'invalid-input', message: 'No configuration meets the conditions. Loosen "tune.where".' };
+    const message =
+      size === 0
+        ? 'No configuration meets the conditions. Loosen "tune.where".'
+        : 'The search found no configuration that meets the conditions. Loosen "tune.where", split a condition at its &&, or list fewer values.';
+    return { status: 'invalid-input', message };
   }
   return {
     status: example.status,

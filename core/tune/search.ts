@@ -21,10 +21,14 @@ export function allowedIndices(space: Space): number[] | undefined {
 }
 
 const drawsBeforeGivingUp = 50_000;
+/** A mended point starts afresh this often, in case its other values leave no way to meet a condition. */
+const mendsOfOnePoint = 2000;
 
-/** Every point is as likely as any other, and none comes twice. On a listed space it ends up exhaustive. */
+/** Draws at random, and no point comes twice. On a listed space it ends up exhaustive. */
 export class RandomSearch implements Search {
   protected readonly tried = new Set<number>();
+  /** Too few points meet the conditions for chance alone to find them. */
+  private isSparse = false;
 
   /** `untried` lists the allowed points, where they are few enough, in random order. They are taken from its end. */
   constructor(
@@ -60,11 +64,29 @@ export class RandomSearch implements Search {
       for (let index; (index = untried.pop()) !== undefined;) if (!this.tried.has(index)) return space.pointAt(index);
       return undefined;
     }
-    for (let draw = 0; draw < drawsBeforeGivingUp; draw++) {
-      const point = space.values.map(({ length }) => randomBelow(length, this.random));
+    for (let draw = 0; !this.isSparse && draw < drawsBeforeGivingUp; draw++) {
+      const point = this.anyPoint();
       if (this.isOpen(point)) return point;
     }
+    this.isSparse = true;
+    return this.drawByMending();
+  }
+
+  /** Draws again only the values that a broken condition depends on, so the conditions need not all be met at once. */
+  private drawByMending(): Point | undefined {
+    let point = this.anyPoint();
+    for (let draw = 1; draw <= drawsBeforeGivingUp; draw++) {
+      const broken = this.space.brokenBy(point);
+      if (broken === undefined && this.isOpen(point)) return point;
+      const axes = broken === undefined || draw % mendsOfOnePoint === 0 ? undefined : this.space.axesOf(broken);
+      const before = point;
+      point = this.anyPoint().map((digit, axis) => (axes && !axes.includes(axis) ? (before[axis] ?? 0) : digit));
+    }
     return undefined;
+  }
+
+  private anyPoint(): Point {
+    return this.space.values.map(({ length }) => randomBelow(length, this.random));
   }
 }
 

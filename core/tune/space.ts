@@ -83,10 +83,25 @@ export class Space {
   }
 
   allows(point: Point): boolean {
+    return this.brokenBy(point) === undefined;
+  }
+
+  /** The first condition that a point does not meet. */
+  brokenBy(point: Point): string | undefined {
     const { where, path } = this.source;
-    if (where.length === 0) return true;
+    if (where.length === 0) return undefined;
     const scope = this.scopeOf(this.configOf(point));
-    return where.every((condition, index) => reading([...path, 'where', index], () => evaluate(condition, scope)));
+    return where.find((condition, index) => !reading([...path, 'where', index], () => evaluate(condition, scope)));
+  }
+
+  /** The axes that a condition depends on, directly or through vars. */
+  axesOf(condition: string): number[] {
+    const names = new Set(namesIn(condition));
+    for (const name of names) {
+      const value = this.names.includes(name) ? undefined : this.source.vars.get(name)?.value;
+      for (const further of namesIn(value ?? 0)) names.add(further);
+    }
+    return this.names.flatMap((name, axis) => (names.has(name) ? [axis] : []));
   }
 
   isVar(name: string): boolean {

@@ -1,10 +1,12 @@
 import { writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
+import type { WorkbenchEvent } from '../../core/contract/workbench';
 import type { TuneReport } from '../../core/tune/report';
 import { jobFor, useWorkbench } from './support';
 
-const workbench = useWorkbench();
+let onEvent: (event: WorkbenchEvent) => void = () => {};
+const workbench = useWorkbench({ onEvent: (event) => onEvent(event) });
 
 // From 10 on they are wrong, and by far the fastest.
 const modes = `kernel void k(global int *y, global int *zero, int mode) {
@@ -32,6 +34,19 @@ test('a resumed tune keeps the reference that stood in for the untuned pad', asy
   const resumed = await workbench.tune({ job, resume: true });
   expect(statusesOf(resumed)).toEqual({ 0: 'ok', 10: 'wrong-result', 11: 'wrong-result', 12: 'wrong-result' });
   expect([resumed.tune!.checked?.reference, resumed.tune!.best?.config]).toEqual([{ mode: 0 }, { mode: 0 }]);
+});
+
+test('so does one that was stopped before any right configuration had been timed', async () => {
+  // The first of the space crashes too, so 10 is the reference. The last hangs, which leaves time to stop.
+  const job = modesJob(3, { mode: [3, 10, 11, 12, 13, 0, 4] });
+  onEvent = (event) => {
+    if (event.kind === 'tuneProgress' && event.results.some(({ status }) => status === 'wrong-result'))
+      void workbench.stop();
+  };
+  await workbench.tune({ job });
+  onEvent = () => {};
+  const resumed = await workbench.tune({ job: { ...job, timeoutSeconds: 3 }, resume: true, budget: { count: 1 } });
+  expect(resumed.tune!.checked?.reference).toEqual({ mode: 10 });
 });
 
 test("a leader of an earlier tune does not win once the pad's data has made it wrong", async () => {

@@ -4,16 +4,20 @@ import * as z from 'zod/mini';
 import { Mutex } from '../../../core/mutex';
 import { failureOf } from '../../../core/outcome';
 import type { TuneResult } from '../../../core/tune/report';
+import type { Config } from '../../../core/tune/space';
 import { saveFile } from '../../files/save';
 import { readKept } from '../kept-json';
 
 const keptTunes = 20;
 
+const configSchema = z.record(z.string(), z.union([z.number(), z.string()]));
+
 const savedSchema = z.object({
   version: z.literal(1),
+  standIn: z.optional(configSchema),
   results: z.array(
     z.object({
-      config: z.record(z.string(), z.union([z.number(), z.string()])),
+      config: configSchema,
       status: z.enum([
         'ok',
         'invalid-input',
@@ -40,6 +44,13 @@ const savedSchema = z.object({
   ),
 });
 
+/** What a tune had reached. */
+export interface Checkpoint {
+  results: readonly TuneResult[];
+  /** The reference, where the untuned pad does not run. */
+  standIn?: Config;
+}
+
 /** One tune's results on disk, for resuming it. Failing to keep them fails nothing else. */
 export class SavedTune {
   private readonly path: string;
@@ -49,13 +60,15 @@ export class SavedTune {
     this.path = join(dataDir, 'tunes', `${key}.json`);
   }
 
-  async read(): Promise<TuneResult[]> {
-    return (await readKept(this.path, savedSchema))?.results ?? [];
+  async read(): Promise<Checkpoint> {
+    const { results = [], standIn } = (await readKept(this.path, savedSchema)) ?? {};
+    // Any that was right will do where none is named.
+    return { results, standIn: standIn ?? results.find(({ status }) => status === 'ok')?.config };
   }
 
-  async write(results: readonly TuneResult[]): Promise<void> {
+  async write({ results, standIn }: Checkpoint): Promise<void> {
     if (results.length === 0) return;
-    await this.writes.run(() => saveFile(this.path, JSON.stringify({ version: 1, results }))).catch(failureOf);
+    await this.writes.run(() => saveFile(this.path, JSON.stringify({ version: 1, standIn, results }))).catch(failureOf);
   }
 
   async forgetOthers(): Promise<void> {

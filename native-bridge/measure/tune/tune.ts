@@ -69,9 +69,9 @@ async function search({ host, bay, request, survey, hire, elapsedMs }: Surroundi
     host.dataDir,
     digest(deviceKey(bay.device), settings, ...Object.entries(survey.texts).flat()),
   );
-  const earlier = request.resume ? await saved.read() : [];
+  const earlier = request.resume ? await saved.read() : { results: [] };
   const buildAxes = space.names.flatMap((name, axis) => (launchOnly.includes(name) ? [] : [axis]));
-  const course = new Course(space, buildAxes, budget, earlier);
+  const course = new Course(space, buildAxes, budget, earlier.results);
   const setup: TuneSetup = {
     device: summaryOf(bay.device),
     source,
@@ -101,14 +101,14 @@ async function search({ host, bay, request, survey, hire, elapsedMs }: Surroundi
     host.emit({ kind: 'tuneProgress', tag: job.tag, progress, results: results.slice(told) });
     told = results.length;
   };
-  const timers = [setInterval(tell, progressMs), setInterval(() => void saved.write(results), checkpointMs)];
+  const timers = [setInterval(tell, progressMs), setInterval(() => void saved.write(tuner.checkpoint()), checkpointMs)];
   const ending = await attempt(async () => {
     await tuner.search();
     phase = 'confirming';
     tell();
     return { best: await tuner.confirm() };
   }).finally(() => timers.forEach(clearInterval));
-  await saved.write(results);
+  await saved.write(tuner.checkpoint());
   await saved.forgetOthers();
 
   const best = ending.status === 'ok' ? ending.best : undefined;
@@ -121,12 +121,12 @@ async function search({ host, bay, request, survey, hire, elapsedMs }: Surroundi
     untuned: isUntunedDone ? untuned : undefined,
     checked: judge.checked,
     complete: results.length >= course.size && ending.status !== 'cancelled',
-    resumed: earlier.length,
+    resumed: earlier.results.length,
     builds: sum(seats.map(({ builds }) => builds)),
     workers,
     workerBytes: Math.max(...seats.map(({ workerBytes }) => workerBytes)),
     durationNs: Math.round(elapsedMs() * 1e6),
   };
-  const outcome = ending.status !== 'ok' ? ending : best ? { status: ending.status } : whyNoWinner(results);
+  const outcome = ending.status !== 'ok' ? ending : best ? { status: ending.status } : whyNoWinner(reached);
   return { ...outcome, tune: reached };
 }

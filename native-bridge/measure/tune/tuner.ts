@@ -6,6 +6,7 @@ import type { Point, Space } from '../../../core/tune/space';
 import { Candidate, type Seat } from './candidate';
 import { sharesProcessor, workersThatFit } from './crew';
 import type { Entrant, Judge } from './judge';
+import type { Checkpoint } from './saved';
 import { leadersAmong, markFailedUnlessStopped, timeLeaders, timeRoughly } from './timing';
 import type { Bay } from '../trial';
 
@@ -44,7 +45,7 @@ export class Tuner {
   private leaders: Candidate[] = [];
   /** Leaders from an earlier tune, whose data files may have changed since. */
   private readonly inherited = new Set<Candidate>();
-  /** In a resumed tune, the first that was right. Where the untuned pad does not run, it stays the reference. */
+  /** An earlier tune's reference, for where the untuned pad does not run. */
   private readonly standIn: Candidate | undefined;
   private readonly builders = new Map<string, Seat>();
   private seatsThatFit = Infinity;
@@ -53,7 +54,7 @@ export class Tuner {
 
   constructor(
     private readonly parts: TunerParts,
-    earlier: readonly TuneResult[],
+    { results: earlier, standIn }: Checkpoint,
   ) {
     this.isOnCpu = sharesProcessor(parts.bay.device);
     this.results.push(...earlier);
@@ -61,8 +62,7 @@ export class Tuner {
       new Candidate(result, undefined, parts.space.apply(parts.job, result.config), parts.seats[0]);
     for (const result of earlier.toSorted(byTime).slice(0, heldLeaders)) this.rank(candidateOf(result));
     for (const leader of this.leaders) this.inherited.add(leader);
-    const firstRight = earlier.find(({ status }) => status === 'ok');
-    this.standIn = firstRight && candidateOf(firstRight);
+    this.standIn = standIn && candidateOf({ config: standIn, status: 'ok' });
   }
 
   async search(): Promise<void> {
@@ -74,6 +74,11 @@ export class Tuner {
     first.queue.push(...others.flatMap(({ queue }) => queue.splice(0)));
     await this.work(first);
     await this.time(seats);
+  }
+
+  checkpoint(): Checkpoint {
+    const reference = this.parts.judge.checked?.reference ?? this.standIn?.result.config;
+    return { results: this.results, standIn: typeof reference === 'object' ? reference : undefined };
   }
 
   progress() {

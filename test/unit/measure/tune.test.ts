@@ -63,6 +63,11 @@ describe('a course', () => {
     expect([first.length, rest.length, new Set([...first, ...rest].map(String)).size]).toEqual([6, 11, 17]);
   });
 
+  test('opens with the first point again, if a Stop lost it', () => {
+    const failed: TuneResult = { config: { T: 2, n: 2 }, status: 'crashed' };
+    expect(new Course(space, [0], {}, [failed]).next(0)).toEqual([0, 0]);
+  });
+
   test('finds its way in a space of 10^9 points', () => {
     const huge = spaceOf(Object.fromEntries(upTo(9).map((axis) => [`A${axis}`, upTo(10)])), { where: ['A1 != A2'] });
     const course = new Course(huge, [], { count: 400 });
@@ -71,6 +76,15 @@ describe('a course', () => {
     expect([course.size, course.strategy, new Set(points.map(String)).size]).toEqual([1e9, 'guided', 400]);
     expect(points.every((point) => point[0] !== point[1])).toBe(true);
     expect(Math.min(...points.map(timeOf))).toBeLessThan(5);
+  });
+
+  test('finds points in a huge space where only one in 10^8 meets the conditions', () => {
+    const sparse = spaceOf(Object.fromEntries(upTo(5).map((axis) => [`A${axis}`, upTo(100)])), {
+      vars: new Map([['both', { value: 'A3 * 2', path: [] }]]),
+      where: ['A1 == 100', 'A2 == A1', 'both == 2', 'A4 == 1'],
+    });
+    const points = drain(new Course(sparse, [], { count: 3 }));
+    expect(points.map((point) => point.slice(0, 4))).toEqual(Array(3).fill([99, 99, 0, 0]));
   });
 
   test('ends when its time is spent, and tells the time left', () => {
