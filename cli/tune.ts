@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
 import { attempt, Refusal } from '../core/outcome';
-import { extensionOf, fileKind } from '../core/pad/names';
+import { extensionOf, padSuffix } from '../core/pad/names';
 import { saveFile } from '../native-bridge/files/save';
 import { type Answer, answerWith, openWorkbench } from './command';
 import { jobCommand, jobOf, type JobOptions, positiveNumber, repeated } from './job';
@@ -20,9 +20,12 @@ interface TuneOptions extends JobOptions {
   all?: boolean;
 }
 
-function exportPath(path: string): string {
-  if (['csv', 'json'].includes(extensionOf(path)) && fileKind(path) !== 'pad') return resolve(path);
-  throw new Refusal(`--export takes a name that ends in .csv or .json and is no pad's, not "${path}".`);
+function exportPath(path: string, tunedFile: string): string {
+  if (!['csv', 'json'].includes(extensionOf(path)))
+    throw new Refusal(`--export takes a name that ends in .csv or .json, not "${path}".`);
+  if (path.toLowerCase().endsWith(padSuffix) || resolve(path) === resolve(tunedFile))
+    throw new Refusal(`"${path}" is a pad's name. Export to another, such as results.json.`);
+  return resolve(path);
 }
 
 const tolerance = (flag: string, text?: string) => (Number(text?.trim() || NaN) === 0 ? 0 : positiveNumber(flag, text));
@@ -41,7 +44,7 @@ async function tune(options: TuneOptions, file = ''): Promise<Answer> {
     tolerance: { rtol: tolerance('--rtol', options.rtol), atol: tolerance('--atol', options.atol) },
     workers: positiveNumber('--workers', options.workers),
   };
-  const paths = (options.export ?? []).map(exportPath);
+  const paths = (options.export ?? []).map((path) => exportPath(path, file));
   using bar = await startProgress();
   const report = await openWorkbench((event) => {
     if (event.kind === 'tuneProgress') bar.show(event.progress.fraction, progressText(event.progress));

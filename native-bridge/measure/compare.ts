@@ -4,7 +4,7 @@ import { seededRandom } from '../../core/measure/random';
 import type { DeviceResult } from '../../core/measure/report';
 import { timingOf } from '../../core/measure/statistics';
 import { fewestRounds, verdictOf } from '../../core/measure/verdict';
-import { attempt, type Outcome } from '../../core/outcome';
+import { attempt, failureOf, type Outcome, Refusal } from '../../core/outcome';
 import { stopped } from '../supervisor/faults';
 import { scratchFolder } from '../supervisor/scratch';
 import { summaryOf } from '../workbench/devices';
@@ -22,18 +22,39 @@ const slowComparingMs = 5000;
 const emulatorSeconds = 10;
 
 /** Timing a program that writes out of bounds says nothing, and its outputs were not kept. */
-const requireSound = ({ verdict }: Checked) => verdict.status === 'findings' && okOf(verdict);
+function sound<T extends Checked>(checked: T): T {
+  if (checked.verdict.status === 'findings') okOf(checked.verdict);
+  return checked;
+}
+
+/** A failure says which of the two it belongs to. */
+async function blaming<T>(which: string, work: () => Promise<T>): Promise<T> {
+  try {
+    return await work();
+  } catch (error) {
+    const failure = failureOf(error);
+    throw failure.status === 'cancelled'
+      ? error
+      : Refusal.of({ ...failure, message: `The ${which} of the two: ${failure.message}` });
+  }
+}
 
 export function compareJobs(host: WorkbenchHost, jobs: [Job, Job]): Promise<Outcome<RunComparison>> {
   return measuring(host, jobs[0], async (bay) => {
     using folder = scratchFolder();
     const [first, second] = [new Trial(bay, jobs[0]), new Trial(bay, jobs[1])];
-    await first.hold();
-    await second.hold();
-    const saved = await first.saveOutputs(folder.path);
-    requireSound(saved);
-    const checked = await second.check(saved.reference);
-    requireSound(checked);
+    const saved = await blaming('first', () =>
+      first
+        .hold()
+        .then(() => first.saveOutputs(folder.path))
+        .then(sound),
+    );
+    const checked = await blaming('second', () =>
+      second
+        .hold()
+        .then(() => second.check(saved.reference))
+        .then(sound),
+    );
 
     // The clock alone ends this. Stopping as soon as a difference shows would find differences that are not there.
     const random = seededRandom(Date.now());
@@ -72,8 +93,7 @@ export async function compareDevices(host: WorkbenchHost, job: Job) {
       const outcome = await attempt(async () => {
         const { steps } = await trial.hold();
         const saved = reference ? undefined : await trial.saveOutputs(folder.path);
-        const checked = saved ?? (await trial.check(reference));
-        requireSound(checked);
+        const checked = sound(saved ?? (await trial.check(reference)));
         reference ??= saved?.reference;
         return {
           timing: isEmulator ? undefined : (await benchTrial(trial, steps)).bench.total,

@@ -5,6 +5,7 @@ import type { SweepPoint } from '../../core/measure/report';
 import { rateText } from '../../core/measure/roofline';
 import { formatPercent, uncertaintyOf } from '../../core/measure/statistics';
 import { sweepableIn, usualSweep } from '../../core/measure/sweep';
+import { failureTitles } from '../../core/window/status';
 import { useSession } from '../api';
 import { useIsStale } from '../session/use-stale';
 import { Badge, Button, type Column, Empty, Notice, Select, Stale, Table, TextField } from '../ui';
@@ -106,7 +107,7 @@ const columnsFor = (name: string): Column<SweepPoint>[] => [
       <>
         {point.status !== 'ok' && (
           <Badge tone="danger" title={point.message}>
-            {point.status}
+            {failureTitles[point.status]}
           </Badge>
         )}{' '}
         {point.bench && formatDuration(point.bench.total.medianNs)}

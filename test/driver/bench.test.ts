@@ -103,6 +103,10 @@ test('two versions are timed in turns, and their outputs compared', async () => 
     verdict: { kind: 'slower' },
     differences: [{ buffer: 'y', comparison: { mismatches: 64, maxAbsoluteError: 3 } }],
   });
+  expect(await workbench.compareJobs({ job, second: { unsaved: { [job.file]: 'no build' } } })).toMatchObject({
+    status: 'build-failed',
+    message: expect.stringMatching(/^The second of the two: The build failed/),
+  });
 });
 
 test('every device runs the pad, and is compared with the first', async () => {

@@ -5,7 +5,7 @@ import type { WorkbenchEvent } from '../../core/contract/workbench';
 import { editPad, newPadText } from '../../core/pad/edit';
 import { padFileOf } from '../../core/pad/names';
 import { adoptionEdits } from '../../core/tune/adopt';
-import { clpad, jobFor, testDevice, useWorkbench } from './support';
+import { clpad, folderWith, jobFor, testDevice, useWorkbench } from './support';
 
 let onEvent: (event: WorkbenchEvent) => void = () => {};
 const workbench = useWorkbench({ onEvent: (event) => onEvent(event) });
@@ -40,6 +40,7 @@ const statusesOf = (results: { config: any; status: string }[]) =>
 test('a configuration that is wrong, crashes or hangs is recorded, and the fastest right one wins', async () => {
   const { file } = jobFor(modes, { defines: { MODE: 0 }, ...modesPad([0, 1, 2, 3, 4, 5, 6]) });
   const csv = join(dirname(file), 'results.csv');
+  const exported = join(dirname(file), 'results.json');
   const { code, json } = await clpad([
     'tune',
     file,
@@ -49,6 +50,8 @@ test('a configuration that is wrong, crashes or hangs is recorded, and the faste
     '5',
     '--export',
     csv,
+    '--export',
+    exported,
     '--json',
   ]);
   expect(statusesOf(json.results)).toEqual({
@@ -67,6 +70,18 @@ test('a configuration that is wrong, crashes or hangs is recorded, and the faste
   ]);
   expect(json.results).toContainEqual(json.best);
   expect(readFileSync(csv, 'utf8')).toMatch(/^MODE,status,medianNs.*\r\n6,ok,\d+,\d+,true/);
+  expect(JSON.parse(readFileSync(exported, 'utf8'))).toMatchObject({ results: json.results, best: json.best });
+});
+
+test('an export never replaces the pad', async () => {
+  const path = folderWith({ 'k.cl': modes, 'own.json': '{"version": 1, "sources": ["k.cl"]}' });
+  for (const [file, target] of [
+    ['k.cl', 'k.clpad.json'],
+    ['own.json', './own.json'],
+  ]) {
+    const { json } = await clpad(['tune', file, '--export', target, '--json'], { cwd: path('.') });
+    expect(json).toMatchObject({ status: 'invalid-input', message: expect.stringContaining("is a pad's name") });
+  }
 });
 
 test('"expect" outranks the untuned output, and with no right configuration there is no winner', async () => {
