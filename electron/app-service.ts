@@ -8,7 +8,7 @@ import type { AppState } from './app-state';
 import { createDialogs } from './dialogs';
 import { type Confirm, readDocument, saveDocument } from './documents';
 import { copyExample, listExamples } from './examples';
-import { showMenu } from './menu';
+import { pressMenuRole, showMenu } from './menu';
 import { FileWatcher } from './watcher';
 
 const maxRecentFiles = 12;
@@ -22,13 +22,18 @@ interface Surroundings {
   send: (event: AppEvent) => void;
 }
 
-const filesOf = ({ tabs, program, drafts }: Workspace) => [...tabs, ...(program ? [program] : []), ...drafts.map(({ path }) => path)];
+const filesOf = ({ tabs, program, drafts }: Workspace) => [
+  ...tabs,
+  ...(program ? [program] : []),
+  ...drafts.map(({ path }) => path),
+];
 
 export function createAppService({ window, access, state, distDir, dataDir, send }: Surroundings): AppApi {
   const dialogs = createDialogs(window, access, dataDir);
   const watcher = new FileWatcher((file) => send({ kind: 'fileChanged', file }));
   const examplesDir = join(distDir, 'examples');
-  const confirm: Confirm = async (message, detail, action) => (await dialogs.ask({ message, detail, buttons: [action, 'Cancel'] })) === 0;
+  const confirm: Confirm = async (message, detail, action) =>
+    (await dialogs.ask({ message, detail, buttons: [action, 'Cancel'] })) === 0;
 
   access.grantOpen([...(state.recent.value ?? []), ...(state.workspace.value ? filesOf(state.workspace.value) : [])]);
 
@@ -37,10 +42,13 @@ export function createAppService({ window, access, state, distDir, dataDir, send
     keepSetting: async ({ key, value }) => void state.settings.keep({ ...state.settings.value, [key]: value }),
     async keepWorkspace(workspace) {
       // Whatever is kept is granted on the next launch.
-      const refusal = filesOf(workspace).map((file) => access.refusalOf({ file })).find(Boolean);
+      const refusal = filesOf(workspace)
+        .map((file) => access.refusalOf({ file }))
+        .find(Boolean);
       return refusal ?? state.workspace.keep(workspace);
     },
     setMenu: async (entries) => showMenu(entries, (id) => send({ kind: 'command', id })),
+    pressMenuRole: async (role) => pressMenuRole(role, window),
     async setTheme(theme) {
       nativeTheme.themeSource = theme;
       await state.window.keep({ ...state.window.value, theme });

@@ -1,5 +1,5 @@
-import { app, Menu, type MenuItemConstructorOptions as Item } from 'electron';
-import { type MenuEntry, menuNames } from '../core/contract/app';
+import { app, type BrowserWindow, Menu, type MenuItemConstructorOptions as Item } from 'electron';
+import { type MenuEntry, menuNames, type MenuRole } from '../core/contract/app';
 
 const isMac = process.platform === 'darwin';
 const separator: Item = { type: 'separator' };
@@ -37,6 +37,11 @@ function itemsOf(entries: MenuEntry[], run: (id: string) => void): Item[] {
     else items.push({ label: submenu, submenu: submenus.set(submenu, [item]).get(submenu) });
   });
   return items;
+}
+
+export function pressMenuRole(role: MenuRole, window: BrowserWindow): void {
+  const items = Menu.getApplicationMenu()?.items.flatMap(({ submenu }) => submenu?.items ?? []);
+  items?.find((item) => item.role?.toLowerCase() === role.toLowerCase())?.click(undefined, window, window.webContents);
 }
 
 let shown: MenuEntry[] | undefined;

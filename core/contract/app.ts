@@ -6,6 +6,10 @@ import type { WorkbenchEvent } from './workbench';
 export const menuNames = ['File', 'Edit', 'View', 'Run', 'Help'] as const;
 export const themeChoices = ['system', 'light', 'dark'] as const;
 
+/** The menu items that Electron itself carries out, and that the palette offers too. */
+export const menuRoles = ['zoomIn', 'zoomOut', 'resetZoom', 'togglefullscreen', 'about', 'quit'] as const;
+export type MenuRole = (typeof menuRoles)[number];
+
 const path = z.string().check(z.minLength(1));
 const paths = z.array(path);
 const filters = z.optional(z.array(z.strictObject({ name: z.string(), extensions: z.array(z.string()) })));
@@ -65,6 +69,7 @@ export const appCalls = {
   keepSetting: takes(z.strictObject({ key: z.string(), value: z.unknown() })).gives(),
   keepWorkspace: takes(workspaceSchema).gives<Outcome>(),
   setMenu: takes(z.array(menuEntrySchema)).gives(),
+  pressMenuRole: takes(z.enum(menuRoles)).gives(),
   setTheme: takes(z.enum(themeChoices)).gives(),
   /** Gives the index of the button pressed. The last button cancels. */
   ask: takes(z.strictObject({ message: z.string(), detail: z.string(), buttons: z.array(z.string()) })).gives<number>(),

@@ -27,6 +27,15 @@ export const failureTitles: Record<Failure['status'], string> = {
   cancelled: 'Stopped',
 };
 
+/** A device that Stop kept from building has not failed to. */
+export function buildsSummary(reports: Pick<Report, 'status'>[]): string {
+  const tried = reports.filter(({ status }) => status !== 'cancelled');
+  const built = tried.filter(({ status }) => status === 'ok');
+  const left = reports.length - tried.length;
+  if (tried.length === 0) return 'Stopped before any device had built it.';
+  return `Builds on ${built.length} of ${plural(tried.length, 'device')}${left ? `; stopped before ${left} more` : ''}.`;
+}
+
 /** Only when every timed kernel declares its work: otherwise the rate would be of some work over all the time. */
 function rateOf({ events, kernelNs }: RunResult, work: 'flops' | 'bytes'): StatusPart[] {
   const kernels = events.filter(({ kind, timed }) => kind === 'kernel' && timed !== false);

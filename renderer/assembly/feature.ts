@@ -2,6 +2,7 @@ import { Pin } from 'lucide-react';
 import { lazy } from 'react';
 import { assemblyFormats } from '../../core/contract/nvidia';
 import { type Command, type Feature, refreshCommands } from '../api';
+import { chooseCompiler, compilerChoices } from './compiler-choices';
 import { formatNames, saveAssembly } from './save';
 import { pinCurrent, useAssembly, useAssemblySettings } from './store';
 
@@ -25,6 +26,19 @@ const toggle = (id: string, title: string, key: 'raw' | 'allKernels'): Command =
   checked: () => useAssemblySettings.getState()[key],
   run: () => useAssemblySettings.setState((settings) => ({ [key]: !settings[key] })),
 });
+
+function compilerCommands(): Command[] {
+  const { chosen, options } = compilerChoices();
+  return options.map(({ value, label }) => ({
+    id: `nvidia.target.${value}`,
+    title: label,
+    menu: 'View',
+    group: '5',
+    submenu: 'NVIDIA Target',
+    checked: () => value === chosen,
+    run: () => chooseCompiler(value),
+  }));
+}
 
 export default {
   panels: [
@@ -53,8 +67,9 @@ export default {
       component: lazy(async () => ({ default: (await import('./diff-panel')).DiffPanel })),
     },
   ],
-  commands: [
+  commands: () => [
     ...saveCommands,
+    ...compilerCommands(),
     toggle('nvidia.raw', 'Directives in PTX and SASS', 'raw'),
     toggle('nvidia.allKernels', 'All Kernels in PTX and SASS', 'allKernels'),
     {
@@ -79,7 +94,9 @@ export default {
   activate() {
     useAssemblySettings.subscribe(refreshCommands);
     useAssembly.subscribe(
-      (now, before) => (!now.current !== !before.current || !now.pinned !== !before.pinned) && refreshCommands(),
+      (now, before) =>
+        (!now.current !== !before.current || !now.pinned !== !before.pinned || now.tools !== before.tools) &&
+        refreshCommands(),
     );
   },
 } satisfies Feature;

@@ -132,7 +132,10 @@ function startOver(): void {
 
 useSession.subscribe((session, before) => {
   const settings = useAssemblySettings.getState();
-  if (session.file !== before.file || isOffline(session, settings) !== isOffline(before, settings)) startOver();
+  const isOther = session.file !== before.file || isOffline(session, settings) !== isOffline(before, settings);
+  // With no panel to keep it up to date, an old compilation would be pinned or swept as if it were this one.
+  const isLeftBehind = needs.build === 0 && session.lastBuild?.build.key !== before.lastBuild?.build.key;
+  if (isOther || isLeftBehind) startOver();
   if (session.file !== before.file || session.target !== before.target) setState({ kernel: undefined });
   catchUp();
 });

@@ -5,7 +5,7 @@ import { plural } from '../../core/format';
 import { type AssemblyLanguage, type Mark, markNames } from '../../core/nvidia/listing';
 import type { LineCost } from '../../core/nvidia/listing-view';
 import type { SourceLinks } from '../../core/nvidia/source-links';
-import { pathOf, useDocuments, useSourceEditor, viewerOptions } from '../api';
+import { modelOf, pathOf, useDocuments, useSourceEditor, viewerOptions } from '../api';
 import type { Editor } from './decorations';
 import { showFocus, tint, trackFocus } from './link';
 import { useHeld } from './reader';
@@ -108,7 +108,6 @@ function attach(editor: Editor, links: SourceLinks, onRows: (rows: Row[]) => voi
 }
 
 function Gutter({ editor, language, links: newest, isLinked }: GutterProps & { editor: Editor }) {
-  const activeFile = useDocuments(({ active }) => active);
   const [host] = useState(() => Object.assign(document.createElement('div'), { className: 'cost-gutter' }));
   const [rows, setRows] = useState<Row[]>([]);
 
@@ -122,14 +121,14 @@ function Gutter({ editor, language, links: newest, isLinked }: GutterProps & { e
       editor.removeOverlayWidget(widget);
       editor.updateOptions({ lineNumbersMinChars });
     };
-  }, [editor, host, activeFile]);
+  }, [editor, host]);
 
   // An edit that is undone brings the same build back, and the lines must be found again.
   const isCurrent = !useIsStale() && isLinked;
   const builtVersion = useHeld(editor.getModel()?.getVersionId(), isCurrent);
   // First shown beside a newer text, it cannot tell where the build's lines have gone.
   const links = useHeld(isCurrent ? newest : undefined, isCurrent);
-  useEffect(() => links && attach(editor, links, setRows), [editor, activeFile, builtVersion, links]);
+  useEffect(() => links && attach(editor, links, setRows), [editor, builtVersion, links]);
 
   const content = rows.map(({ line, top, cost }) => {
     const marks = (Object.keys(markNames) as Mark[]).filter((mark) => cost.marks[mark]);
@@ -164,11 +163,13 @@ const useClaims = create<string[]>(() => []);
 /** Colours, counts and marks in the source editor. Of two visible listings, the one shown last has the gutter. */
 export function SourceGutter(props: GutterProps) {
   const editor = useSourceEditor((state) => state.editor);
+  const activeFile = useDocuments(({ active }) => active);
+  const isSource = modelOf(activeFile ?? '')?.getLanguageId() === 'opencl';
   const id = useId();
   const isOwner = useClaims((claims) => claims.at(-1) === id);
   useEffect(() => {
     useClaims.setState((claims) => [...claims, id], true);
     return () => useClaims.setState((claims) => claims.filter((other) => other !== id), true);
   }, [id]);
-  return editor && isOwner ? <Gutter editor={editor} {...props} /> : null;
+  return editor && isOwner && isSource ? <Gutter key={activeFile} editor={editor} {...props} /> : null;
 }

@@ -21,15 +21,15 @@ export default {
       id: 'buffers.export',
       title: 'Export Buffer…',
       menu: 'File',
-      group: 'export',
+      group: '4',
       enabled: (session) => shownBuffer(session) !== undefined,
       run: exportShown,
     },
     {
       id: 'buffers.nextMismatch',
       title: 'Go to Next Mismatch',
-      menu: 'Run',
-      group: 'results',
+      menu: 'Edit',
+      group: '3',
       shortcut: 'Alt+M',
       enabled: hasMismatch,
       run: () => {

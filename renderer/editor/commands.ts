@@ -1,6 +1,7 @@
 import { FilePlus, FileSliders, FolderOpen, Save, Search } from 'lucide-react';
+import { uncover } from '../frame/layout';
 import type { Command } from '../frame/registry';
-import { host } from '../host/bridge';
+import { host, startup } from '../host/bridge';
 import { revealPad, stepPadHistory } from '../session/pad';
 import { isUntitled, modelOf, useDocuments } from './documents';
 import { closeTab, save, saveAll, saveAs } from './lifecycle';
@@ -96,7 +97,8 @@ export const editorCommands = (): Command[] => [
     title: 'Close File',
     shortcut: 'Mod+W',
     enabled: hasTab,
-    run: () => closeTab(activePath()),
+    // What is in front closes first.
+    run: () => (uncover() ? activeEditor()?.focus() : closeTab(activePath())),
   }),
   edit('1', { id: 'edit.undo', title: 'Undo', shortcut: 'Mod+Z', run: () => history('undo') }),
   edit('1', { id: 'edit.redo', title: 'Redo', shortcut: 'Mod+Shift+Z', run: () => history('redo') }),
@@ -123,6 +125,12 @@ export const editorCommands = (): Command[] => [
     title: 'Go to Line…',
     shortcut: 'Ctrl+G',
     run: () => editorAction('editor.action.gotoLine'),
+  }),
+  edit('4', {
+    id: 'edit.tabMovesFocus',
+    title: 'Let Tab Leave the Editor, or Indent',
+    shortcut: startup.isMac ? 'Ctrl+Shift+M' : 'Ctrl+M',
+    run: () => editorAction('editor.action.toggleTabFocusMode'),
   }),
   {
     id: 'view.wordWrap',

@@ -1,15 +1,17 @@
 import type { Position } from '../../core/outcome';
-import { setCover, useCover } from '../frame/layout';
+import { uncover } from '../frame/layout';
 import { loadDocument, showTab } from './documents';
 import { activeEditor } from './monaco';
 import { toMonacoPosition } from './positions';
 
 /** Shows a file in its tab, with the cursor at the position when there is one. */
-export async function revealPosition({ file, line, column }: Pick<Position, 'file'> & Partial<Position>, { focus = true } = {}): Promise<void> {
+export async function revealPosition(
+  { file, line, column }: Pick<Position, 'file'> & Partial<Position>,
+  { focus = true } = {},
+): Promise<void> {
   const document = await loadDocument(file);
   if (!document) return;
-  const wasCovered = useCover.getState().cover !== undefined;
-  setCover(undefined);
+  uncover();
   showTab(file);
   const editor = activeEditor();
   if (!editor || !document.model) return;
@@ -18,7 +20,5 @@ export async function revealPosition({ file, line, column }: Pick<Position, 'fil
     editor.setPosition(position);
     editor.revealPositionInCenterIfOutsideViewport(position);
   }
-  // A cover that has just gone leaves the editor inert until the next frame.
-  if (focus && wasCovered) requestAnimationFrame(() => editor.focus());
-  else if (focus) editor.focus();
+  if (focus) editor.focus();
 }

@@ -1,9 +1,9 @@
 import { Layers, LoaderCircle } from 'lucide-react';
-import { formatDuration, plural } from '../../core/format';
+import { formatDuration } from '../../core/format';
 import type { Report } from '../../core/run/report';
 import { worstProblemText } from '../../core/window/problems';
-import { failureTitles } from '../../core/window/status';
-import { chooseDevice, NoResult } from '../api';
+import { buildsSummary, failureTitles } from '../../core/window/status';
+import { chooseDevice, NoResult, runCommand } from '../api';
 import { useSettledSession } from '../session/settled';
 import { useIsStale } from '../session/use-stale';
 import { Badge, Button, type Column, Empty, PanelBar, Stale, Table } from '../ui';
@@ -23,7 +23,11 @@ const columns: Column<Report>[] = [
   {
     title: 'Result',
     cell: ({ status }) =>
-      status === 'ok' ? <Badge tone="success">Built</Badge> : <Badge tone="danger">{failureTitles[status]}</Badge>,
+      status === 'ok' ? (
+        <Badge tone="success">Built</Badge>
+      ) : (
+        <Badge tone={status === 'cancelled' ? 'neutral' : 'danger'}>{failureTitles[status]}</Badge>
+      ),
   },
   {
     title: 'Build time',
@@ -31,7 +35,11 @@ const columns: Column<Report>[] = [
     cell: ({ build }) =>
       build && (build.stages.every(({ reused }) => reused) ? 'unchanged' : formatDuration(build.durationNs)),
   },
-  { title: 'First problem', width: '100%', cell: worstProblemText },
+  {
+    title: 'First problem',
+    width: '100%',
+    cell: (report) => report.status !== 'cancelled' && worstProblemText(report),
+  },
 ];
 
 export default function EverywherePanel() {
@@ -44,7 +52,14 @@ export default function EverywherePanel() {
       Build on all devices
     </Button>
   );
-  if (isBuilding) return <Empty icon={LoaderCircle} title={`${activityLabel}…`} />;
+  if (isBuilding)
+    return (
+      <Empty
+        icon={LoaderCircle}
+        title={`${activityLabel}…`}
+        action={<Button onClick={() => runCommand('run.stop')}>Stop</Button>}
+      />
+    );
   if (!built || built.file !== file) {
     return (
       <NoResult icon={Layers} title="Does it build everywhere?" action={action}>
@@ -60,9 +75,7 @@ export default function EverywherePanel() {
   return (
     <>
       <PanelBar>
-        <span>
-          Builds on {reports.filter(({ status }) => status === 'ok').length} of {plural(reports.length, 'device')}.
-        </span>
+        <span>{buildsSummary(reports)}</span>
         <span className="muted grow">Pick a row to switch to that device.</span>
         {action}
       </PanelBar>

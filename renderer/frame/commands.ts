@@ -3,6 +3,8 @@ import type { MenuEntry } from '../../core/contract/app';
 import { isShortcut, shortcutLabel } from '../../core/window/shortcut';
 import { host, onAppEvent, startup } from '../host/bridge';
 import { useSession } from '../session/store';
+import { useDialog } from '../ui/dialog';
+import { uncover } from './layout';
 import { allCommands, type Command } from './registry';
 
 /** Long enough that a quick run does not touch the native menu at all. */
@@ -15,11 +17,18 @@ export const refreshCommands = () => useCommandsVersion.setState((version) => ve
 
 export const isEnabled = (command: Command, session = useSession.getState()) => command.enabled?.(session) ?? true;
 
-export function runCommand(id: string): void {
-  const command = allCommands().find((other) => other.id === id);
-  if (!command || !isEnabled(command)) return;
+export function perform(command: Command): void {
+  if (!isEnabled(command)) return;
+  // Nothing is edited or run out of sight, behind the welcome page. A setting shows no result.
+  const actsOnProgram = (command.menu === 'Edit' || command.menu === 'Run') && !command.checked;
+  if (actsOnProgram && useSession.getState().file !== undefined) uncover();
   command.run();
   if (command.checked) refreshCommands();
+}
+
+export function runCommand(id: string): void {
+  const command = allCommands().find((other) => other.id === id);
+  if (command) perform(command);
 }
 
 export const shortcutText = (shortcut: string) => shortcutLabel(shortcut, startup.isMac);
@@ -28,7 +37,7 @@ export const commandsInMenuOrder = () => allCommands().sort((a, b) => (a.group ?
 
 function onKeyDown(event: KeyboardEvent): void {
   if (!event.ctrlKey && !event.metaKey && !event.altKey && !/^F\d/.test(event.key)) return;
-  if (event.getModifierState('AltGraph')) return;
+  if (event.getModifierState('AltGraph') || useDialog.getState().dialog) return;
   const command = allCommands().find(({ shortcut }) => shortcut && isShortcut(shortcut, event, startup.isMac));
   if (!command) return;
   event.preventDefault();

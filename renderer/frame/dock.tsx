@@ -8,6 +8,7 @@ import { Bug, Maximize2, Minimize2, X } from 'lucide-react';
 import { Component, memo, type ReactNode, Suspense, useDeferredValue, useSyncExternalStore } from 'react';
 import { useDocuments } from '../editor/documents';
 import { Button, Empty, IconButton } from '../ui';
+import { refreshCommands } from './commands';
 import { attachDock } from './layout';
 import { allPanels } from './registry';
 
@@ -92,7 +93,7 @@ export const Dock = memo(function Dock() {
       rightHeaderActionsComponent={GroupActions}
       theme={theme}
       disableFloatingGroups
-      onReady={({ api }) => attachDock(api)}
+      onReady={({ api }) => attachDock(api, refreshCommands)}
     />
   );
 });

@@ -3,11 +3,11 @@ import { themeChoices } from '../../core/contract/app';
 import { host, startup } from '../host/bridge';
 import { createSetting } from '../host/settings';
 import { showTheme } from '../ui/theme';
-import { toast } from '../ui/toasts';
+import { dismissToasts, toast } from '../ui/toasts';
 import { connectCommands, refreshCommands } from './commands';
-import { resetLayout, showPanel } from './layout';
+import { canClosePanel, closePanel, isPanelMaximised, resetLayout, showPanel, toggleMaximised } from './layout';
 import { showPalette } from './palette';
-import { allPanels, type Command, type Feature } from './registry';
+import { allPanels, type Command, type Feature, type Region } from './registry';
 
 const useAppearance = createSetting<{ theme: (typeof themeChoices)[number] }>('appearance', { theme: 'system' });
 const themeTitles = { system: 'Follow the System', light: 'Light', dark: 'Dark' };
@@ -18,6 +18,11 @@ function applyTheme(): void {
   showTheme(theme === 'system' ? (systemIsDark.matches ? 'dark' : 'light') : theme);
 }
 
+const regionsInMenu: Region[] = ['editor', 'left', 'right', 'side', 'bottom'];
+
+const panelsInMenuOrder = () =>
+  regionsInMenu.flatMap((region) => allPanels().filter((panel) => panel.region === region));
+
 const commands = (): Command[] => [
   {
     id: 'view.palette',
@@ -27,14 +32,32 @@ const commands = (): Command[] => [
     shortcut: 'Mod+Shift+P',
     run: showPalette,
   },
-  ...allPanels().map(({ id, title, shortcut }): Command => ({
+  ...panelsInMenuOrder().map(({ id, title, shortcut }): Command => ({
     id: `view.${id}`,
-    title: `Show ${title}`,
+    title: `Show ${title.replace(/ \w/g, (start) => start.toUpperCase())}`,
     menu: 'View',
     group: '2',
     shortcut,
     run: () => showPanel(id, { focus: true }),
   })),
+  {
+    id: 'view.maximisePanel',
+    title: 'Maximise This Panel',
+    menu: 'View',
+    group: '3',
+    shortcut: 'Mod+Alt+M',
+    checked: isPanelMaximised,
+    run: toggleMaximised,
+  },
+  {
+    id: 'view.closePanel',
+    title: 'Close This Panel',
+    menu: 'View',
+    group: '3',
+    enabled: canClosePanel,
+    run: closePanel,
+  },
+  { id: 'view.dismissToasts', title: 'Dismiss Notifications', menu: 'View', group: '3', run: dismissToasts },
   {
     id: 'view.resetLayout',
     title: 'Reset Layout',

@@ -1,5 +1,6 @@
 import type { AddPanelPositionOptions, DockviewApi, SerializedDockview } from 'dockview-react';
 import type { ReactElement } from 'react';
+import { flushSync } from 'react-dom';
 import { create } from 'zustand';
 import { createSetting } from '../host/settings';
 import { allPanels, type Panel, type Region } from './registry';
@@ -14,6 +15,13 @@ const useLayout = createSetting<{ dock?: SerializedDockview; known: string[] }>(
 /** A page that covers the panels, such as the welcome page. */
 export const useCover = create<{ cover?: ReactElement }>(() => ({}));
 export const setCover = (cover: ReactElement | undefined) => useCover.setState({ cover });
+
+/** Takes the cover off at once, so that a panel can be given the focus. Says whether there was one. */
+export function uncover(): boolean {
+  if (!useCover.getState().cover) return false;
+  flushSync(() => setCover(undefined));
+  return true;
+}
 
 let dock: DockviewApi | undefined;
 
@@ -71,8 +79,10 @@ function restoreLayout(api: DockviewApi): void {
   for (const panel of allPanels()) if (!known.includes(panel.id) && !panel.startsClosed) addPanel(api, panel);
 }
 
-export function attachDock(api: DockviewApi): void {
+export function attachDock(api: DockviewApi, onChange: () => void): void {
   dock = api;
+  api.onDidActivePanelChange(onChange);
+  api.onDidMaximizedGroupChange(onChange);
   try {
     restoreLayout(api);
   } catch {
@@ -97,6 +107,22 @@ export function showPanel(id: string, { focus = false } = {}): void {
   const shown = dock.getPanel(id);
   if (!shown?.api.isVisible) shown?.api.setActive();
   if (focus) requestAnimationFrame(() => document.getElementById(`panel-${id}`)?.focus());
+}
+
+export const isPanelMaximised = () => dock?.hasMaximizedGroup() ?? false;
+
+export function toggleMaximised(): void {
+  uncover();
+  if (isPanelMaximised()) dock?.exitMaximizedGroup();
+  else dock?.activeGroup?.api.maximize();
+}
+
+/** The editor is never closed. */
+export const canClosePanel = () => dock?.activePanel !== undefined && dock.activePanel.id !== editorId;
+
+export function closePanel(): void {
+  dock?.activePanel?.api.close();
+  showPanel(editorId, { focus: true });
 }
 
 export const isPanelVisible = (id: string) => dock?.getPanel(id)?.api.isVisible ?? false;

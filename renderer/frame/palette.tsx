@@ -1,25 +1,39 @@
-import { Command as Menu } from 'cmdk';
+import { Command as Menu, defaultFilter } from 'cmdk';
 import { Check, Search } from 'lucide-react';
 import { useSession } from '../session/store';
 import { closeDialog, Dialog, showDialog } from '../ui/dialog';
-import { commandsInMenuOrder, isEnabled, runCommand, shortcutText } from './commands';
+import { commandsInMenuOrder, isEnabled, perform, shortcutText } from './commands';
 import type { Command } from './registry';
+import { roleCommands } from './role-commands';
 
 const menuOrder = ['Run', 'File', 'View', 'Edit', 'Help'];
 
 /** The likeliest commands first, and submenus' long lists last. */
 const rankOf = ({ menu, submenu }: Command) => menuOrder.indexOf(menu) + (submenu ? menuOrder.length : 0);
 
+/** Below this, a word's letters are merely scattered through a title, and Enter would do something unasked for. */
+const leastWordScore = 0.1;
+
+/** Every word must match, in any order. */
+function scoreOf(_id: string, search: string, [title = '']: string[] = []): number {
+  const scores = search
+    .trim()
+    .split(/\s+/)
+    .map((word) => defaultFilter(title, word));
+  const worst = Math.min(...scores);
+  return worst < leastWordScore ? 0 : worst + defaultFilter(title, search.trim());
+}
+
 export const showPalette = () => showDialog(<Palette />);
 
 function Palette() {
   const session = useSession();
-  const commands = commandsInMenuOrder().filter(
+  const commands = [...commandsInMenuOrder(), ...roleCommands].filter(
     (command) => command.id !== 'view.palette' && isEnabled(command, session),
   );
   return (
     <Dialog className="palette" label="Command palette">
-      <Menu label="Search commands" loop>
+      <Menu label="Search commands" filter={scoreOf} loop>
         <div className="palette-search row">
           <Search />
           <Menu.Input placeholder="Type a command…" />
@@ -28,24 +42,28 @@ function Palette() {
           <Menu.Empty>No command matches.</Menu.Empty>
           {commands
             .sort((a, b) => rankOf(a) - rankOf(b))
-            .map(({ id, title, submenu, shortcut, icon: Icon, checked }) => (
-              <Menu.Item
-                key={id}
-                value={submenu ? `${submenu}: ${title}` : title}
-                onSelect={() => {
-                  // Closing first gives the focus back to where the command should act.
-                  closeDialog();
-                  runCommand(id);
-                }}
-              >
-                <span className="palette-icon">{checked?.(session) ? <Check /> : Icon && <Icon />}</span>
-                <span className="grow truncate">
-                  {submenu && <span className="muted">{submenu}: </span>}
-                  {title}
-                </span>
-                {shortcut && <kbd>{shortcutText(shortcut)}</kbd>}
-              </Menu.Item>
-            ))}
+            .map((command) => {
+              const { id, title, submenu, shortcut, icon: Icon, checked } = command;
+              return (
+                <Menu.Item
+                  key={id}
+                  value={id}
+                  keywords={[submenu ? `${submenu}: ${title}` : title]}
+                  onSelect={() => {
+                    // Closing first gives the focus back to where the command should act.
+                    closeDialog();
+                    perform(command);
+                  }}
+                >
+                  <span className="palette-icon">{checked?.(session) ? <Check /> : Icon && <Icon />}</span>
+                  <span className="grow truncate">
+                    {submenu && <span className="muted">{submenu}: </span>}
+                    {title}
+                  </span>
+                  {shortcut && <kbd>{shortcutText(shortcut)}</kbd>}
+                </Menu.Item>
+              );
+            })}
         </Menu.List>
       </Menu>
     </Dialog>

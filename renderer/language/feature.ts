@@ -24,6 +24,7 @@ export default {
   commands: [
     editorCommand('goToDefinition', 'Go to Definition', 'F12', 'editor.action.revealDefinition'),
     editorCommand('goToSymbol', 'Go to Symbol…', 'Mod+Shift+O', 'editor.action.quickOutline'),
+    editorCommand('quickFix', 'Quick Fix…', 'Mod+.', 'editor.action.quickFix'),
     editorCommand('format', 'Format File', 'Shift+Alt+F', 'editor.action.formatDocument'),
   ],
   activate() {

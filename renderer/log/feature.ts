@@ -1,5 +1,5 @@
 import { lazy } from 'react';
-import { type Feature, whenMonacoLoads } from '../api';
+import { copyText, type Feature, shownBuild, useSession, whenMonacoLoads } from '../api';
 
 export default {
   panels: [
@@ -10,6 +10,16 @@ export default {
       order: 40,
       shortcut: 'Mod+Shift+L',
       component: lazy(() => import('./log-panel')),
+    },
+  ],
+  commands: [
+    {
+      id: 'log.copy',
+      title: 'Copy the Build Log',
+      menu: 'Edit',
+      group: '5',
+      enabled: (session) => Boolean(shownBuild(session)?.log),
+      run: () => copyText(shownBuild(useSession.getState())?.log ?? ''),
     },
   ],
   activate() {

@@ -1,7 +1,7 @@
 import { Copy, ScrollText } from 'lucide-react';
 import { formatDuration } from '../../core/format';
 import { fileName } from '../../core/pad/names';
-import { copyText, NoResult, shownBuild, useSession } from '../api';
+import { NoResult, runCommand, shownBuild, useSession } from '../api';
 import { Badge, Empty, IconButton, Stale } from '../ui';
 import { TextViewer } from '../ui/text-viewer';
 import './log.css';
@@ -39,7 +39,7 @@ export default function LogPanel() {
           ))}
         </ul>
         <Badge tone={build.succeeded ? 'success' : 'danger'}>{build.succeeded ? 'Built' : 'Failed'}</Badge>
-        <IconButton icon={Copy} label="Copy the log" disabled={!build.log} onClick={() => void copyText(build.log)} />
+        <IconButton icon={Copy} label="Copy the log" disabled={!build.log} onClick={() => runCommand('log.copy')} />
       </div>
       {build.log.trim() ? (
         <TextViewer label="Build log text" language="build-log" text={build.log} />

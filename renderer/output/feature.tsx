@@ -1,11 +1,17 @@
 import { lazy } from 'react';
-import { type Feature, useSession } from '../api';
+import { chooseSavePath, copyText, type Feature, saveText, type Session, useSession } from '../api';
+import { shownText } from './store';
+
+const hasText = (session: Session) => shownText(session) !== '';
+
+async function save(): Promise<void> {
+  const text = shownText();
+  const path = await chooseSavePath({ suggestedName: 'output.txt' });
+  if (path) await saveText(path, text);
+}
 
 function OutputMark() {
-  const hasOutput = useSession(({ report, lastRun }) => {
-    const output = report?.lastOutput ?? lastRun?.run;
-    return Boolean(output?.printf || output?.driverOutput);
-  });
+  const hasOutput = useSession(hasText);
   return hasOutput && <span className="tab-dot" role="img" aria-label="has text" />;
 }
 
@@ -20,5 +26,16 @@ export default {
       badge: OutputMark,
       component: lazy(() => import('./output-panel')),
     },
+  ],
+  commands: [
+    {
+      id: 'output.copy',
+      title: 'Copy the Output',
+      menu: 'Edit',
+      group: '5',
+      enabled: hasText,
+      run: () => copyText(shownText()),
+    },
+    { id: 'output.save', title: 'Save the Output…', menu: 'File', group: '4', enabled: hasText, run: save },
   ],
 } satisfies Feature;

@@ -1,19 +1,14 @@
 import { Copy, Download, Terminal } from 'lucide-react';
-import { useState } from 'react';
-import { chooseSavePath, copyText, NoRun, saveText, useSession } from '../api';
+import { NoRun, runCommand, useSession } from '../api';
 import { Empty, IconButton, PanelBar, Segmented, Stale } from '../ui';
 import { TextViewer } from '../ui/text-viewer';
-
-async function save(text: string): Promise<void> {
-  const path = await chooseSavePath({ suggestedName: 'output.txt' });
-  if (path) await saveText(path, text);
-}
+import { outputOf, shownStream, useChosenStream } from './store';
 
 export default function OutputPanel() {
-  const run = useSession(({ report, lastRun }) => report?.lastOutput ?? lastRun?.run);
+  const run = useSession(outputOf);
   const stale = useSession(({ report, stale, runStale }) => (report?.lastOutput ? stale : runStale));
   const wasCutShort = useSession(({ report }) => report?.lastOutput !== undefined);
-  const [chosen, choose] = useState<'printf' | 'driverOutput'>('printf');
+  const chosen = useChosenStream();
   if (!run) {
     return (
       <NoRun icon={Terminal} title="Nothing has run yet">
@@ -21,7 +16,7 @@ export default function OutputPanel() {
       </NoRun>
     );
   }
-  const stream = run[chosen] ? chosen : run.printf ? 'printf' : 'driverOutput';
+  const stream = shownStream(run, chosen);
   const text = run[stream];
   return (
     <Stale stale={stale}>
@@ -31,7 +26,7 @@ export default function OutputPanel() {
             <Segmented
               label="Stream"
               value={stream}
-              onChange={choose}
+              onChange={(other) => useChosenStream.setState(other, true)}
               options={[
                 { value: 'printf', label: 'printf', disabled: !run.printf },
                 {
@@ -43,8 +38,8 @@ export default function OutputPanel() {
               ]}
             />
             <span className="grow" />
-            <IconButton icon={Copy} label="Copy the output" onClick={() => void copyText(text)} />
-            <IconButton icon={Download} label="Save the output" onClick={() => void save(text)} />
+            <IconButton icon={Copy} label="Copy the output" onClick={() => runCommand('output.copy')} />
+            <IconButton icon={Download} label="Save the output" onClick={() => runCommand('output.save')} />
           </PanelBar>
           <TextViewer label="Output text" text={text} />
         </>

@@ -7,7 +7,7 @@ import { fileName } from '../../core/pad/names';
 import { FixButtons, loadModel, loadMonaco, modelOf, revealPosition, useDocuments } from '../api';
 import { useNeed } from '../assembly/follow';
 import { readerOf, useAnswer, useHeld } from '../assembly/reader';
-import { type Compilation, ptxOf, sassOf } from '../assembly/store';
+import { type Compilation, ptxOf, sassOf, useIsStale } from '../assembly/store';
 import { Section, ToneIcon, useLasting } from '../ui';
 
 const markerOwner = 'nvidia-advice';
@@ -21,9 +21,10 @@ function useSourcesOf(advice: Advice[]): void {
   }, [advice]);
 }
 
-/** Underlines each line that has advice. */
-function useMarkers(advice: Advice[]): void {
-  const activeFile = useDocuments(({ active }) => active);
+/** Underlines each line that has advice. First shown beside a newer text, it cannot tell where those have gone. */
+function Markers({ advice: newest, activeFile }: { advice: Advice[]; activeFile?: string }) {
+  const isCurrent = !useIsStale();
+  const advice = useHeld(isCurrent ? newest : noAdvice, isCurrent);
   useEffect(() => {
     void loadMonaco().then((monaco) => {
       const model = modelOf(activeFile ?? '');
@@ -48,6 +49,7 @@ function useMarkers(advice: Advice[]): void {
     });
     return () => void loadMonaco().then((monaco) => monaco.editor.removeAllMarkers(markerOwner));
   }, [advice, activeFile]);
+  return null;
 }
 
 function askAdvice(compilation: Compilation) {
@@ -77,8 +79,16 @@ function useAdvice(compilation: Compilation): Advice[] {
 export function AdviceSection({ compilation, kernel }: { compilation: Compilation; kernel: string }) {
   const advice = useAdvice(compilation);
   useSourcesOf(advice);
-  useMarkers(advice);
-  const shown = advice.filter((item) => item.kernel === kernel);
+  const activeFile = useDocuments(({ active }) => active);
+  return (
+    <>
+      <Markers key={activeFile} advice={advice} activeFile={activeFile} />
+      <AdviceList shown={advice.filter((item) => item.kernel === kernel)} />
+    </>
+  );
+}
+
+function AdviceList({ shown }: { shown: Advice[] }) {
   if (shown.length === 0) return null;
   return (
     <Section title="Advice">

@@ -9,6 +9,7 @@ import { saveProgram } from './save-program';
 import './session.css';
 import { ActivityStatus, LiveStatus, ResultStatus } from './status';
 import { type Session, useRunSettings, useSession } from './store';
+import { targetCommands } from './target-choices';
 import { timeLimitCommands } from './time-limit';
 
 const hasProgram = ({ file, devices }: Session) => file !== undefined && devices !== undefined;
@@ -99,7 +100,7 @@ const deviceCommands = () =>
   }));
 
 export default {
-  commands: () => [...commands, ...deviceCommands(), ...timeLimitCommands()],
+  commands: () => [...commands, ...deviceCommands(), ...targetCommands(), ...timeLimitCommands()],
   statusItems: [
     { id: 'result', side: 'left', order: 10, component: ResultStatus },
     { id: 'activity', side: 'left', order: 20, component: ActivityStatus },

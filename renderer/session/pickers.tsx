@@ -1,10 +1,11 @@
 import { Cpu, SquareFunction } from 'lucide-react';
 import { useShallow } from 'zustand/react/shallow';
-import { kernelsLaunchedBy, targetChoices, targetKey } from '../../core/window/target';
+import { targetKey } from '../../core/window/target';
 import { classes, Select } from '../ui';
 import { chooseDevice, chooseTarget, setLive } from './live';
 import { usePad } from './pad';
 import { useRunSettings, useSession } from './store';
+import { canChooseTarget, choicesIn, hasOwnSteps } from './target-choices';
 
 export function DevicePicker() {
   const { devices, device } = useSession(useShallow(({ devices, device }) => ({ devices, device })));
@@ -33,11 +34,11 @@ export function DevicePicker() {
 /** Picks the pad's own steps, one of its named launches, or one kernel. */
 export function TargetPicker() {
   const target = useSession((session) => session.target);
-  const kernels = useSession(useShallow(({ lastBuild }) => lastBuild?.build.kernels.map(({ name }) => name) ?? []));
-  const launches = useSession(useShallow(({ form }) => form?.launches ?? []));
-  const launched = useSession(useShallow(({ form }) => kernelsLaunchedBy(form)));
-  const hasOwnSteps = usePad(({ pad }) => Boolean(pad?.steps?.length));
-  const choices = targetChoices(target, { kernels, launches, launched, hasOwnSteps });
+  const canChoose = useSession(canChooseTarget);
+  const ownSteps = usePad(hasOwnSteps);
+  // Only a change in what is offered draws the list again.
+  useSession((session) => JSON.stringify(choicesIn(session, ownSteps)));
+  const choices = choicesIn(useSession.getState(), ownSteps);
   return (
     <Select
       label="Kernel"
@@ -45,7 +46,7 @@ export function TargetPicker() {
       className="target-picker"
       value={targetKey(target)}
       options={choices.map((choice) => ({ value: targetKey(choice.target), label: choice.label }))}
-      disabled={kernels.length === 0 && !targetKey(target)}
+      disabled={!canChoose}
       onChange={(key) => chooseTarget(choices.find((choice) => targetKey(choice.target) === key)?.target ?? {})}
     />
   );

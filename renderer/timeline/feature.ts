@@ -18,7 +18,7 @@ export default {
       id: 'timeline.export',
       title: 'Export Timeline Trace…',
       menu: 'File',
-      group: 'export',
+      group: '4',
       enabled: ({ lastRun }) => lastRun !== undefined,
       run: exportTrace,
     },

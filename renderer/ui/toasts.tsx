@@ -20,13 +20,21 @@ export function dismissToast(key: string): void {
   useToasts.setState(({ toasts }) => ({ toasts: toasts.filter((other) => other.key !== key) }));
 }
 
+export const dismissToasts = () => useToasts.setState({ toasts: [] });
+
 /** Errors and warnings stay until they are dismissed. */
 export function toast(content: Toast): void {
   const shown = { ...content, key: content.key ?? content.message };
   dismissToast(shown.key);
   useToasts.setState(({ toasts }) => ({ toasts: [...toasts, shown] }));
   if (shown.tone === 'danger' || shown.tone === 'warning') return;
-  setTimeout(() => useToasts.getState().toasts.includes(shown) && dismissToast(shown.key), lifetimeMs);
+  const expire = () => {
+    if (!useToasts.getState().toasts.includes(shown)) return;
+    // Not while it is being read, or its button is about to be pressed.
+    if (document.querySelector('.toast:hover, .toast:focus-within')) setTimeout(expire, lifetimeMs / 4);
+    else dismissToast(shown.key);
+  };
+  setTimeout(expire, lifetimeMs);
 }
 
 export function Toasts() {

@@ -6,7 +6,7 @@ import { folderOf } from '../../core/window/paths';
 import { activeEditor, runCommand, useDocuments, useSession } from '../api';
 import { newFile, openFiles, useRecent } from '../editor/open';
 import { shortcutText } from '../frame/commands';
-import { setCover } from '../frame/layout';
+import { uncover } from '../frame/layout';
 import { host } from '../host/bridge';
 import { IconButton, Notice } from '../ui';
 import { openExample } from './open-example';
@@ -23,8 +23,8 @@ const starts = [
 ];
 
 function close(): void {
-  setCover(undefined);
-  requestAnimationFrame(() => activeEditor()?.focus());
+  uncover();
+  activeEditor()?.focus();
 }
 
 function Gallery() {

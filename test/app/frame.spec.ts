@@ -3,7 +3,7 @@ import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { expect, test } from '@playwright/test';
-import { type App, folderWith, launchApp } from './support';
+import { type App, folderWith, launchApp, root } from './support';
 
 let app: App;
 
@@ -39,6 +39,50 @@ test('keys typed straight after the palette opens go into it', async () => {
   await app.page.keyboard.press('Escape');
 });
 
+test('the palette matches words in any order, and no scattered letters', async () => {
+  await app.page.keyboard.press('ControlOrMeta+Shift+P');
+  const found = app.page.getByRole('dialog').getByRole('option');
+  const search = app.page.getByPlaceholder('Type a command…');
+  await search.fill('stop');
+  await expect(found).toHaveCount(0);
+  await search.fill('dark theme');
+  await expect(found).toHaveText(['Theme: Dark']);
+  await search.fill('zoom in');
+  await app.page.keyboard.press('Enter');
+  const zoom = () =>
+    app.electron.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0]?.webContents.zoomLevel);
+  await expect.poll(zoom).toBe(0.5);
+  await app.page.keyboard.press('ControlOrMeta+Shift+P');
+  await search.fill('actual size');
+  await app.page.keyboard.press('Enter');
+  await expect.poll(zoom).toBe(0);
+});
+
+test('nothing is edited, run or closed out of sight', async () => {
+  const welcome = app.page.getByRole('region', { name: 'Welcome' });
+  for (const keys of ['ControlOrMeta+Z', 'ControlOrMeta+Enter', 'ControlOrMeta+W']) {
+    await app.page.keyboard.press('F1');
+    await expect(welcome).toBeFocused();
+    await app.page.keyboard.press(keys);
+    await expect(welcome).toBeHidden();
+  }
+  await app.page.keyboard.press('ControlOrMeta+Shift+P');
+  await app.page.keyboard.press('ControlOrMeta+W');
+  await app.page.keyboard.press('Escape');
+  await expect(app.page.locator('.editor-tab')).toHaveCount(1);
+});
+
+test('the menu chooses the kernel and the NVIDIA target', async () => {
+  await app.open(join(folderWith({ 'two.cl': 'kernel void one() {}\nkernel void two() {}' }), 'two.cl'));
+  await app.command('run.target.kernel:two');
+  await expect(app.page.getByRole('combobox', { name: 'Kernel', exact: true })).toHaveValue('kernel:two');
+  await app.command('nvidia.target.sm_80');
+  await expect(app.page.getByRole('combobox', { name: 'NVIDIA target' })).toHaveValue('sm_80');
+  await app.command('file.close');
+  await app.idle();
+  await app.run();
+});
+
 test('the menu chooses the device', async () => {
   const picker = app.page.getByRole('combobox', { name: 'Device', exact: true });
   const [first, last] = [await picker.inputValue(), (await picker.locator('option').last().getAttribute('value'))!];
@@ -48,7 +92,7 @@ test('the menu chooses the device', async () => {
   }
 });
 
-test('no two commands share a shortcut', async () => {
+test('no two commands share a shortcut, and those in the manual exist', async () => {
   const shortcuts = await app.electron.evaluate(({ Menu }) => {
     const within = (menu: any): string[] =>
       menu.items.flatMap((item: any) => (item.submenu ? within(item.submenu) : (item.accelerator ?? [])));
@@ -56,6 +100,11 @@ test('no two commands share a shortcut', async () => {
   });
   expect(shortcuts.length).toBeGreaterThan(20);
   expect(shortcuts.filter((shortcut, index) => shortcuts.indexOf(shortcut) !== index)).toEqual([]);
+  const manual = readFileSync(join(root, 'docs/window.md'), 'utf8').match(
+    /\b(?:(?:Ctrl|Shift|Alt)\+)+(?:\w+|[.,])|\bF\d+/g,
+  )!;
+  expect(manual.length).toBeGreaterThan(20);
+  expect(manual.filter((shortcut) => !shortcuts.includes(shortcut))).toEqual([]);
 });
 
 test("the frame's panels pass axe, in both themes", async () => {

@@ -131,6 +131,37 @@ test('a broken edit leaves the last result, marked as old', async () => {
   await app.command('file.save');
 });
 
+test('counts and advice never land on other lines of a newer text', async () => {
+  const marks = app.page.locator('.cost-row, .source-editor .squiggly-info');
+  await goToLine(app, 39);
+  await expect(app.page.locator('.source-editor .squiggly-info')).not.toHaveCount(0);
+  await app.page.keyboard.press('Home');
+  await app.page.keyboard.type('oops oops\n');
+  await expect(app.status).toContainText('Build failed');
+  await app.command('file.openPad');
+  await expect(app.page.locator('.editor-tab.is-active')).toContainText('mixed.clpad.json');
+  await app.page.locator('.editor-tab-name', { hasText: /^mixed\.cl\b/ }).click();
+  await expect(codeLine(app.editor, 'oops')).toBeVisible();
+  await expect(marks).toHaveCount(0);
+  await app.setText(mixedSource);
+  await expect(gutter(app, 40)).toHaveText('B1');
+  await expect(app.page.locator('.source-editor .squiggly-info')).not.toHaveCount(0);
+});
+
+test('a build that no panel followed is not pinned as the current one', async () => {
+  const canPin = () =>
+    app.electron.evaluate(({ Menu }) => Menu.getApplicationMenu()?.getMenuItemById('nvidia.pin')?.enabled);
+  await app.editor.click();
+  await app.command('view.maximisePanel');
+  await expect(app.contents('PTX').locator('.assembly-viewer')).toHaveCount(0);
+  await app.setText(`${mixedSource}\nkernel void added() {}`);
+  await expect.poll(canPin).toBe(false);
+  await app.setText(mixedSource);
+  await app.command('view.maximisePanel');
+  await expect.poll(canPin).toBe(true);
+  await app.command('file.save');
+});
+
 test('local arguments count, advice reaches into a header, and its fix works', async () => {
   await app.open(join(folder, 'k.cl'));
   const resources = app.contents('Resources');

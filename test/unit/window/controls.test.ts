@@ -4,6 +4,7 @@ import { openingNs } from '../../../core/data/trace';
 import { rowWidthProblem } from '../../../core/data/view/picture';
 import { secondsOfText, splitAssignment } from '../../../core/window/form-text';
 import { isShortcut } from '../../../core/window/shortcut';
+import { buildsSummary } from '../../../core/window/status';
 import { targetChoices } from '../../../core/window/target';
 
 const seeded = { seed: 7, numRuns: 500 };
@@ -59,4 +60,11 @@ test('a timeline opens on the work, when reads come long after it', () => {
   ];
   expect(openingNs(run(2000))).toBe(2010);
   expect(openingNs(run(50_000))).toBe(1050);
+});
+
+test('a device that Stop kept from building is not counted as failing', () => {
+  const summary = (...statuses: any[]) => buildsSummary(statuses.map((status) => ({ status })));
+  expect(summary('ok', 'build-failed')).toBe('Builds on 1 of 2 devices.');
+  expect(summary('ok', 'cancelled', 'cancelled')).toBe('Builds on 1 of 1 device; stopped before 2 more.');
+  expect(summary('cancelled', 'cancelled')).toBe('Stopped before any device had built it.');
 });
