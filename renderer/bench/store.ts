@@ -1,4 +1,5 @@
 import { create } from 'zustand';
+import type { Job } from '../../core/contract/job';
 import type { BenchReport, DeviceResult, SweepPoint } from '../../core/measure/report';
 import type { Peaks } from '../../core/measure/roofline';
 import { parseSweepValues } from '../../core/measure/sweep';
@@ -45,6 +46,29 @@ export const useBenchSettings = createSetting('bench', { coldCache: false });
 const failureIn = (outcome: Outcome | undefined) => (outcome?.status === 'ok' ? undefined : outcome);
 const notAReport = { reportOf: () => undefined };
 
+/** The tag of the job whose events are shown. Its last event may come after its answer, which has it already. */
+let followedTag: number | undefined;
+
+/** Gives nothing when another kernel or launch was chosen meanwhile, since the views are then about that one. */
+async function measure<Result>(
+  label: string,
+  work: (job: Job) => Promise<Result>,
+  options?: typeof notAReport,
+): Promise<Result | undefined> {
+  let tag: number | undefined;
+  const result = await runActivity(
+    label,
+    (job) => {
+      followedTag = tag = job.tag;
+      return work(job);
+    },
+    options,
+  );
+  if (followedTag !== tag) return undefined;
+  followedTag = undefined;
+  return result;
+}
+
 function show(changes: Partial<BenchState>): void {
   useBench.setState(changes);
   showPanel('bench');
@@ -55,7 +79,7 @@ export async function runBench(): Promise<void> {
   show({ view: 'timing' });
   const { coldCache } = useBenchSettings.getState();
   let keptPeaks: Outcome<{ peaks?: Peaks }> | undefined;
-  const report = await runActivity(activities.timing, async (job) => {
+  const report = await measure(activities.timing, async (job) => {
     keptPeaks = await workbench.peaks({ job, measure: 'never' });
     return workbench.bench({ job, coldCache });
   });
@@ -80,28 +104,27 @@ export async function runSweep(name: string, text: string): Promise<void> {
   const sweep = { at: changeCount(), name, count: values.length, points: [] };
   show({ view: 'sweep', sweep });
   const { coldCache } = useBenchSettings.getState();
-  const swept = await runActivity(
-    activities.sweep,
-    (job) => workbench.sweep({ job, name, values, coldCache }),
-    notAReport,
-  );
+  const swept = await measure(activities.sweep, (job) => workbench.sweep({ job, name, values, coldCache }), notAReport);
   if (swept) useBench.setState({ sweep: { ...sweep, points: swept.points, failure: failureIn(swept) } });
 }
 
 export async function compareDevices(): Promise<void> {
   const at = changeCount();
   show({ view: 'devices', devices: { at, results: [] } });
-  const compared = await runActivity(activities.devices, (job) => workbench.compareDevices({ job }), notAReport);
+  const compared = await measure(activities.devices, (job) => workbench.compareDevices({ job }), notAReport);
   if (compared) useBench.setState({ devices: { at, results: compared.devices, failure: failureIn(compared) } });
 }
 
 export function followSession(): void {
   useSession.subscribe(({ file, target, device }, before) => {
-    if (file !== before.file || target !== before.target)
+    if (file !== before.file || target !== before.target) {
+      followedTag = undefined;
       useBench.setState({ timing: undefined, sweep: undefined, devices: undefined });
+    }
     if (device !== before.device) useBench.setState({ timing: undefined, sweep: undefined, peaks: undefined });
   });
   onWorkbenchEvent((event) => {
+    if (followedTag === undefined || event.tag !== followedTag) return;
     const { sweep, devices } = useBench.getState();
     if (event.kind === 'sweepPoint' && sweep) {
       const points = [...sweep.points, event.point];

@@ -72,7 +72,12 @@ export async function runTune(resume: boolean): Promise<void> {
   useTuning.setState({
     failure,
     tune: report.tune,
-    ...(report.tune && { results: report.tune.results, selected: report.tune.best }),
+    // A quick tune's answer may come before its first event.
+    ...(report.tune && {
+      setup: useTuning.getState().setup ?? report.tune,
+      results: report.tune.results,
+      selected: report.tune.best,
+    }),
   });
 }
 

@@ -51,11 +51,12 @@ test('Bench shows the median, the rates and the roofline', async () => {
 test('a sweep plots time against size, and devices are compared', async () => {
   const panel = await app.panel('Bench');
   await app.command('run.sweep');
-  await panel.getByRole('textbox', { name: 'Values' }).fill('1024,4096,16384');
+  await panel.getByRole('textbox', { name: 'Values' }).fill('1024,4096,16384,0.5');
   await app.page.keyboard.press('Enter');
-  await expect(panel.getByRole('row')).toHaveCount(4);
   await expect(panel.getByRole('img', { name: 'Time against n' })).toBeVisible();
   await app.idle();
+  // The last value is refused at once, so its event races the sweep's answer.
+  await expect(panel.getByRole('row')).toHaveText([/Median/, /^1,024/, /^4,096/, /^16,384/, /^0.5Cannot run/]);
   await app.screenshot('sweep');
 
   await app.command('run.compareDevices');
@@ -120,4 +121,22 @@ test('History compares two runs and restores the older', async () => {
   await panel.getByRole('button', { name: 'Restore' }).click();
   await expect(app.editor).toContainText('SKIP');
   await expect((await app.panel('Bench')).getByText('Out of date')).toBeVisible();
+});
+
+test('a sweep that outlasts the choice of its kernel is not shown as that of the next', async () => {
+  const two = folderWith({
+    'two.cl': `${source.replace(' - SKIP', '')}kernel void other(global int *o, int n) { o[0] = n; }`,
+  });
+  await app.open(join(two, 'two.cl'));
+  const panel = await app.panel('Bench');
+  await app.command('run.sweep');
+  await panel.getByRole('textbox', { name: 'Values' }).fill('64..1024');
+  await app.page.keyboard.press('Enter');
+  await expect(panel.getByRole('row').nth(1)).toBeVisible();
+  await app.page
+    .getByRole('toolbar', { name: 'Main' })
+    .getByRole('combobox', { name: /Kernel/ })
+    .selectOption({ label: 'other' });
+  await app.idle();
+  await expect(panel).toContainText('No sweep yet');
 });
