@@ -1,5 +1,13 @@
 import { formatBytes, formatCount, formatDuration, plural } from '../../core/format';
-import { byTime, checkedText, gainText, triedText, type Tune, type TuneResult } from '../../core/tune/report';
+import {
+  byTime,
+  checkedText,
+  driftText,
+  gainText,
+  triedText,
+  type Tune,
+  type TuneResult,
+} from '../../core/tune/report';
 import { configText } from '../../core/tune/space';
 import { colour, paragraphs, plain, table } from './text';
 
@@ -53,6 +61,7 @@ export function tuneText(tune: Tune, showsAll: boolean): string {
     [
       plain(`${triedText(tune)} on ${device.name} in ${cost}.`),
       checked && plain(checkedText(checked)),
+      driftText(tune),
       !complete && '--resume goes on from here.',
     ]
       .filter(Boolean)

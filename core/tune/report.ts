@@ -120,6 +120,12 @@ export function gainText({ best, untuned }: Pick<Tune, 'best' | 'untuned'>): str
   return factor > 1.02 ? `${formatFactor(factor)} faster than untuned` : 'no faster than untuned';
 }
 
+/** Why the winner is not at the top, where it is not. */
+export function driftText({ best, results }: Pick<Tune, 'best' | 'results'>): string | undefined {
+  if (!best || results.every((result) => byTime(best, result) <= 0)) return undefined;
+  return 'Times below the best were taken earlier, while the device ran faster. Only the finalists were timed side by side. Tune again on an idle machine to be sure.';
+}
+
 export function triedText({ results, size, resumed }: Tune): string {
   const earlier = resumed > 0 ? ` (${formatCount(resumed)} earlier)` : '';
   return `Tried ${formatCount(results.length)} of ${plural(size, 'configuration')}${earlier}`;

@@ -29,6 +29,14 @@ export function checkNotStopped(signal: AbortSignal): void {
   if (signal.aborted) throw Refusal.of(signal.reason as Failure);
 }
 
+interface Holding {
+  reuse?: BuildReuse;
+  /** For a worker that has yet to start. */
+  extraSeconds?: number;
+  /** The compiler ran, whether or not the trial can be launched. */
+  onBuilt?: () => void;
+}
+
 /** A job that one worker holds ready to run. Each call has the job's time limit, and throws its failure. */
 export class Trial {
   readonly id = ++lastId;
@@ -38,10 +46,13 @@ export class Trial {
     private readonly job: Job,
   ) {}
 
-  /** `extraSeconds` is for a worker that has yet to start. */
-  async hold({ reuse, extraSeconds = 0 }: { reuse?: BuildReuse; extraSeconds?: number } = {}) {
+  async hold({ reuse, extraSeconds = 0, onBuilt }: Holding = {}) {
     const { id, job, bay } = this;
-    const held = await this.ask((api) => api.holdTrial({ id, job, device: bay.device.device, reuse }), extraSeconds);
+    const held = await this.ask(async (api) => {
+      const ending = await api.holdTrial({ id, job, device: bay.device.device, reuse });
+      if (ending.wasBuilt) onBuilt?.();
+      return ending;
+    }, extraSeconds);
     return held.facts as TrialFacts;
   }
 

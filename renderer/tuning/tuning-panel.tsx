@@ -1,7 +1,7 @@
 import { Download, SlidersHorizontal, Square, StepForward } from 'lucide-react';
 import { useEffect } from 'react';
 import { formatDuration } from '../../core/format';
-import { checkedText, gainText, progressText, triedText } from '../../core/tune/report';
+import { checkedText, driftText, gainText, progressText, triedText } from '../../core/tune/report';
 import { currentJob, runCommand, stop, useSession, workbench } from '../api';
 import { useCanMeasure } from '../bench/can-measure';
 import { Unmeasured } from '../bench/unmeasured';
@@ -83,6 +83,7 @@ function Bar() {
 export default function TuningPanel() {
   const { setup, tune, failure, isRunning, at, results } = useTuning();
   const hasResults = results.length > 0;
+  const drift = tune && driftText(tune);
   const stale = useIsStale(at);
   const device = useSession(({ file, device }) => (file === undefined ? undefined : device));
   // Starting a process for each core takes a GPU's driver seconds, which can pass while the user looks at this.
@@ -96,9 +97,9 @@ export default function TuningPanel() {
       <Bar />
       {setup ? (
         <Stale stale={stale}>
-          {failure && (
+          {(failure ?? drift) && (
             <div className="tuning-failure">
-              <Notice tone="danger">{failure.message}</Notice>
+              <Notice tone={failure ? 'danger' : 'warning'}>{failure?.message ?? drift}</Notice>
             </div>
           )}
           <div className="tuning-columns">

@@ -104,9 +104,21 @@ test('launch sizes cost no build, and a pad that does not build by itself is che
     tune: { space: { FACTOR: [2, '2.0f'], GROUP: [16, 32, 48], offset: [0, 1] }, where: ['256 % GROUP == 0'] },
   });
   const { status, tune } = await workbench.tune({ job });
-  expect([status, tune!.builds, tune!.complete]).toEqual(['ok', 2, true]);
+  // One build for each factor, and the untuned pad's, which fails.
+  expect([status, tune!.builds, tune!.complete]).toEqual(['ok', 3, true]);
   expect(tune!.results.map((result) => result.status)).toEqual(Array(8).fill('ok'));
   expect(tune!.checked?.reference).toEqual({ FACTOR: 2, GROUP: 16, offset: 0 });
+});
+
+test('a build counts though it fails, or its first configuration cannot be launched', async () => {
+  const job = jobFor(scale, {
+    defines: { FACTOR: 2 },
+    vars: { group: 16 },
+    buffers: { y: { shape: [256] } },
+    steps: [{ global: [256], local: ['group'] }],
+    tune: { space: { FACTOR: [2, 3, 'unknown'], group: [48] } },
+  });
+  expect((await workbench.tune({ job, workers: 1 })).tune!.builds).toBe(3);
 });
 
 test('a bare kernel gets a proposed space, and its winner can be adopted', async () => {

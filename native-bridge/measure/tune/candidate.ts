@@ -38,8 +38,11 @@ export class Seat {
     checkNotStopped(this.home.signal);
     const known = this.worker?.isAlive ? this.worker : undefined;
     const trial = new Trial({ ...this.home, worker: (this.worker = known ?? this.hire()) }, job);
-    const facts = await trial.hold({ reuse: this.reuse, extraSeconds: known ? 0 : startingSeconds });
-    this.builds += Number(facts.wasBuilt);
+    const facts = await trial.hold({
+      reuse: this.reuse,
+      extraSeconds: known ? 0 : startingSeconds,
+      onBuilt: () => this.builds++,
+    });
     this.workerBytes = Math.max(this.workerBytes, facts.workerBytes);
     return { trial, facts };
   }

@@ -45,11 +45,12 @@ export function measureAnswers(driver: Driver): Api<typeof measureWorkerCalls> {
           facts: rigOn(station, device, true).hold(id, prepared),
         }));
       }
-      return driver.onStation(device, (station) => {
+      return driver.onStation(device, async (station) => {
         driver.events.progress('build', {});
-        return attempt(async () => ({
-          facts: await rigOn(station, device, false, reuse?.spareBuilds).build(id, job, reuse?.launchOnly),
-        }));
+        const rig = rigOn(station, device, false, reuse?.spareBuilds);
+        const before = rig.builds.made;
+        const ending = await attempt(async () => ({ facts: await rig.build(id, job, reuse?.launchOnly) }));
+        return { ...ending, wasBuilt: rig.builds.made > before };
       });
     },
     checkTrial: ({ id, reference }) => launching((rig) => rig.check(id, reference)),

@@ -62,8 +62,6 @@ export interface Survey {
 export interface TrialFacts {
   steps: StepFacts[];
   resources?: TrialResources;
-  /** False when an earlier build served. */
-  wasBuilt: boolean;
   hasExpect: boolean;
   bufferBytes: number;
   /** The most that the worker has held at once, shared libraries included. */
@@ -87,7 +85,7 @@ export const measureWorkerCalls = {
   surveyPad: takes(z.strictObject({ ...taskFields, propose: flag })).gives<Ending<{ survey: Survey }>>(),
   /** With `asRun` it uses the build and the buffers of an ordinary run, and is the worker's only trial. */
   holdTrial: takes(z.strictObject({ ...taskFields, id, asRun: flag, reuse: z.optional(buildReuse) })).gives<
-    Ending<{ facts: TrialFacts }>
+    Ending<{ facts: TrialFacts }> & { wasBuilt?: boolean }
   >(),
   /** Runs every step once. */
   checkTrial: takes(z.strictObject({ id, reference: z.optional(referenceSchema) })).gives<Outcome<Checked>>(),

@@ -31,7 +31,7 @@ interface Trial {
 export class Rig implements Disposable {
   readonly workspace: Workspace;
   private readonly trials = new Map<number, Trial>();
-  private readonly builds: SharedBuilds;
+  readonly builds: SharedBuilds;
   private readonly reference: LoadedReference;
   private evictor: MemoryReader | undefined;
 
@@ -54,11 +54,9 @@ export class Rig implements Disposable {
     const project = loadProject(job);
     const defines = Object.fromEntries(Object.entries(project.defines).filter(([name]) => !launchOnly.includes(name)));
     using owner = new Owner();
-    const { built, wasBuilt } = owner.own(
-      await this.builds.lease(station.builder.order({ ...project, defines }, true)),
-    );
+    const { built } = owner.own(await this.builds.lease(station.builder.order({ ...project, defines }, true)));
     if (built.failure) throw Refusal.of(built.failure);
-    return { ...this.hold(id, { project, built, planned: await station.plan(project, built) }, owner), wasBuilt };
+    return this.hold(id, { project, built, planned: await station.plan(project, built) }, owner);
   }
 
   /** Takes over what `owner` holds, unless it refuses. */
@@ -77,7 +75,6 @@ export class Rig implements Disposable {
     return {
       steps: facts,
       resources: resourcesOf(built, planned.form, facts),
-      wasBuilt: false,
       hasExpect: plan.buffers.some(({ expect }) => expect),
       bufferBytes: sum(plan.buffers.map(({ sizeBytes }) => sizeBytes)),
       workerBytes: process.resourceUsage().maxRSS * 1024,

@@ -6,11 +6,12 @@ import type { Built } from '../build/built';
 /** A build for as long as it is not disposed of. */
 export interface Lease extends Disposable {
   built: Built;
-  wasBuilt: boolean;
 }
 
 /** Trials that differ only in how they launch use one build. A few that none uses are kept. */
 export class SharedBuilds implements Disposable {
+  /** How often the compiler has run. */
+  made = 0;
   private readonly all = new Map<string, { built: Built; users: number }>();
   private readonly idle: Recent<string, string>;
 
@@ -25,13 +26,13 @@ export class SharedBuilds implements Disposable {
 
   async lease({ key, make }: Order): Promise<Lease> {
     const known = this.all.get(key);
+    if (!known) this.made++;
     const entry = known ?? { built: await make(), users: 0 };
     this.all.set(key, entry);
     entry.users++;
     this.idle.delete(key);
     return {
       built: entry.built,
-      wasBuilt: !known,
       [Symbol.dispose]: () => {
         if (--entry.users === 0) this.idle.set(key, key);
       },

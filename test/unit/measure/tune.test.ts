@@ -5,7 +5,7 @@ import { Refusal } from '../../../core/outcome';
 import { parseBudget } from '../../../core/tune/budget';
 import { Course } from '../../../core/tune/course';
 import { exportTune } from '../../../core/tune/export';
-import type { Tune, TuneResult } from '../../../core/tune/report';
+import { driftText, type Tune, type TuneResult } from '../../../core/tune/report';
 import { GuidedSearch, RandomSearch } from '../../../core/tune/search';
 import type { Point } from '../../../core/tune/space';
 import { plotByName, sortResults } from '../../../core/tune/view';
@@ -140,6 +140,11 @@ describe('results', () => {
       '-2,ok,30,3,false,,,,,',
       `"'=1+1",build-failed,,,false,,,,,"'@oops, ""this"""`,
     ]);
+  });
+
+  test('say why when a row is faster than the winner', () => {
+    expect(driftText({ results, best: results[3] })).toBeUndefined();
+    expect(driftText({ results, best: results[2] })).toContain('Only the finalists were timed side by side');
   });
 
   test('sort with failures last, and plot the best of each value', () => {
