@@ -8,7 +8,7 @@ import type { AppState } from './app-state';
 import { createDialogs } from './dialogs';
 import { type Confirm, readDocument, saveDocument } from './documents';
 import { copyExample, listExamples } from './examples';
-import { pressMenuRole, showMenu } from './menu';
+import { pressMenuRole, showContextMenu, showMenu } from './menu';
 import { FileWatcher } from './watcher';
 
 const maxRecentFiles = 12;
@@ -31,6 +31,7 @@ const filesOf = ({ tabs, program, drafts }: Workspace) => [
 export function createAppService({ window, access, state, distDir, dataDir, send }: Surroundings): AppApi {
   const dialogs = createDialogs(window, access, dataDir);
   const watcher = new FileWatcher((file) => send({ kind: 'fileChanged', file }));
+  const runCommand = (id: string) => send({ kind: 'command', id });
   const examplesDir = join(distDir, 'examples');
   const confirm: Confirm = async (message, detail, action) =>
     (await dialogs.ask({ message, detail, buttons: [action, 'Cancel'] })) === 0;
@@ -47,7 +48,8 @@ export function createAppService({ window, access, state, distDir, dataDir, send
         .find(Boolean);
       return refusal ?? state.workspace.keep(workspace);
     },
-    setMenu: async (entries) => showMenu(entries, (id) => send({ kind: 'command', id })),
+    setMenu: async (entries) => showMenu(entries, runCommand),
+    showContextMenu: async ({ isEditable, commands }) => showContextMenu(isEditable, commands, runCommand),
     pressMenuRole: async (role) => pressMenuRole(role, window),
     async setTheme(theme) {
       nativeTheme.themeSource = theme;

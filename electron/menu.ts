@@ -46,6 +46,12 @@ export function pressMenuRole(role: MenuRole, window: BrowserWindow): void {
 
 let shown: MenuEntry[] | undefined;
 
+export function showContextMenu(isEditable: boolean, commands: string[], run: (id: string) => void): void {
+  const clipboard: Item[] = isEditable ? [{ role: 'cut' }, { role: 'copy' }, { role: 'paste' }] : [{ role: 'copy' }];
+  const own = itemsOf(shown?.filter(({ id }) => commands.includes(id)) ?? [], run);
+  Menu.buildFromTemplate([...clipboard, ...(own.length > 0 ? [separator] : []), ...own]).popup();
+}
+
 /** Shows the page's commands as the application menu. */
 export function showMenu(entries: MenuEntry[], run: (id: string) => void): void {
   // Replacing the menu closes it under the pointer, so a change of state is made in place.

@@ -69,6 +69,8 @@ export const appCalls = {
   keepSetting: takes(z.strictObject({ key: z.string(), value: z.unknown() })).gives(),
   keepWorkspace: takes(workspaceSchema).gives<Outcome>(),
   setMenu: takes(z.array(menuEntrySchema)).gives(),
+  /** Copy, with Cut and Paste where text can be changed, and then these of the menu's commands. */
+  showContextMenu: takes(z.strictObject({ isEditable: z.boolean(), commands: z.array(z.string()) })).gives(),
   pressMenuRole: takes(z.enum(menuRoles)).gives(),
   setTheme: takes(z.enum(themeChoices)).gives(),
   /** Gives the index of the button pressed. The last button cancels. */

@@ -72,6 +72,7 @@ function attach(editor: Editor, links: SourceLinks, onRows: (rows: Row[]) => voi
   const subscriptions = [
     editor.onDidScrollChange,
     editor.onDidLayoutChange,
+    editor.onDidContentSizeChange,
     editor.onDidChangeHiddenAreas,
     editor.onDidChangeModelContent,
   ].map((listen) => listen(report));

@@ -78,7 +78,12 @@ const colourTokens = {
   '--bg-inset': ['input.background'],
   '--bg-selected': ['list.activeSelectionBackground', 'quickInputList.focusBackground', 'menu.selectionBackground'],
   '--border': ['editorIndentGuide.background1'],
-  '--border-strong': ['editorWidget.border', 'editorHoverWidget.border', 'editorIndentGuide.activeBackground1'],
+  '--border-strong': [
+    'editorWidget.border',
+    'editorHoverWidget.border',
+    'widget.border',
+    'editorIndentGuide.activeBackground1',
+  ],
   '--text-muted': [
     'editorBracketHighlight.foreground1',
     'editorBracketHighlight.foreground2',

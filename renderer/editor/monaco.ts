@@ -47,6 +47,8 @@ export const viewerOptions = (): MonacoApi.editor.IStandaloneEditorConstructionO
   // A blinking cursor would keep an idle app drawing.
   cursorBlinking: 'solid',
   fixedOverflowWidgets: true,
+  // Its own menu cannot paste, since the page may not read the clipboard. The window shows a native one.
+  contextmenu: false,
 });
 
 /** Wrapping lays out the whole text, again at each change of width, which is too slow for a long one. */

@@ -9,7 +9,7 @@ import { Component, memo, type ReactNode, Suspense, useDeferredValue, useSyncExt
 import { useDocuments } from '../editor/documents';
 import { Button, Empty, IconButton } from '../ui';
 import { refreshCommands } from './commands';
-import { attachDock } from './layout';
+import { attachDock, closePanel } from './layout';
 import { allPanels } from './registry';
 
 const panelOf = (id: string) => allPanels().find((panel) => panel.id === id);
@@ -77,7 +77,7 @@ function GroupActions({ api, containerApi, group, activePanel }: IDockviewHeader
         label={`${isMaximized ? 'Restore' : 'Maximise'} ${activePanel?.title}`}
         onClick={() => (isMaximized ? api.exitMaximized() : api.maximize())}
       />
-      <IconButton icon={X} label={`Close ${activePanel?.title}`} onClick={() => group.activePanel?.api.close()} />
+      <IconButton icon={X} label={`Close ${activePanel?.title}`} onClick={() => closePanel(group.activePanel)} />
     </div>
   );
 }

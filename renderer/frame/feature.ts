@@ -5,6 +5,7 @@ import { createSetting } from '../host/settings';
 import { showTheme } from '../ui/theme';
 import { dismissToasts, toast } from '../ui/toasts';
 import { connectCommands, refreshCommands } from './commands';
+import { onContextMenu } from './context-menu';
 import { canClosePanel, closePanel, isPanelMaximised, resetLayout, showPanel, toggleMaximised } from './layout';
 import { showPalette } from './palette';
 import { allPanels, type Command, type Feature, type Region } from './registry';
@@ -34,7 +35,8 @@ const commands = (): Command[] => [
   },
   ...panelsInMenuOrder().map(({ id, title, shortcut }): Command => ({
     id: `view.${id}`,
-    title: `Show ${title.replace(/ \w/g, (start) => start.toUpperCase())}`,
+    title: title.replace(/ \w/g, (start) => start.toUpperCase()),
+    submenu: 'Show',
     menu: 'View',
     group: '2',
     shortcut,
@@ -88,6 +90,7 @@ export default {
       void host.setTheme(theme);
     });
     connectCommands();
+    window.addEventListener('contextmenu', onContextMenu, { capture: true });
     for (const message of startup.warnings) toast({ tone: 'warning', message });
     window.addEventListener('unhandledrejection', ({ reason }: { reason: unknown }) => {
       // Monaco rejects the work that it cancels.

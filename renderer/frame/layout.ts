@@ -53,20 +53,48 @@ function addPanel(api: DockviewApi, { id, title, region }: Panel): void {
   panel.group.locked = true;
 }
 
+const groupOf = (api: DockviewApi, region: Region) => api.getPanel(shownIn(api, region)[0]?.id ?? '')?.group.api;
+
+/** The bottom's height, and the others' widths. The editor has what is left. */
+function defaultSizes({ width, height }: DockviewApi) {
+  const share = (fraction: number, least: number) => Math.max(least, Math.round(width * fraction));
+  const [left, side] = [share(0.175, 264), share(0.16, 224)];
+  return { left, side, right: Math.round((width - left - side) * 0.39), bottom: Math.round(height * 0.38) };
+}
+
+type Sizes = ReturnType<typeof defaultSizes>;
+
+const dimensionOf = (region: Region) => (region === 'bottom' ? 'height' : 'width');
+
+/** From the outside in, since each takes its room from those that follow. */
+const sizedRegions = ['left', 'side', 'right', 'bottom'] as const;
+
+function applySizes(api: DockviewApi, sizes: Sizes): void {
+  for (const region of sizedRegions) groupOf(api, region)?.setSize({ [dimensionOf(region)]: sizes[region] });
+}
+
+/** Dockview shares the window out equally whenever a group comes or goes. */
+function keepingSizes(api: DockviewApi, change: () => void): void {
+  if (api.hasMaximizedGroup()) api.exitMaximizedGroup();
+  const groupCount = api.groups.length;
+  const sizes = defaultSizes(api);
+  const sizeOf = (region: keyof Sizes) => groupOf(api, region)?.[dimensionOf(region)] ?? sizes[region];
+  for (const region of sizedRegions) sizes[region] = sizeOf(region);
+  change();
+  if (api.groups.length === groupCount) return;
+  applySizes(api, sizes);
+  // A size that is set includes a share of the gaps, and one that is read does not.
+  for (const region of sizedRegions) sizes[region] += sizes[region] - sizeOf(region);
+  applySizes(api, sizes);
+}
+
 export function resetLayout(api = dock): void {
   if (!api) return;
   api.clear();
   for (const region of ['editor', 'bottom', 'right', 'side', 'left']) {
     for (const panel of allPanels()) if (panel.region === region && !panel.startsClosed) addPanel(api, panel);
   }
-  const groupOf = (region: Region) => api.getPanel(shownIn(api, region)[0]?.id ?? '')?.group.api;
-  const share = (fraction: number, least: number) => Math.max(least, Math.round(api.width * fraction));
-  const [left, side] = [share(0.175, 264), share(0.16, 224)];
-  const middle = api.width - left - side;
-  groupOf('left')?.setSize({ width: left });
-  groupOf('bottom')?.setSize({ width: middle });
-  groupOf('editor')?.setSize({ width: Math.round(middle * 0.61) });
-  groupOf('bottom')?.setSize({ height: Math.round(api.height * 0.38) });
+  applySizes(api, defaultSizes(api));
   api.getPanel(editorId)?.api.setActive();
 }
 
@@ -101,10 +129,11 @@ export function attachDock(api: DockviewApi, onChange: () => void): void {
 /** Brings a panel to the front, and back if it was closed. The keyboard's focus stays where it is unless asked. */
 export function showPanel(id: string, { focus = false } = {}): void {
   const panel = allPanels().find((other) => other.id === id);
-  if (!dock || !panel) return;
+  const api = dock;
+  if (!api || !panel) return;
   setCover(undefined);
-  if (!dock.getPanel(id)) addPanel(dock, panel);
-  const shown = dock.getPanel(id);
+  if (!api.getPanel(id)) keepingSizes(api, () => addPanel(api, panel));
+  const shown = api.getPanel(id);
   if (!shown?.api.isVisible) shown?.api.setActive();
   if (focus) requestAnimationFrame(() => document.getElementById(`panel-${id}`)?.focus());
 }
@@ -120,8 +149,8 @@ export function toggleMaximised(): void {
 /** The editor is never closed. */
 export const canClosePanel = () => dock?.activePanel !== undefined && dock.activePanel.id !== editorId;
 
-export function closePanel(): void {
-  dock?.activePanel?.api.close();
+export function closePanel(panel = dock?.activePanel): void {
+  if (dock && panel) keepingSizes(dock, () => panel.api.close());
   showPanel(editorId, { focus: true });
 }
 

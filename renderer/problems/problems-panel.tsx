@@ -34,7 +34,7 @@ function ProblemRow({ problem: { severity, message, origin, file, line, column, 
           </button>
         )}
         {(fixes.length > 0 || remedy) && (
-          <div className="actions">
+          <div className="action-row">
             <FixButtons fixes={fixes} />
             {remedy && (
               <Button icon={remedy.icon} onClick={() => runCommand(remedy.command)}>

@@ -110,7 +110,7 @@ function AdviceList({ shown }: { shown: Advice[] }) {
               {message}
             </p>
             {fixes.length > 0 && (
-              <div className="actions">
+              <div className="action-row">
                 <FixButtons fixes={fixes} />
               </div>
             )}

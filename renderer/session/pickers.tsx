@@ -66,7 +66,7 @@ export function LiveSwitch() {
       role="switch"
       aria-checked={live}
       title={title}
-      className={classes('button is-ghost live-switch', armed && 'is-armed')}
+      className={classes('push-button is-ghost live-switch', armed && 'is-armed')}
       onClick={() => setLive(!live)}
     >
       <span className="live-track" />

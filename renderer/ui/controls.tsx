@@ -11,7 +11,7 @@ export function Button({ variant = 'default', icon: Icon, className, children, .
   // Drawing an icon again costs more than the rest of the button.
   const icon = useMemo(() => Icon && <Icon />, [Icon]);
   return (
-    <button type="button" className={classes('button', `is-${variant}`, className)} {...rest}>
+    <button type="button" className={classes('push-button', `is-${variant}`, className)} {...rest}>
       {icon}
       {children}
     </button>

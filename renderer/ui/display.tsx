@@ -31,7 +31,7 @@ interface EmptyProps {
 
 export function Empty({ icon: Icon, title, children, action }: EmptyProps) {
   return (
-    <div className="empty">
+    <div className="empty-state">
       {Icon && <Icon />}
       <p className="empty-title">{title}</p>
       {children && <div className="empty-text">{children}</div>}
@@ -49,7 +49,13 @@ interface FigureProps {
   title?: string;
 }
 
-const sourceNames = { measured: 'measured', compiler: 'from the compiler', driver: 'from the driver', calculated: 'calculated', guessed: 'guessed' };
+const sourceNames = {
+  measured: 'measured',
+  compiler: 'from the compiler',
+  driver: 'from the driver',
+  calculated: 'calculated',
+  guessed: 'guessed',
+};
 
 export function Figure({ label, value, unit, source, tone, title }: FigureProps) {
   return (
@@ -96,13 +102,21 @@ export function PanelBar({ children }: { children: ReactNode }) {
   return <div className="panel-bar">{children}</div>;
 }
 
-export function Notice({ tone = 'neutral', actions, children }: { tone?: Tone; actions?: ReactNode; children: ReactNode }) {
+export function Notice({
+  tone = 'neutral',
+  actions,
+  children,
+}: {
+  tone?: Tone;
+  actions?: ReactNode;
+  children: ReactNode;
+}) {
   return (
     <div className={`notice tone-${tone}`}>
       <ToneIcon tone={tone} />
       <div className="stack grow">
         <div>{children}</div>
-        {actions && <div className="actions">{actions}</div>}
+        {actions && <div className="action-row">{actions}</div>}
       </div>
     </div>
   );

@@ -50,7 +50,7 @@ export function Toasts() {
               {detail && <p className="muted">{detail}</p>}
             </div>
             {actions && (
-              <div className="actions">
+              <div className="action-row">
                 {actions.map(({ title, run }) => (
                   <Button
                     key={title}

@@ -128,12 +128,68 @@ test('a closed panel comes back from its shortcut, with the focus', async () => 
   await expect(files).toBeFocused();
 });
 
+test('closing a group and bringing it back leaves the sizes as they were', async () => {
+  const widths = () =>
+    Promise.all(['Launch', 'PTX', 'Resources'].map(async (title) => (await app.contents(title).boundingBox())?.width));
+  await app.panel('Launch');
+  const before = await widths();
+  await app.command('view.resources');
+  await expect(app.contents('Resources')).toBeFocused();
+  await app.command('view.closePanel');
+  await expect(app.contents('Resources')).toBeHidden();
+  expect(Math.abs((await app.contents('Launch').boundingBox())!.width - before[0]!)).toBeLessThan(4);
+  await app.command('view.resources');
+  await expect(app.contents('Resources')).toBeFocused();
+  (await widths()).forEach((width, index) => expect(Math.abs(width! - before[index]!)).toBeLessThan(8));
+});
+
 test('the arrow keys move a visible focus along the tabs, and Enter shows one', async () => {
   await app.page.getByRole('tab', { name: 'Buffers' }).press('ArrowRight');
   const timeline = app.page.getByRole('tab', { name: 'Timeline' });
   await expect(timeline).toHaveCSS('outline-style', 'solid');
   await app.page.keyboard.press('Enter');
   await expect(app.contents('Timeline')).toBeVisible();
+});
+
+test("the editor's context menu pastes", async () => {
+  await app.electron.evaluate(({ Menu, clipboard }) => {
+    clipboard.writeText('/* pasted */');
+    Menu.prototype.popup = function () {
+      (globalThis as any).popped = this;
+    };
+  });
+  await app.editor.click({ button: 'right', position: { x: 2, y: 8 } });
+  const labels = () => app.electron.evaluate(() => (globalThis as any).popped?.items.map(({ label }: any) => label));
+  await expect
+    .poll(labels)
+    .toEqual(['Cut', 'Copy', 'Paste', '', 'Go to Definition', 'Go to Symbol…', 'Quick Fix…', 'Format File']);
+  await app.electron.evaluate(({ BrowserWindow }) => {
+    const [window] = BrowserWindow.getAllWindows();
+    (globalThis as any).popped.items[2].click(undefined, window, window?.webContents);
+  });
+  await expect(app.editor).toContainText('/* pasted */');
+  await app.command('edit.undo');
+  await expect(app.editor).not.toContainText('/* pasted */');
+});
+
+test("the editor's pop-ups keep their own look", async () => {
+  await app.command('edit.find');
+  const find = app.page.locator('.source-editor .find-widget');
+  await find.getByRole('textbox', { name: 'Find', exact: true }).fill('');
+  await expect(find.getByRole('textbox', { name: 'Find', exact: true })).not.toHaveCSS('text-align', 'center');
+  await expect(find.getByRole('button', { name: /^Next Match/ })).toHaveCSS('border-top-width', '0px');
+  await app.page.keyboard.press('Escape');
+
+  await app.setText('kernel void k(global float *a) {\n  a[get_globl_id(0)] = 1;\n}');
+  await expect(app.status).toContainText('Build failed');
+  await app.command('edit.nextProblem');
+  await app.command('edit.quickFix');
+  const fix = app.page.locator('.action-widget .action .title');
+  await expect(fix).toHaveText('Change to get_global_id');
+  expect(await fix.evaluate(({ scrollWidth, clientWidth }) => scrollWidth - clientWidth)).toBe(0);
+  await app.page.keyboard.press('Escape');
+  await app.command('edit.undo');
+  await app.idle();
 });
 
 test('the gallery gives a fresh copy of an example that was changed', async () => {
