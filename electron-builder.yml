@@ -12,6 +12,7 @@ publish: null
 files:
   - dist
   - docs
+  - CHANGELOG.md
   - LICENSE
   - README.md
   - '!dist/{.inputs,bench}'

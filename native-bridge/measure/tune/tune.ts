@@ -91,7 +91,10 @@ async function search({ host, bay, request, survey, hire, elapsedMs }: Surroundi
   using folder = scratchFolder();
   const lock = new ReadWriteLock();
   const judge = new Judge(folder.path, tolerance, (work) => lock.run('shared', work));
-  const tuner = new Tuner({ bay, space, course, seats, judge, lock, ...jobsOf(job, survey), elapsedMs }, earlier);
+  const tuner = new Tuner(
+    { bay, space, course, seats, judge, lock, ...jobsOf(job, survey), isWatched: host.isLongLived, elapsedMs },
+    earlier,
+  );
   const { results } = tuner;
 
   let phase: TuneProgress['phase'] = 'searching';

@@ -22,6 +22,8 @@ export interface TunerParts {
   job: Job;
   /** The pad as the user has it, where that differs from `job`. */
   untunedJob?: Job;
+  /** Results are shown as they come. */
+  isWatched: boolean;
   elapsedMs(): number;
 }
 
@@ -30,9 +32,8 @@ const heldLeaders = 12;
 const mostFinals = 3;
 /** How many candidates may wait to be timed, for each worker. A guided search is blind to those that do. */
 const mostUntimed = { exhaustive: 16, guided: 2 };
-const longestWaitMs = { cpu: 8000, gpu: 500 };
-/** This near the end, stopping the compilers for a batch would only add to the wait. */
-const nearlyDoneSeconds = 6;
+/** On a CPU device each batch leaves cores idle, which is worth more where a table shows the results as they come. */
+const longestWaitMs = { cpu: 8000, watchedCpu: 2000, gpu: 500 };
 const mostQueued = 32;
 /** How many configurations a worker builds ahead while another makes the reference. */
 const mostUnchecked = 4;
@@ -201,9 +202,11 @@ export class Tuner {
     const { course, lock, elapsedMs } = this.parts;
     const seats = this.isOnCpu ? this.parts.seats : [seat];
     const isFull = seats.flatMap(({ untimed }) => untimed).length >= seats.length * mostUntimed[course.strategy];
-    const isLate = elapsedMs() - this.lastTimingMs >= longestWaitMs[this.isOnCpu ? 'cpu' : 'gpu'];
+    const waitMs = longestWaitMs[!this.isOnCpu ? 'gpu' : this.parts.isWatched ? 'watchedCpu' : 'cpu'];
+    const isLate = elapsedMs() - this.lastTimingMs >= waitMs;
+    // Near the end, stopping the compilers for a batch would only add to the wait.
     const isDue = this.isOnCpu
-      ? isLate && (this.progress().secondsLeft ?? Infinity) > nearlyDoneSeconds
+      ? isLate && (this.progress().secondsLeft ?? Infinity) * 1000 > waitMs
       : isLate || lock.isFree;
     if (isFull || isDue) await this.time(seats);
   }
