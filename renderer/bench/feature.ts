@@ -21,8 +21,8 @@ const commands: Command[] = [
     title: 'Sweep a Var…',
     shortcut: 'Shift+F7',
     run() {
-      useBench.setState({ view: 'sweep' });
-      showPanel('bench', { focus: true });
+      useBench.setState({ view: 'sweep', wantsSweepValues: true });
+      showPanel('bench');
     },
   },
   { ...inMenu, id: 'run.compareDevices', title: 'Compare Devices', shortcut: 'Mod+F7', run: compareDevices },

@@ -26,6 +26,8 @@ interface Measured {
 
 interface BenchState {
   view: BenchView;
+  /** The command asked for the field, which may not be on show yet. */
+  wantsSweepValues?: boolean;
   timing?: Measured & { report: BenchReport };
   peaks?: Peaks;
   sweep?: Measured & { name: string; count: number; points: SweepPoint[] };

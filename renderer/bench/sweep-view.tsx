@@ -1,12 +1,12 @@
 import { ChartSpline } from 'lucide-react';
-import { useMemo, useState } from 'react';
+import { useEffect, useMemo, useRef, useState } from 'react';
 import { formatCount, formatDuration } from '../../core/format';
 import type { SweepPoint } from '../../core/measure/report';
 import { rateText } from '../../core/measure/roofline';
 import { formatPercent, uncertaintyOf } from '../../core/measure/statistics';
 import { sweepableIn, usualSweep } from '../../core/measure/sweep';
 import { failureTitles } from '../../core/window/status';
-import { useSession } from '../api';
+import { showPanel, useSession } from '../api';
 import { useIsStale } from '../session/use-stale';
 import { Badge, Button, type Column, Empty, Notice, Select, Stale, Table, TextField } from '../ui';
 import { Chart, type ChartOptions } from '../ui/chart';
@@ -15,7 +15,23 @@ import { useCanMeasure } from './can-measure';
 import { activities, runSweep, useBench } from './store';
 import { Unmeasured, useIsDoing } from './unmeasured';
 
+/** The command leads straight to the values, once the panel has them. */
+function useValuesFocus() {
+  const controls = useRef<HTMLFormElement>(null);
+  const isWanted = useBench((state) => state.wantsSweepValues);
+  useEffect(() => {
+    if (!isWanted) return;
+    useBench.setState({ wantsSweepValues: false });
+    const values = controls.current?.querySelector('input');
+    if (!values) return showPanel('bench', { focus: true });
+    values.focus();
+    values.select();
+  }, [isWanted]);
+  return controls;
+}
+
 export function SweepControls() {
+  const controls = useValuesFocus();
   const form = useSession((session) => session.form);
   const canMeasure = useCanMeasure();
   const choices = useMemo(() => (form ? sweepableIn(form) : new Map<string, number>()), [form]);
@@ -35,6 +51,7 @@ export function SweepControls() {
   };
   return (
     <form
+      ref={controls}
       className="row"
       onSubmit={(event) => {
         event.preventDefault();
@@ -98,7 +115,7 @@ const rateColumn = (title: string, key: 'bytes' | 'flops'): Column<SweepPoint> =
     rateText(slowestStep(point)?.[key], slowestStep(point)?.medianNs ?? 0, key === 'bytes' ? 'B' : 'FLOP'),
 });
 
-const columnsFor = (name: string): Column<SweepPoint>[] => [
+const columnsFor = (name: string, points: SweepPoint[]): Column<SweepPoint>[] => [
   { title: name, align: 'right', cell: ({ value }) => numberText(value) },
   {
     title: 'Median',
@@ -115,8 +132,7 @@ const columnsFor = (name: string): Column<SweepPoint>[] => [
     ),
   },
   { title: '±', align: 'right', cell: ({ bench }) => bench && formatPercent(uncertaintyOf(bench.total)) },
-  rateColumn('Bandwidth', 'bytes'),
-  rateColumn('Arithmetic', 'flops'),
+  ...[rateColumn('Bandwidth', 'bytes'), rateColumn('Arithmetic', 'flops')].filter(({ cell }) => points.some(cell)),
 ];
 
 export function SweepView() {
@@ -139,7 +155,7 @@ export function SweepView() {
     <Stale stale={stale}>
       <div className="bench-columns">
         <div className="scroll" role="group" aria-label="Sweep results" tabIndex={0}>
-          <Table label="Sweep" columns={columnsFor(sweep.name)} rows={sweep.points} />
+          <Table label="Sweep" columns={columnsFor(sweep.name, sweep.points)} rows={sweep.points} />
           {sweep.failure && sweep.failure.status !== 'cancelled' && (
             <div className="padded">
               <Notice tone="danger">{sweep.failure.message}</Notice>

@@ -1,6 +1,15 @@
 import { lazy } from 'react';
 import { type Command, type Feature, refreshCommands, showPanel } from '../api';
-import { baselineOf, clearHistory, compareSelected, followSession, restoreSelected, useHistory } from './store';
+import {
+  baselineOf,
+  clearHistory,
+  compareSelected,
+  followSession,
+  isSelectedPinned,
+  restoreSelected,
+  togglePinned,
+  useHistory,
+} from './store';
 
 const inMenu = {
   menu: 'Run',
@@ -21,6 +30,13 @@ const commands: Command[] = [
       return compareSelected();
     },
   },
+  {
+    ...inMenu,
+    id: 'history.pin',
+    title: 'Pin the Selected Run as Baseline',
+    checked: () => isSelectedPinned(useHistory.getState()),
+    run: togglePinned,
+  },
   { ...inMenu, id: 'history.restore', title: 'Restore the Selected Run', run: restoreSelected },
   { ...inMenu, id: 'history.clear', title: 'Forget These Runs…', run: clearHistory },
 ];
@@ -34,7 +50,7 @@ export default {
     followSession();
     useHistory.subscribe((state, before) => {
       const hasChanged = !baselineOf(state) !== !baselineOf(before) || !state.entries.length !== !before.entries.length;
-      if (hasChanged) refreshCommands();
+      if (hasChanged || isSelectedPinned(state) !== isSelectedPinned(before)) refreshCommands();
     });
   },
 } satisfies Feature;

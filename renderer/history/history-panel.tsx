@@ -7,7 +7,7 @@ import { Badge, Button, classes, IconButton, PanelBar } from '../ui';
 import { type GridColumn, RowGrid } from '../ui/row-grid';
 import { Comparison } from './comparison';
 import './history.css';
-import { baselineOf, selectedOf, useHistory } from './store';
+import { baselineOf, isSelectedPinned, selectedOf, useHistory } from './store';
 import { whenText } from './when';
 
 const results = {
@@ -66,18 +66,14 @@ export default function HistoryPanel() {
       </NoResult>
     );
   }
-  const isPinned = selected.id === baselineId;
+  const isPinned = isSelectedPinned(state);
   return (
     <>
       <PanelBar>
         <Button icon={GitCompareArrows} disabled={!baseline || !canRun} onClick={() => runCommand('history.compare')}>
           {baseline && baseline.id === baselineId ? 'Compare with the baseline' : 'Compare with the run before'}
         </Button>
-        <Button
-          variant="ghost"
-          icon={isPinned ? PinOff : Pin}
-          onClick={() => useHistory.setState({ baselineId: isPinned ? undefined : selected.id })}
-        >
+        <Button variant="ghost" icon={isPinned ? PinOff : Pin} onClick={() => runCommand('history.pin')}>
           {isPinned ? 'Unpin' : 'Pin as baseline'}
         </Button>
         <Button variant="ghost" icon={Undo2} onClick={() => runCommand('history.restore')}>

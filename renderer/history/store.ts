@@ -52,6 +52,12 @@ export function baselineOf(state: HistoryState): HistoryEntry | undefined {
   return pinned ?? (selected && entries[entries.indexOf(selected) + 1]);
 }
 
+export const isSelectedPinned = (state: HistoryState) =>
+  state.baselineId !== undefined && state.baselineId === selectedOf(state)?.id;
+
+export const togglePinned = () =>
+  useHistory.setState((state) => ({ baselineId: isSelectedPinned(state) ? undefined : selectedOf(state)?.id }));
+
 async function refresh(): Promise<void> {
   const { file } = useSession.getState();
   const listed = file === undefined ? undefined : await workbench.listHistory({ file });

@@ -27,9 +27,9 @@ function Summary() {
     tune.best && [`Best ${formatDuration(tune.best.medianNs ?? 0)}`, gainText(tune)].filter(Boolean).join(', ');
   const tried = `${triedText(tune)} in ${formatDuration(tune.durationNs)}`;
   return (
-    <span className="truncate" role="status" title={best ? `${best}. ${tried}` : tried}>
-      {best && <b>{best}. </b>}
-      <span className="muted">{tried}</span>
+    <span className="tuning-summary" role="status" title={best ? `${best}. ${tried}` : tried}>
+      {best && <b className="truncate">{best}. </b>}
+      <span className="muted truncate">{tried}</span>
     </span>
   );
 }

@@ -51,7 +51,8 @@ test('Bench shows the median, the rates and the roofline', async () => {
 test('a sweep plots time against size, and devices are compared', async () => {
   const panel = await app.panel('Bench');
   await app.command('run.sweep');
-  await panel.getByRole('textbox', { name: 'Values' }).fill('1024,4096,16384,0.5');
+  await expect(panel.getByRole('textbox', { name: 'Values' })).toBeFocused();
+  await app.page.keyboard.type('1024,4096,16384,0.5');
   await app.page.keyboard.press('Enter');
   await expect(panel.getByRole('img', { name: 'Time against n' })).toBeVisible();
   await app.idle();
@@ -71,6 +72,8 @@ test('Tune marks the wrong configurations, exports, and adopts a right one', asy
   await expect(panel.getByRole('status')).toContainText('Tried 6 of 6 configurations', { timeout: 60_000 });
   await expect(panel.getByRole('row').filter({ hasText: 'wrong' })).toHaveCount(3);
   await expect(panel.getByRole('row').nth(1)).toContainText('best');
+  const cutPixels = (parts: Element[]) => parts.map(({ scrollWidth, clientWidth }) => scrollWidth - clientWidth);
+  expect(await panel.locator('.tuning-summary > *').evaluateAll(cutPixels)).toEqual([0, 0]);
   await app.screenshot('tuning');
   expect(await app.accessibilityViolations()).toEqual([]);
 
@@ -118,6 +121,8 @@ test('History compares two runs and restores the older', async () => {
   expect(await app.accessibilityViolations()).toEqual([]);
 
   await panel.getByRole('row').nth(2).click();
+  await app.command('history.pin');
+  await expect(panel.getByRole('row').nth(2).getByRole('img', { name: 'Baseline' })).toBeVisible();
   await panel.getByRole('button', { name: 'Restore' }).click();
   await expect(app.editor).toContainText('SKIP');
   await expect((await app.panel('Bench')).getByText('Out of date')).toBeVisible();
@@ -139,4 +144,9 @@ test('a sweep that outlasts the choice of its kernel is not shown as that of the
     .selectOption({ label: 'other' });
   await app.idle();
   await expect(panel).toContainText('No sweep yet');
+
+  // This one does no arithmetic, and so has no column for it.
+  await panel.getByRole('textbox', { name: 'Values' }).fill('64');
+  await app.page.keyboard.press('Enter');
+  await expect(panel.getByRole('columnheader')).toHaveText(['n', 'Median', '±', 'Bandwidth']);
 });
