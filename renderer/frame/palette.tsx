@@ -11,17 +11,11 @@ const menuOrder = ['Run', 'File', 'View', 'Edit', 'Help'];
 /** The likeliest commands first, and submenus' long lists last. */
 const rankOf = ({ menu, submenu }: Command) => menuOrder.indexOf(menu) + (submenu ? menuOrder.length : 0);
 
-/** Below this, a word's letters are merely scattered through a title, and Enter would do something unasked for. */
-const leastWordScore = 0.1;
-
-/** Every word must match, in any order. */
+/** Every word must be in the title, in any order. With scattered letters, Enter would do something unasked for. */
 function scoreOf(_id: string, search: string, [title = '']: string[] = []): number {
-  const scores = search
-    .trim()
-    .split(/\s+/)
-    .map((word) => defaultFilter(title, word));
-  const worst = Math.min(...scores);
-  return worst < leastWordScore ? 0 : worst + defaultFilter(title, search.trim());
+  const words = search.toLowerCase().trim().split(/\s+/);
+  if (!words.every((word) => title.toLowerCase().includes(word))) return 0;
+  return [...words, search.trim()].reduce((score, part) => score + defaultFilter(title, part), 0);
 }
 
 export const showPalette = () => showDialog(<Palette />);
