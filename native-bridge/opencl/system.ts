@@ -1,5 +1,4 @@
 // What differs by operating system inside a worker.
-import { constants, getPriority, setPriority } from 'node:os';
 import { Refusal } from '../../core/outcome';
 import { formatBytes } from '../../core/format';
 import { nativeLibrary } from './native';
@@ -38,12 +37,6 @@ export function dieWithParent(): void {
 export function reserveFileSpace(descriptor: number, sizeBytes: number): void {
   const FALLOC_FL_KEEP_SIZE = 1;
   if (isLinux && sizeBytes >= 2 ** 24) libc('fallocate')(descriptor, FALLOC_FL_KEEP_SIZE, 0, sizeBytes);
-}
-
-/** A CPU device's threads take every core, and would starve a window. Only threads started later inherit this. */
-export function yieldToOthers(): void {
-  const { PRIORITY_BELOW_NORMAL } = constants.priority;
-  if (getPriority() < PRIORITY_BELOW_NORMAL) setPriority(PRIORITY_BELOW_NORMAL);
 }
 
 export interface HostPages extends Disposable {

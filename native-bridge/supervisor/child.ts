@@ -3,6 +3,7 @@ import { closeSync, openSync } from 'node:fs';
 import { join } from 'node:path';
 import { createBirpc } from 'birpc';
 import { type CapturedOutput, capturedFiles, readCaptured } from './captured';
+import { lowerPriority } from './priority';
 import { makeScratchFolder, removeScratchFolder } from './scratch';
 
 export interface Exit {
@@ -15,6 +16,8 @@ export interface ChildOptions {
   args?: string[];
   /** Gives additions to the environment. It may first put files in the child's folder. */
   environment?(this: void, folder: string): NodeJS.ProcessEnv;
+  /** It yields the processor to this process. */
+  isBackground?: boolean;
   /** What the child may call. */
   events?: object;
   /** The error for calls in flight when the child ends by itself. */
@@ -32,7 +35,7 @@ export class Child<Calls extends object> {
   private readonly folder = makeScratchFolder();
   private readonly close: (reason: Error) => void;
 
-  constructor({ script, args = [], environment, events = {}, explainExit }: ChildOptions) {
+  constructor({ script, args = [], environment, isBackground, events = {}, explainExit }: ChildOptions) {
     const outputs = capturedFiles.map((name) => openSync(join(this.folder, name), 'a'));
     this.process = fork(script, args, {
       cwd: this.folder,
@@ -42,6 +45,7 @@ export class Child<Calls extends object> {
       serialization: 'advanced',
       stdio: ['ignore', ...outputs, 'ipc'],
     });
+    if (isBackground) lowerPriority(this.process.pid);
     outputs.forEach((descriptor) => closeSync(descriptor));
 
     let reason: Error | undefined;

@@ -43,6 +43,7 @@ export class DriverWorker {
       script: join(distDir, 'worker/driver.cjs'),
       args: [JSON.stringify(options)],
       environment: (folder) => ({ ...workerEnvironment(driver, folder), ...environment }),
+      isBackground: isLongLived,
       events,
       explainExit: (exit, { driverOutput }) => Refusal.of(crashFailure(this.stage, exit, driverOutput)),
     });

@@ -1,8 +1,8 @@
 import { spawn } from 'node:child_process';
-import { constants, getPriority, setPriority } from 'node:os';
 import { basename } from 'node:path';
 import { formatBytes } from '../../core/format';
 import { Refusal } from '../../core/outcome';
+import { lowerPriority } from '../supervisor/priority';
 import { scratchFolder } from '../supervisor/scratch';
 
 export interface ToolResult {
@@ -12,15 +12,6 @@ export interface ToolResult {
 }
 
 const maxOutputBytes = 256 * 1024 * 1024;
-
-/** A compiler can fill a core for seconds, and the window comes first. */
-function lowerPriority(pid: number | undefined): void {
-  try {
-    if (pid !== undefined) setPriority(pid, Math.max(getPriority(), constants.priority.PRIORITY_BELOW_NORMAL));
-  } catch {
-    // It has ended already.
-  }
-}
 
 /** Runs a program without a shell. An abort kills it, and the promise rejects with the signal's reason. */
 export function runTool(

@@ -137,3 +137,16 @@ export async function timeEdit(page: Page, text: string): Promise<number> {
   await expectRan(page);
   return elapsedMs;
 }
+
+/** From pressing Run on a new text to its painted result. Live is off meanwhile, so the whole build is in that time. */
+export async function timeRun(page: Page, text: string, beforeRun: () => Promise<unknown> = settle): Promise<number> {
+  const live = page.getByRole('switch', { name: 'Live' });
+  await live.click();
+  await replaceText(page, text);
+  await beforeRun();
+  const elapsedMs = await timeToResult(page, () => pressRun(page));
+  await expectRan(page);
+  await live.click();
+  await settle();
+  return elapsedMs;
+}

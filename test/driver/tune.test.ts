@@ -24,7 +24,8 @@ const modes = `kernel void k(global int *y, global int *zero) {
 #elif MODE == 5
   y[i + 64] = 0;
 #endif
-  for (volatile int turn = 0; turn < (MODE == 6 ? 1000 : 100000); turn++);
+  // NVIDIA's compiler drops a loop over a private counter, even a volatile one.
+  for (int turn = 0; turn < (MODE == 6 ? 1000 : 100000); turn++) y[i] += *(volatile global int *)zero;
   y[i] += 1;
 }`;
 

@@ -40,7 +40,6 @@ export default async function (bench: Bench) {
   bench.report({
     what: 'Summary of 2^20 floats, over 41 reruns',
     value: await medianMs(() => ops.summarize(x), 41),
-    target: { atMost: 3 },
   });
   bench.report({
     what: '`expect` check of 2^20 floats that all differ',

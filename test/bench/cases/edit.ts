@@ -1,7 +1,7 @@
 import { bareBuildAndLaunch } from '../bare-driver';
 import { type Bench, medians } from '../bench';
 import { pyopenclEdit, saxpySource, writeSaxpy } from '../saxpy';
-import { expectRan, openWindow, pressRun, replaceText, settle, timeEdit, timeToResult } from '../window';
+import { openWindow, pressRun, settle, timeEdit, timeRun, timeToResult } from '../window';
 
 export default async function (bench: Bench) {
   await using window = await openWindow(bench, [writeSaxpy(bench)]);
@@ -9,18 +9,7 @@ export default async function (bench: Bench) {
   await timeToResult(page, () => pressRun(page));
 
   const edit = () => timeEdit(page, saxpySource()).finally(settle);
-  // With Live off, no part of the build falls inside a typing pause.
-  const live = page.getByRole('switch', { name: 'Live' });
-  const runNewCode = async () => {
-    await live.click();
-    await replaceText(page, saxpySource());
-    await settle();
-    const elapsedMs = await timeToResult(page, () => pressRun(page));
-    await expectRan(page);
-    await live.click();
-    await settle();
-    return elapsedMs;
-  };
+  const runNewCode = () => timeRun(page, saxpySource());
   const script = pyopenclEdit(bench);
   const bare = bareBuildAndLaunch(bench);
   const absent = () => NaN;

@@ -15,7 +15,13 @@ print(json.dumps(runpy.run_path(sys.argv[0])["timings"]))`;
 async function withEmptyCaches<T>({ folder }: Bench, work: () => Promise<T>, more = {}): Promise<T> {
   const before = { ...process.env };
   const empty = mkdtempSync(join(folder, 'cache-'));
-  const settings = { CUDA_CACHE_PATH: empty, POCL_CACHE_DIR: empty, POCL_KERNEL_CACHE: '0', XDG_CONFIG_HOME: empty, ...more };
+  const settings = {
+    CUDA_CACHE_PATH: empty,
+    POCL_CACHE_DIR: empty,
+    POCL_KERNEL_CACHE: '0',
+    XDG_CONFIG_HOME: empty,
+    ...more,
+  };
   Object.assign(process.env, settings);
   try {
     return await work();
@@ -38,8 +44,12 @@ async function tuneInOpenApp(bench: Bench, file: string): Promise<number> {
   const { page } = window;
   await page.locator('.dv-tab').getByText('Tuning', { exact: true }).click();
   await sleep(6000);
+  await page.evaluate(() => addEventListener('click', () => performance.mark('job-start'), true));
   const elapsedMs = await timeToResult(page, () => press(page, 'Tune'));
-  await page.getByRole('button', { name: /^Adopt/ }).first().waitFor({ timeout: 2000 });
+  await page
+    .getByRole('button', { name: /^Adopt/ })
+    .first()
+    .waitFor({ timeout: 2000 });
   return elapsedMs;
 }
 
@@ -75,7 +85,12 @@ export default async function (bench: Bench) {
   if (!isGpu) return;
 
   const [, uncachedMs] = await withEmptyCaches(bench, tuneCold, { CUDA_CACHE_DISABLE: '1' });
-  report({ what: 'The same, with CUDA_CACHE_DISABLE=1', value: uncachedMs, baseline: beside, target: { timesFaster: 6 } });
+  report({
+    what: 'The same, with CUDA_CACHE_DISABLE=1',
+    value: uncachedMs,
+    baseline: beside,
+    target: { timesFaster: 6 },
+  });
   const openMs = await withEmptyCaches(bench, () => tuneInOpenApp(bench, file));
   report({ what: `Tuning in an open app, ${what}`, value: openMs, baseline: beside, target: { timesFaster: 10 } });
   if (!printed) return;
