@@ -36,12 +36,18 @@ export function currentJob(): Job | undefined {
   };
 }
 
+const earlyBuilds = new WeakMap<Job, Report['build']>();
+
+/** A build made ahead of a job is shown as that job's own, and not as one that it reused. */
+export const creditBuild = (job: Job, build: Report['build']) => void earlyBuilds.set(job, build);
+
 function reportChanges(received: Report, job: Job, stale: boolean): Partial<Session> {
   // Panels redraw only for the parts that differ from the last report's.
   const before = useSession.getState();
   const files = reuseEqual(before.files, received.files);
   const form = reuseEqual(before.form, received.form);
-  const build = reuseEqual(before.lastBuild?.build, received.build);
+  const early = earlyBuilds.get(job);
+  const build = reuseEqual(before.lastBuild?.build, early?.key === received.build?.key ? early : received.build);
   const report = { ...received, files, form, build };
   const { run, status } = report;
   return {

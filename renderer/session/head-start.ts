@@ -1,7 +1,8 @@
 // The compiler need not wait for the typing pause. Only running and showing do.
+import type { Job } from '../../core/contract/job';
 import type { Report } from '../../core/run/report';
 import { workbench } from '../host/bridge';
-import { currentJob, currentRevision } from './activity';
+import { creditBuild, currentJob, currentRevision, isCurrent } from './activity';
 import { useSession } from './store';
 
 /** A build cannot be cancelled, so a slower one of half-typed text would hold up the one that counts. */
@@ -31,13 +32,13 @@ export async function buildEarly(isTyping: () => boolean): Promise<void> {
   }
 }
 
-/** Gives `work`'s report, with the early build of the same text as its own. */
-export async function afterEarlyBuild(work: () => Promise<Report>, isWanted: () => boolean): Promise<Report> {
+/** Waits for any early build of the job's text. Gives its report when that is the job's too: it failed, or Stop came. */
+export function takeEarlyBuild(job: Job): Promise<Report | undefined> | undefined {
   const building = early?.revision === currentRevision() ? early.report : undefined;
   early = undefined;
-  if (!building) return work();
-  const built = await building;
-  if ((built.status !== 'ok' && built.status !== 'cancelled') || !isWanted()) return built;
-  const report = await work();
-  return built.build && report.build?.key === built.build.key ? { ...report, build: built.build } : report;
+  return building?.then((built) => {
+    creditBuild(job, built.build);
+    const isWanted = isCurrent(job) && !useSession.getState().wasStopped;
+    return isWanted && (built.status === 'ok' || built.status === 'cancelled') ? undefined : built;
+  });
 }

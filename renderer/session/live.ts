@@ -7,7 +7,7 @@ import type { ChangeCause } from '../editor/documents';
 import { workbench } from '../host/bridge';
 import { createSetting } from '../host/settings';
 import { abandonActivity, isCurrent, markChanged, runActivity } from './activity';
-import { afterEarlyBuild, buildEarly } from './head-start';
+import { buildEarly, takeEarlyBuild } from './head-start';
 import { type Session, useRunSettings, useSession } from './store';
 
 const typingPauseMs = 150;
@@ -16,8 +16,9 @@ let pauseTimer: ReturnType<typeof setTimeout> | undefined;
 
 /** Changes the job's target, and tries again, for as long as the report shows a better one. */
 async function perform(call: 'build' | 'run', job: Job): Promise<Report> {
-  const isWanted = () => isCurrent(job) && !useSession.getState().wasStopped;
-  const report = await afterEarlyBuild(() => workbench[call](job), isWanted);
+  // With nothing to wait for, the call goes out before the page renders.
+  const waiting = takeEarlyBuild(job);
+  const report = (waiting && (await waiting)) ?? (await workbench[call](job));
   const { target, form } = useSession.getState();
   const better = isCurrent(job) && betterTarget(report, target, form);
   if (!better) return report;

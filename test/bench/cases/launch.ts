@@ -14,7 +14,7 @@ export default async function (bench: Bench) {
     await using window = await openEmptyWindow(bench, options('empty-data'));
     return await window.timeToMark('painted');
   };
-  const [value, emptyMs] = await medians([app, empty], 5);
+  const [value, emptyMs] = await medians([app, empty], 9);
   bench.report({
     what: 'Launch to an editable window',
     value,
