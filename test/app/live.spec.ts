@@ -110,7 +110,7 @@ test("a header's tab keeps the program, and its unsaved text is built", async ()
 });
 
 test('Stop ends an endless kernel', async () => {
-  await app.idle();
+  await app.run();
   await app.setText(kernel('while (((volatile global int *)out)[0] == 0);'));
   await expect(app.status).toContainText(/built in [\d.]+\sm?sRunning/);
   await app.page.getByRole('button', { name: 'Stop', exact: true }).click();
