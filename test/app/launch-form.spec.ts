@@ -104,8 +104,8 @@ test("the window's own saves are never taken for a change on disk", async () => 
     const { readFile } = files;
     (globalThis as any).restoreReads = () => (files.readFile = readFile);
     let reads = 0;
-    files.readFile = ((path: string) =>
-      readFile(path).finally(() => new Promise((resume) => setTimeout(resume, reads++ === 1 ? 1500 : 0)))) as any;
+    files.readFile = ((...args: Parameters<typeof readFile>) =>
+      readFile(...args).finally(() => new Promise((resume) => setTimeout(resume, reads++ === 1 ? 1500 : 0)))) as any;
   });
   for (const gain of [5, 6]) {
     await set('gain', String(gain));

@@ -40,7 +40,7 @@ export class App {
     readonly page: Page,
     readonly dataDir: string,
   ) {
-    page.on('pageerror', (error) => this.errors.push(error.stack ?? error.message));
+    page.on('pageerror', (error) => this.errors.push(error.stack || `${error.name}: ${error.message}`));
   }
 
   get status() {
