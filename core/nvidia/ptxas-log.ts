@@ -6,7 +6,7 @@ const constantBytesIn = (line: string) =>
   [...line.matchAll(/\b(\d+) bytes cmem\[/g)].reduce((sum, match) => sum + Number(match[1]), 0);
 
 /** ptxas's own lines. A build's log also quotes the user's source, which may say anything. */
-const ptxasLines = (log: string) =>
+export const ptxasLines = (log: string) =>
   log.split(/\r?\n/).filter((line) => /^ptxas\b|^\s+\d+ bytes stack frame/.test(line));
 
 /**

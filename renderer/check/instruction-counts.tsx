@@ -11,6 +11,7 @@ export function InstructionTable({ counts: { kernel, total, counts } }: { counts
   return (
     <Table
       label={`Instructions executed by ${kernel}`}
+      truncatesFirst
       columns={columns}
       rows={[{ name: 'all', count: total }, ...counts]}
     />

@@ -87,6 +87,7 @@ function KernelTable({ compilation, shown }: { compilation: Compilation; shown: 
     <div className="kernel-table">
       <Table
         label="Kernels"
+        truncatesFirst
         columns={columns}
         rows={compilation.build.kernels}
         isSelected={(kernel) => kernel === shown}

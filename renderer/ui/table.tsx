@@ -13,14 +13,16 @@ interface TableProps<Row> {
   label: string;
   columns: readonly Column<Row>[];
   rows: readonly Row[];
+  /** The first column takes the room that the others leave, and is cut short there. */
+  truncatesFirst?: boolean;
   onSelect?: (row: Row, index: number) => void;
   isSelected?: (row: Row, index: number) => boolean;
 }
 
 /** For up to a few hundred rows. Longer lists take a VirtualList. */
-export function Table<Row>({ label, columns, rows, onSelect, isSelected }: TableProps<Row>) {
+export function Table<Row>({ label, columns, rows, truncatesFirst, onSelect, isSelected }: TableProps<Row>) {
   return (
-    <table className="table" aria-label={label}>
+    <table className={classes('table', truncatesFirst && 'truncates-first')} aria-label={label}>
       <thead>
         <tr>
           {columns.map(({ title, align, width }, column) => (
@@ -37,7 +39,9 @@ export function Table<Row>({ label, columns, rows, onSelect, isSelected }: Table
             aria-current={isSelected?.(row, index)}
             tabIndex={onSelect && 0}
             onClick={() => onSelect?.(row, index)}
-            onKeyDown={(event) => event.key === 'Enter' && event.target === event.currentTarget && onSelect?.(row, index)}
+            onKeyDown={(event) =>
+              event.key === 'Enter' && event.target === event.currentTarget && onSelect?.(row, index)
+            }
           >
             {columns.map(({ cell, align, mono }, column) => (
               <td key={column} className={classes(align && 'is-right', mono && 'mono')}>

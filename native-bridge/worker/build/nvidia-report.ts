@@ -1,6 +1,6 @@
 import { assemblerFlags } from '../../../core/build/options';
 import { cleanPtx } from '../../../core/nvidia/ptx-text';
-import { parsePtxasLog } from '../../../core/nvidia/ptxas-log';
+import { parsePtxasLog, ptxasLines } from '../../../core/nvidia/ptxas-log';
 import { Recent } from '../../../core/recent';
 import { dispose } from '../../opencl/owned';
 import type { Program } from '../../opencl/program';
@@ -8,12 +8,6 @@ import { digest } from '../../program/digest';
 import type { Compiler } from './compiler';
 
 const reports = new Recent<string, string>(64);
-
-const ptxasLines = (log: string) =>
-  log
-    .split('\n')
-    .filter((line) => line.startsWith('ptxas'))
-    .join('\n');
 
 /**
  * The program's PTX, and the ptxas report where the log lacks it. The driver leaves the report out when its cache
@@ -23,7 +17,7 @@ export async function nvidiaReport(compiler: Compiler, program: Program, log: st
   const ptx = cleanPtx(await program.binary());
   const key = digest(ptx, ...assemblerFlags(flags));
   if (parsePtxasLog(log).size > 0 || !ptx.includes('.entry')) {
-    reports.set(key, ptxasLines(log));
+    reports.set(key, ptxasLines(log).join('\n'));
     return { ptx, missingLog: '' };
   }
   const assemble = async () => {
@@ -33,7 +27,7 @@ export async function nvidiaReport(compiler: Compiler, program: Program, log: st
       '',
     );
     dispose(again.program);
-    return ptxasLines(again.stages[0]?.log ?? '');
+    return ptxasLines(again.stages[0]?.log ?? '').join('\n');
   };
   return { ptx, missingLog: reports.get(key) ?? reports.set(key, await assemble()) };
 }
