@@ -60,11 +60,9 @@ export const OccupancySection = memo(function OccupancySection({
         <div>
           <div className="warp-slots" aria-hidden>
             {Array.from({ length: result.activeGroups }, (_, group) => (
-              <i key={group} style={{ flexGrow: warpsPerGroup }} />
+              <i key={group} style={{ width: `${(100 * warpsPerGroup) / result.maxWarps}%` }} />
             ))}
-            {result.activeWarps < result.maxWarps && (
-              <i className="is-free" style={{ flexGrow: result.maxWarps - result.activeWarps }} />
-            )}
+            {result.activeWarps < result.maxWarps && <i className="is-free" />}
           </div>
           <p className="source-note">
             {plural(result.activeGroups, 'group')}, {result.activeWarps} of {result.maxWarps} warps per compute unit

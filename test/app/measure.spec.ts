@@ -48,6 +48,13 @@ test('Bench shows the median, the rates and the roofline', async () => {
   expect(await app.accessibilityViolations()).toEqual([]);
 });
 
+test('the bar of warp slots is as full as the occupancy, however small the groups', async () => {
+  const resources = app.contents('Resources');
+  await expect(resources).toContainText('32 groups, 32 of 64 warps');
+  const widthOf = async (selector: string) => (await resources.locator(selector).boundingBox())!.width;
+  expect((await widthOf('.warp-slots .is-free')) / (await widthOf('.warp-slots'))).toBeCloseTo(0.5, 1);
+});
+
 test('a sweep plots time against size, and devices are compared', async () => {
   const panel = await app.panel('Bench');
   await app.command('run.sweep');
