@@ -19,8 +19,8 @@ export function servePage(
   { startup, openFiles }: { startup: () => Startup; openFiles: (files: string[]) => void },
 ): void {
   ipcMain.on(channels.startup, (event) => {
- event.returnValue = isFromPage(event) ? startup() : null;
-});
+    event.returnValue = isFromPage(event) ? startup() : null;
+  });
 
   ipcMain.handle(channels.call, async (event, service: unknown, name: unknown, input: unknown) => {
     const handlers = isFromPage(event) ? await own(services, String(service))?.() : undefined;

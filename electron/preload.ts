@@ -6,7 +6,8 @@ const bridge: PageBridge<File> = {
   startup: () => ipcRenderer.sendSync(channels.startup) as Startup,
   call: (service, name, input) => ipcRenderer.invoke(channels.call, service, name, input),
   listen: (listener) => void ipcRenderer.on(channels.event, (_, event: AppEvent) => listener(event)),
-  openDropped: (files) => ipcRenderer.send(channels.drop, files.map((file) => webUtils.getPathForFile(file)).filter(Boolean)),
+  openDropped: (files) =>
+    ipcRenderer.send(channels.drop, files.map((file) => webUtils.getPathForFile(file)).filter(Boolean)),
 };
 
 contextBridge.exposeInMainWorld('clpad', bridge);

@@ -27,7 +27,8 @@ export function verdictOf(firstNs: readonly number[], secondNs: readonly number[
   return { kind, ratio: quantile(ratios, 0.5), interval, rounds: ratios.length };
 }
 
-export const formatFactor = (factor: number) => (factor < 1.5 ? formatPercent(factor - 1) : `${factor.toFixed(factor < 10 ? 2 : 0)}×`);
+export const formatFactor = (factor: number) =>
+  factor < 1.5 ? formatPercent(factor - 1) : `${factor.toFixed(factor < 10 ? 2 : 0)}×`;
 
 export function verdictText({ kind, ratio }: Verdict): string {
   if (kind === 'no-clear-difference') return 'No clear difference';

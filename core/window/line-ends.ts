@@ -27,6 +27,9 @@ export function withLineEndsOf(original: string, edited: string): string {
     return removed ? [] : Array.from({ length: count }, (_, line) => (added ? usual : (ends[first + line] ?? usual)));
   });
   // A lone CR before an empty line's LF would read as one line end.
-  const endOf = (line: number) => (newEnds[line] === '\r' && lines[line + 1] === '' && newEnds[line + 1] === '\n' && line + 2 < lines.length ? '\r\n' : newEnds[line]);
+  const endOf = (line: number) =>
+    newEnds[line] === '\r' && lines[line + 1] === '' && newEnds[line + 1] === '\n' && line + 2 < lines.length
+      ? '\r\n'
+      : newEnds[line];
   return lines.map((text, line) => (line < lines.length - 1 ? text + endOf(line) : text)).join('');
 }

@@ -3,7 +3,8 @@ import { editPad } from '../pad/edit';
 import { editablePad, isObject, valueAt } from './pad-text';
 import { folderOf, relativePath, resolvePath } from './paths';
 
-const keysOf = (value: Json | undefined) => (Array.isArray(value) ? [...value.keys()] : isObject(value) ? Object.keys(value) : []);
+const keysOf = (value: Json | undefined) =>
+  Array.isArray(value) ? [...value.keys()] : isObject(value) ? Object.keys(value) : [];
 
 /** Every place in a pad that may hold a path. */
 function pathPlaces(pad: Json): PadPath[] {

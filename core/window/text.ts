@@ -13,7 +13,8 @@ export function characterColumn(line: string, unitColumn: number): number {
 export function smallestChange(before: string, after: string): { start: number; end: number; text: string } {
   const shortest = Math.min(before.length, after.length);
   // Neither a CRLF nor a surrogate pair may be cut in two.
-  const isInsidePair = (offset: number) => /^(\r\n|[\ud800-\udbff][\udc00-\udfff])$/.test(before.slice(offset - 1, offset + 1));
+  const isInsidePair = (offset: number) =>
+    /^(\r\n|[\ud800-\udbff][\udc00-\udfff])$/.test(before.slice(offset - 1, offset + 1));
   let start = 0;
   while (start < shortest && before[start] === after[start]) start++;
   if (isInsidePair(start)) start--;

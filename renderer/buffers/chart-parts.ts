@@ -32,8 +32,8 @@ function placesAxis(): { axis: Axis; show: (interval?: Interval) => void } {
 export function usePlacesAxis(interval: Interval | undefined): Axis {
   const [{ axis, show }] = useState(placesAxis);
   useLayoutEffect(() => {
- show(interval);
-}, [show, interval]);
+    show(interval);
+  }, [show, interval]);
   return axis;
 }
 

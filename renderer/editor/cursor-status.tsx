@@ -12,7 +12,11 @@ export function CursorStatus() {
     if (!editor) return undefined;
     const update = () => {
       const [model, position] = [editor.getModel(), editor.getPosition()];
-      setCursor(model && position ? { ...fromMonacoPosition(model, position), lineEnd: model.getEOL() === '\n' ? 'LF' : 'CRLF' } : undefined);
+      setCursor(
+        model && position
+          ? { ...fromMonacoPosition(model, position), lineEnd: model.getEOL() === '\n' ? 'LF' : 'CRLF' }
+          : undefined,
+      );
     };
     update();
     const subscriptions = [editor.onDidChangeCursorPosition(update), editor.onDidChangeModel(update)];

@@ -18,8 +18,19 @@ function EditorTab({ path, hasTwin }: { path: string; hasTwin: boolean }) {
   }, [isActive]);
   const Icon = fileIcons[fileKind(path)];
   return (
-    <li ref={element} data-path={path} className={classes('editor-tab', isActive && 'is-active', dirty && 'is-dirty')} onAuxClick={(event) => event.button === 1 && void closeTab(path)}>
-      <button type="button" className="editor-tab-name" aria-current={isActive} title={isUntitled(path) ? 'Not saved yet' : path} onClick={() => void revealPosition({ file: path })}>
+    <li
+      ref={element}
+      data-path={path}
+      className={classes('editor-tab', isActive && 'is-active', dirty && 'is-dirty')}
+      onAuxClick={(event) => event.button === 1 && void closeTab(path)}
+    >
+      <button
+        type="button"
+        className="editor-tab-name"
+        aria-current={isActive}
+        title={isUntitled(path) ? 'Not saved yet' : path}
+        onClick={() => void revealPosition({ file: path })}
+      >
         <Icon />
         {fileName(path)}
         {hasTwin && <span className="muted">{fileName(folderOf(path))}</span>}
@@ -33,9 +44,17 @@ function EditorTab({ path, hasTwin }: { path: string; hasTwin: boolean }) {
 export function EditorTabs() {
   const tabs = useDocuments((state) => state.tabs);
   return (
-    <ul className="editor-tabs" aria-label="Open files" onWheel={(event) => event.currentTarget.scrollBy(event.deltaY, 0)}>
+    <ul
+      className="editor-tabs"
+      aria-label="Open files"
+      onWheel={(event) => event.currentTarget.scrollBy(event.deltaY, 0)}
+    >
       {tabs.map((path) => (
-        <EditorTab key={path} path={path} hasTwin={tabs.some((other) => other !== path && fileName(other) === fileName(path))} />
+        <EditorTab
+          key={path}
+          path={path}
+          hasTwin={tabs.some((other) => other !== path && fileName(other) === fileName(path))}
+        />
       ))}
     </ul>
   );

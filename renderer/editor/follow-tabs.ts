@@ -11,7 +11,15 @@ const owners = new Map<string, string>();
 function programFor(active: string, tabs: string[]): string {
   const { file, files } = useSession.getState();
   const open = file !== undefined && tabs.includes(file) ? file : undefined;
-  if (open && (active === open || active === padFileOf(open) || Object.values(files ?? {}).flat().includes(active))) return open;
+  if (
+    open &&
+    (active === open ||
+      active === padFileOf(open) ||
+      Object.values(files ?? {})
+        .flat()
+        .includes(active))
+  )
+    return open;
   const owner = owners.get(active) ?? tabs.find((tab) => tab !== active && padFileOf(tab) === active);
   if (owner && tabs.includes(owner)) return owner;
   return open && headerExtensions.includes(extensionOf(active)) ? open : active;

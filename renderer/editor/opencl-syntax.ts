@@ -25,7 +25,10 @@ export const openclTokens: languages.IMonarchLanguage = {
       [/(?:CLK?|FLT|DBL|HALF|M)_[A-Z\d_]+\b/, 'constant'],
       [/\w+_t\b|atomic_(?:u?int|u?long|float|double|flag)\b/, 'type'],
       [/[a-zA-Z_$][\w$]*(?=\s*\()/, { cases: { '@keywords': 'keyword', '@types': 'type', '@default': 'function' } }],
-      [/[a-zA-Z_$][\w$]*/, { cases: { '@keywords': 'keyword', '@types': 'type', '@constants': 'constant', '@default': 'identifier' } }],
+      [
+        /[a-zA-Z_$][\w$]*/,
+        { cases: { '@keywords': 'keyword', '@types': 'type', '@constants': 'constant', '@default': 'identifier' } },
+      ],
       [/\.?\d(?:[eEpP][+-]|[\w.])*/, 'number'],
       [/"(?:[^"\\]|\\.)*"?|'(?:[^'\\]|\\.)*'/, 'string'],
       [/[{}()[\];,]/, 'delimiter'],
@@ -47,6 +50,9 @@ export const openclConfiguration: languages.LanguageConfiguration = {
   comments: { lineComment: '//', blockComment: ['/*', '*/'] },
   brackets,
   colorizedBracketPairs: [],
-  autoClosingPairs: [...brackets.map(([open, close]) => ({ open, close })), { open: '"', close: '"', notIn: ['string', 'comment'] }],
+  autoClosingPairs: [
+    ...brackets.map(([open, close]) => ({ open, close })),
+    { open: '"', close: '"', notIn: ['string', 'comment'] },
+  ],
   wordPattern: /\d*\.\d\w*|[\w$]+/g,
 };

@@ -10,7 +10,10 @@ const queues = new Map<string, Promise<unknown>>();
  */
 export function inTurn<T>(path: string, work: () => Promise<T>): Promise<T> {
   const turn = Promise.resolve(queues.get(path)).then(work);
-  queues.set(path, turn.catch(() => undefined));
+  queues.set(
+    path,
+    turn.catch(() => undefined),
+  );
   return turn;
 }
 

@@ -4,7 +4,16 @@ import type { Feature } from '../api';
 import { buildEverywhere } from './store';
 
 export default {
-  panels: [{ id: 'everywhere', title: 'All devices', region: 'bottom', order: 80, startsClosed: true, component: lazy(() => import('./everywhere-panel')) }],
+  panels: [
+    {
+      id: 'everywhere',
+      title: 'All devices',
+      region: 'bottom',
+      order: 80,
+      startsClosed: true,
+      component: lazy(() => import('./everywhere-panel')),
+    },
+  ],
   commands: [
     {
       id: 'run.buildEverywhere',

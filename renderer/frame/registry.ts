@@ -69,4 +69,5 @@ const byOrder = <Item extends { order: number }>(items: Item[]) => items.sort((a
 
 export const allPanels = () => byOrder(registered.flatMap(({ panels = [] }) => panels));
 export const allStatusItems = () => byOrder(registered.flatMap(({ statusItems = [] }) => statusItems));
-export const allCommands = () => registered.flatMap(({ commands = [] }) => (typeof commands === 'function' ? commands() : commands));
+export const allCommands = () =>
+  registered.flatMap(({ commands = [] }) => (typeof commands === 'function' ? commands() : commands));

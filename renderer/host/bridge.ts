@@ -17,12 +17,16 @@ const listeners = new Set<(event: AppEvent) => void>();
 window.clpad.listen((event) => listeners.forEach((listener) => listener(event)));
 
 /** Gives the function that stops listening. */
-export function onAppEvent<Kind extends AppEvent['kind']>(kind: Kind, listener: (event: Extract<AppEvent, { kind: Kind }>) => void): () => void {
+export function onAppEvent<Kind extends AppEvent['kind']>(
+  kind: Kind,
+  listener: (event: Extract<AppEvent, { kind: Kind }>) => void,
+): () => void {
   const filtered = (event: AppEvent) => event.kind === kind && listener(event as Extract<AppEvent, { kind: Kind }>);
   listeners.add(filtered);
   return () => void listeners.delete(filtered);
 }
 
-export const onWorkbenchEvent = (listener: (event: WorkbenchEvent) => void) => onAppEvent('workbench', ({ event }) => listener(event));
+export const onWorkbenchEvent = (listener: (event: WorkbenchEvent) => void) =>
+  onAppEvent('workbench', ({ event }) => listener(event));
 
 export const startup = window.clpad.startup();

@@ -19,10 +19,20 @@ function ImageRow({ buffer: { name, seed }, image }: { buffer: FormBuffer; image
   return (
     <>
       <Row name="Channels" label={`${name} format`} field={{ ...field, reset: undefined }}>
-        <Select label={`${name} channel order`} value={format.order} options={imageOrders} onChange={(order) => field.set({ ...format, order })} />
+        <Select
+          label={`${name} channel order`}
+          value={format.order}
+          options={imageOrders}
+          onChange={(order) => field.set({ ...format, order })}
+        />
       </Row>
       <Row name="Stored as">
-        <Select label={`${name} channel type`} value={format.channelType} options={imageChannelTypes} onChange={(channelType) => field.set({ ...format, channelType })} />
+        <Select
+          label={`${name} channel type`}
+          value={format.channelType}
+          options={imageChannelTypes}
+          onChange={(channelType) => field.set({ ...format, channelType })}
+        />
       </Row>
     </>
   );
@@ -38,11 +48,19 @@ export const BufferCard = memo(function BufferCard({ buffer, names }: { buffer: 
   const isInvalid = [type, shape, init, expect].some((field) => field.isInvalid);
   const isOpen = useOpenCards((cards) => cards[name]) ?? isInvalid;
   const extents = textOfValue(shape.resolved ?? shape.value);
- const summary = [textOfValue(type.value) + (extents && `[${extents}]`), describeData(init.value)].filter(Boolean).join(' · ');
+  const summary = [textOfValue(type.value) + (extents && `[${extents}]`), describeData(init.value)]
+    .filter(Boolean)
+    .join(' · ');
 
   return (
     <div className={classes('buffer-card', isOpen && 'is-open')}>
-      <button type="button" className="buffer-head" aria-expanded={isOpen} title={summary} onClick={() => useOpenCards.setState({ [name]: !isOpen })}>
+      <button
+        type="button"
+        className="buffer-head"
+        aria-expanded={isOpen}
+        title={summary}
+        onClick={() => useOpenCards.setState({ [name]: !isOpen })}
+      >
         <ChevronRight />
         <span className={classes('mono truncate', isInvalid && 'toned tone-danger')}>{name}</span>
         <span className="muted truncate grow">{summary}</span>
@@ -51,8 +69,18 @@ export const BufferCard = memo(function BufferCard({ buffer, names }: { buffer: 
       </button>
       {isOpen && (
         <div className="buffer-body">
-          {image ? <ImageRow buffer={buffer} image={image} /> : <TextRow name="Type" label={`${name} type`} field={type} parse={String} />}
-          <TextRow name="Shape" label={`${name} shape`} title="Counts of elements, slowest first" field={shape} parse={listOfText} />
+          {image ? (
+            <ImageRow buffer={buffer} image={image} />
+          ) : (
+            <TextRow name="Type" label={`${name} type`} field={type} parse={String} />
+          )}
+          <TextRow
+            name="Shape"
+            label={`${name} shape`}
+            title="Counts of elements, slowest first"
+            field={shape}
+            parse={listOfText}
+          />
           <DataRows buffer={name} purpose="init" field={init} otherBuffers={otherBuffers} />
           <DataRows buffer={name} purpose="expect" field={expect} otherBuffers={otherBuffers} />
         </div>

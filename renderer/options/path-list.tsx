@@ -6,20 +6,32 @@ import { applyPadEdits } from '../api';
 import { choosePadPath } from '../session/pad';
 import { IconButton, Section, TextField } from '../ui';
 
-const sourceFilters = [{ name: 'OpenCL C', extensions: [...sourceExtensions, 'h'] }, { name: 'All files', extensions: ['*'] }];
+const sourceFilters = [
+  { name: 'OpenCL C', extensions: [...sourceExtensions, 'h'] },
+  { name: 'All files', extensions: ['*'] },
+];
 
 export const pathLists = {
   includePaths: { title: 'Include paths', hint: 'More folders for #include to search.', dialog: { folder: true } },
   prelude: { title: 'Prelude', hint: 'Files put in front of each source.', dialog: { filters: sourceFilters } },
   sources: { title: 'Sources', hint: 'Several are compiled apart, then linked.', dialog: { filters: sourceFilters } },
-  libraries: { title: 'Libraries', hint: 'Saved libraries to link with.', dialog: { filters: [{ name: 'OpenCL library', extensions: ['cllib'] }] } },
+  libraries: {
+    title: 'Libraries',
+    hint: 'Saved libraries to link with.',
+    dialog: { filters: [{ name: 'OpenCL library', extensions: ['cllib'] }] },
+  },
 };
 
 export function PathList({ name, written }: { name: keyof typeof pathLists; written?: Json }) {
   const { title, hint, dialog } = pathLists[name];
   const paths = Array.isArray(written) ? written.map(textOfValue) : [];
-  const set = (index: number, value?: string) => void applyPadEdits([{ path: value === undefined && paths.length === 1 ? [name] : [name, index], value }]);
-  const moveUp = (index: number) => void applyPadEdits([{ path: [name, index - 1], value: paths[index] }, { path: [name, index], value: paths[index - 1] }]);
+  const set = (index: number, value?: string) =>
+    void applyPadEdits([{ path: value === undefined && paths.length === 1 ? [name] : [name, index], value }]);
+  const moveUp = (index: number) =>
+    void applyPadEdits([
+      { path: [name, index - 1], value: paths[index] },
+      { path: [name, index], value: paths[index - 1] },
+    ]);
   const add = async () => {
     const path = await choosePadPath(dialog);
     if (path && !paths.includes(path)) set(-1, path);
@@ -30,7 +42,14 @@ export function PathList({ name, written }: { name: keyof typeof pathLists; writ
       {paths.length === 0 && <p className="muted">{hint}</p>}
       {paths.map((path, index) => (
         <div key={index} className="add-field path-row">
-          <TextField mono className="grow" label={`${title} ${index + 1}`} title={path} value={path} onCommit={(text) => (text.trim() || canRemove) && set(index, text.trim() || undefined)} />
+          <TextField
+            mono
+            className="grow"
+            label={`${title} ${index + 1}`}
+            title={path}
+            value={path}
+            onCommit={(text) => (text.trim() || canRemove) && set(index, text.trim() || undefined)}
+          />
           {index > 0 && <IconButton icon={ArrowUp} label={`Move ${path} up`} onClick={() => moveUp(index)} />}
           <IconButton icon={X} label={`Remove ${path}`} disabled={!canRemove} onClick={() => set(index)} />
         </div>

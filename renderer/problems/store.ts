@@ -9,5 +9,9 @@ export function placed(problem: Problem): Problem {
   const file = usePad.getState().path;
   const model = file === undefined ? undefined : modelOf(file);
   if (problem.line !== undefined || !problem.padPath || !model) return problem;
-  return { ...problem, file, ...fromMonacoPosition(model, model.getPositionAt(offsetInPad(model.getValue(), problem.padPath))) };
+  return {
+    ...problem,
+    file,
+    ...fromMonacoPosition(model, model.getPositionAt(offsetInPad(model.getValue(), problem.padPath))),
+  };
 }

@@ -8,12 +8,21 @@ export type ChartOptions = Omit<UPlot.Options, 'width' | 'height'>;
 const seriesColours = 6;
 
 /** A colour may be a token's name, such as `--series-2`. */
-const paint = <Paint,>(colour: Paint) => (typeof colour === 'string' && colour.startsWith('--') ? token(colour as `--${string}`) : colour);
+const paint = <Paint,>(colour: Paint) =>
+  typeof colour === 'string' && colour.startsWith('--') ? token(colour as `--${string}`) : colour;
 
 function themed(options: ChartOptions): ChartOptions {
   const font = `11px ${token('--font-ui')}`;
   const line = { stroke: token('--border'), width: 1 };
-  const axis = { stroke: token('--text-muted'), font, labelFont: font, labelSize: 16, gap: 3, grid: line, ticks: { ...line, size: 3 } };
+  const axis = {
+    stroke: token('--text-muted'),
+    font,
+    labelFont: font,
+    labelSize: 16,
+    gap: 3,
+    grid: line,
+    ticks: { ...line, size: 3 },
+  };
   return {
     legend: { show: false },
     ...options,
@@ -22,7 +31,12 @@ function themed(options: ChartOptions): ChartOptions {
     series: options.series.map((series, index) =>
       index === 0
         ? series
-        : { width: 1.5, ...series, stroke: paint(series.stroke ?? `--series-${((index - 1) % seriesColours) + 1}`), fill: paint(series.fill) },
+        : {
+            width: 1.5,
+            ...series,
+            stroke: paint(series.stroke ?? `--series-${((index - 1) % seriesColours) + 1}`),
+            fill: paint(series.fill),
+          },
     ),
   };
 }
@@ -46,7 +60,10 @@ export function Chart({ label, options, data, height }: ChartProps) {
   useEffect(() => {
     const element = frame.current;
     if (!element) return undefined;
-    const size = () => ({ width: element.clientWidth, height: element.clientHeight - (element.querySelector('.u-legend')?.clientHeight ?? 0) });
+    const size = () => ({
+      width: element.clientWidth,
+      height: element.clientHeight - (element.querySelector('.u-legend')?.clientHeight ?? 0),
+    });
     const created = new UPlot({ ...themed(options), ...size() }, latestData(), element);
     plot.current = created;
     const observer = new ResizeObserver(() => created.setSize(size()));
@@ -59,5 +76,13 @@ export function Chart({ label, options, data, height }: ChartProps) {
 
   useEffect(() => plot.current?.setData(data), [data]);
 
-  return <div ref={frame} className="chart" role="img" aria-label={label} style={height ? { flex: 'none', height } : undefined} />;
+  return (
+    <div
+      ref={frame}
+      className="chart"
+      role="img"
+      aria-label={label}
+      style={height ? { flex: 'none', height } : undefined}
+    />
+  );
 }

@@ -12,7 +12,10 @@ export class Workspace implements Disposable {
   readonly ops: BufferOps;
   private readonly held = new Map<string, HeldBuffer>();
 
-  constructor(readonly session: DeviceSession, thresholds?: DeviceThresholds) {
+  constructor(
+    readonly session: DeviceSession,
+    thresholds?: DeviceThresholds,
+  ) {
     this.ops = new BufferOps(session, thresholds);
   }
 

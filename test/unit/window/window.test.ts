@@ -81,20 +81,47 @@ describe('paths', () => {
 
 describe('form text', () => {
   test('numbers that JSON would change stay text', () => {
-    expect(['12', '1e-3', '9007199254740993', '0x10', '010', '-0', '1e999', 'n / 2'].map(numberOfText)).toEqual([12, 0.001, '9007199254740993', '0x10', '010', '-0', '1e999', 'n / 2']);
-    expect(valueOfText('{"id": 18446744073709551615, "at": [1, "n"]}')).toEqual({ id: '18446744073709551615', at: [1, 'n'] });
+    expect(['12', '1e-3', '9007199254740993', '0x10', '010', '-0', '1e999', 'n / 2'].map(numberOfText)).toEqual([
+      12,
+      0.001,
+      '9007199254740993',
+      '0x10',
+      '010',
+      '-0',
+      '1e999',
+      'n / 2',
+    ]);
+    expect(valueOfText('{"id": 18446744073709551615, "at": [1, "n"]}')).toEqual({
+      id: '18446744073709551615',
+      at: [1, 'n'],
+    });
     expect(listOfText('roundUp(n, 16), 8,')).toEqual(['roundUp(n, 16)', 8]);
   });
 
   test('what is shown reads back as itself, and no text throws', () => {
-    const number = fc.oneof(fc.integer(), fc.double({ min: 1e-30, max: 1e9, noNaN: true }), fc.constantFrom('n', 'min(a, b)', 'nan'));
+    const number = fc.oneof(
+      fc.integer(),
+      fc.double({ min: 1e-30, max: 1e9, noNaN: true }),
+      fc.constantFrom('n', 'min(a, b)', 'nan'),
+    );
     const value = fc.oneof(number, fc.array(number, { minLength: 2 }), fc.record({ x: number, y: fc.array(number) }));
-    fc.assert(fc.property(value, (shown) => { expect(valueOfText(textOfValue(shown))).toEqual(shown); }), seeded);
-    fc.assert(fc.property(fc.string(), (typed) => valueOfText(typed) !== undefined), seeded);
+    fc.assert(
+      fc.property(value, (shown) => {
+        expect(valueOfText(textOfValue(shown))).toEqual(shown);
+      }),
+      seeded,
+    );
+    fc.assert(
+      fc.property(fc.string(), (typed) => valueOfText(typed) !== undefined),
+      seeded,
+    );
   });
 
   test("a slider's range holds its value", () => {
-    const values = fc.oneof(fc.integer().map((value) => [value, true] as const), fc.float({ noNaN: true, noDefaultInfinity: true }).map((value) => [value, false] as const));
+    const values = fc.oneof(
+      fc.integer().map((value) => [value, true] as const),
+      fc.float({ noNaN: true, noDefaultInfinity: true }).map((value) => [value, false] as const),
+    );
     fc.assert(
       fc.property(values, ([value, isInteger]) => {
         const { min, max, step } = sliderRange(value, isInteger);
@@ -127,7 +154,11 @@ describe('pads', () => {
   });
 
   test('arguments by position become arguments by name', () => {
-    const edited = editSeededPad('{ "args": [1, 2] }', [{ path: ['args'], value: { a: 1, b: 2 } }], [{ path: ['args', 'a'] }]);
+    const edited = editSeededPad(
+      '{ "args": [1, 2] }',
+      [{ path: ['args'], value: { a: 1, b: 2 } }],
+      [{ path: ['args', 'a'] }],
+    );
     expect(parse(edited)).toEqual({ args: { b: 2 } });
   });
 
