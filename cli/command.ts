@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import type { WorkbenchEvent } from '../core/contract/workbench';
 import { type Failure, failureOf, type FailureStatus } from '../core/outcome';
-import { dataFolder } from '../native-bridge/files/user-folders';
+import { dataFolder } from '../native-bridge/common/files/user-folders';
 import { createWorkbench, type OpenWorkbench } from '../native-bridge/workbench/workbench';
 import { colour, plain } from './print/text';
 import { distDir, pool } from './workers';

@@ -1,4 +1,4 @@
-import { findDrivers } from '../native-bridge/supervisor/drivers';
+import { findDrivers } from '../native-bridge/workbench/supervisor/drivers';
 import { pool } from './workers';
 
 const args = process.argv.slice(2);

@@ -7,7 +7,7 @@ import { settingsOfBuild } from '../core/nvidia/assembler';
 import { parsePtx } from '../core/nvidia/ptx';
 import { parseSass } from '../core/nvidia/sass';
 import { splitLines } from '../core/text';
-import { Texts } from '../native-bridge/program/texts';
+import { Texts } from '../native-bridge/common/program/texts';
 
 /** Advice at its lines. Line information and SASS cost a build each, so they are fetched only when there is advice. */
 export async function adviceOnBuild(

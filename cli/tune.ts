@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import type { Command } from 'commander';
 import { attempt, Refusal } from '../core/outcome';
 import { extensionOf, padSuffix } from '../core/pad/names';
-import { saveFile } from '../native-bridge/files/save';
+import { saveFile } from '../native-bridge/common/files/save';
 import { type Answer, answerWith, openWorkbench } from './command';
 import { jobCommand, jobOf, type JobOptions, positiveNumber, repeated } from './job';
 import { buildText } from './print/build';

@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { Pool } from '../native-bridge/supervisor/pool';
+import { Pool } from '../native-bridge/workbench/supervisor/pool';
 
 declare const __dirname: string;
 

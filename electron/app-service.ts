@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { app, type BrowserWindow, clipboard, nativeTheme, shell } from 'electron';
 import type { AppApi, AppEvent, Workspace } from '../core/contract/app';
 import { attempt } from '../core/outcome';
-import { saveFile } from '../native-bridge/files/save';
+import { saveFile } from '../native-bridge/common/files/save';
 import type { FileAccess } from './access';
 import type { AppState } from './app-state';
 import { createDialogs } from './dialogs';

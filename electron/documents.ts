@@ -6,10 +6,10 @@ import type { DiskFile } from '../core/contract/app';
 import { formatBytes } from '../core/format';
 import { Refusal } from '../core/outcome';
 import { extensionOf, fileKind, fileName } from '../core/pad/names';
-import { withLineEndsOf } from '../core/window/line-ends';
-import { fileRefusal } from '../native-bridge/files/errors';
-import { saveFile } from '../native-bridge/files/save';
-import { decodeText } from '../native-bridge/files/text';
+import { withLineEndsOf } from '../core/editing/line-ends';
+import { fileRefusal } from '../native-bridge/common/files/errors';
+import { saveFile } from '../native-bridge/common/files/save';
+import { decodeText } from '../native-bridge/common/files/text';
 
 const maxDocumentBytes = 64 * 2 ** 20;
 

@@ -4,7 +4,7 @@ import { join, relative } from 'node:path';
 import * as z from 'zod/mini';
 import type { Example } from '../core/contract/app';
 import { Refusal } from '../core/outcome';
-import { saveFile } from '../native-bridge/files/save';
+import { saveFile } from '../native-bridge/common/files/save';
 import { pageOrigin } from './page-server';
 
 const manifestName = 'example.json';

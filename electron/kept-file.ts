@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, renameSync } from 'node:fs';
 import * as z from 'zod/mini';
 import { attempt, type Outcome } from '../core/outcome';
-import { saveFile } from '../native-bridge/files/save';
+import { saveFile } from '../native-bridge/common/files/save';
 
 const version = 1;
 

@@ -30,7 +30,7 @@ export async function buildNodeProgram(name, entry, starterOptions) {
   const bundle = { name: basename(path), digest: createHash('sha256').update(text).digest('hex') };
   await build({
     ...forNode,
-    entryPoints: { [name]: 'native-bridge/starter/main.ts' },
+    entryPoints: { [name]: 'native-bridge/common/starter/main.ts' },
     define: { bundle: JSON.stringify(bundle) },
     ...starterOptions,
   });

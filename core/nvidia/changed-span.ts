@@ -1,4 +1,4 @@
-import { smallestChange } from '../window/text';
+import { smallestChange } from '../editing/changes';
 
 /** The smallest change from one text to another, widened to whole lines. */
 export function changedSpan(before: string, after: string): { start: number; removed: number; inserted: string } {

@@ -1,6 +1,6 @@
 import { join } from 'shlex';
 import type { PadEdit } from '../outcome';
-import { optionWords } from '../window/build-options';
+import { optionWords } from '../build/standard-options';
 import type { TuneSetup } from './report';
 import { type Config, registerCap } from './space';
 

@@ -2,9 +2,9 @@ import { chooseDevice, DRIVER_ADVICE } from '../../core/device/choose';
 import type { Device, DeviceList, DeviceSummary } from '../../core/device/device';
 import { deviceTypeOf } from '../../core/device/traits';
 import { Refusal } from '../../core/outcome';
-import { type Driver, findDrivers } from '../supervisor/drivers';
-import { stopped } from '../supervisor/faults';
-import type { Pool, Seat } from '../supervisor/pool';
+import { type Driver, findDrivers } from './supervisor/drivers';
+import { stopped } from './supervisor/faults';
+import type { Pool, Seat } from './supervisor/pool';
 
 export interface SeatedDevice extends Device, Seat {}
 

@@ -2,12 +2,12 @@ import { defaultTimeoutSeconds, type Job } from '../../core/contract/job';
 import type { WorkbenchEvent } from '../../core/contract/workbench';
 import { type Failure, failureOf, type Outcome } from '../../core/outcome';
 import type { Report } from '../../core/run/report';
-import type { DriverWorker, Watch, Watched } from '../supervisor/driver-worker';
-import { crashAdvice, stopped } from '../supervisor/faults';
-import { Lane, type Turn } from '../supervisor/lane';
-import { Pool } from '../supervisor/pool';
-import type { WorkerApi } from '../worker/protocol';
-import type { Reached, Task } from '../worker/task';
+import type { DriverWorker, Watch, Watched } from './supervisor/driver-worker';
+import { crashAdvice, stopped } from './supervisor/faults';
+import { Lane, type Turn } from './supervisor/lane';
+import { Pool } from './supervisor/pool';
+import type { WorkerApi } from '../common/protocol/worker';
+import type { Reached, Task } from '../common/protocol/task';
 import { Devices, type SeatedDevice, summaryOf } from './devices';
 
 export interface WorkbenchOptions {

@@ -1,12 +1,12 @@
 import { bufferCalls } from '../../core/contract/buffers';
 import { type Api, validated } from '../../core/contract/call';
 import { type Workbench, workbenchCalls } from '../../core/contract/workbench';
-import { createCheckCalls } from '../check/calls';
-import { createExportCalls } from '../export/calls';
-import { createLanguageService } from '../language/service';
-import { createMeasureCalls } from '../measure/calls';
-import { sweepScratchFolders } from '../supervisor/scratch';
-import { createNvidiaTools } from '../toolchain/nvidia-tools';
+import { createCheckCalls } from './check';
+import { createExportCalls } from './export';
+import { createLanguageService } from '../project/language/service';
+import { createMeasureCalls } from './measure/calls';
+import { sweepScratchFolders } from '../common/process/scratch';
+import { createNvidiaTools } from './toolchain/nvidia-tools';
 import { WorkbenchHost, type WorkbenchOptions } from './host';
 
 export type OpenWorkbench = Workbench & { dispose(): Promise<void> };

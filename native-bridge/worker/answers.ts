@@ -2,19 +2,19 @@ import { deviceTypeOf } from '../../core/device/traits';
 import { attempt, Refusal } from '../../core/outcome';
 import { verdictOf } from '../../core/run/remarks';
 import type { Report } from '../../core/run/report';
-import { bufferReads } from '../data/buffer-reads';
+import { bufferReads } from './data/buffer-reads';
 import { liveHandles } from '../opencl/owned';
-import { loadProject } from '../program/project';
+import { loadProject } from '../common/program/project';
 import { checkAnswers } from './check/answers';
 import { withEmulatorFindings } from './check/ordinary-run';
-import type { Driver } from './driver';
+import type { Driver } from './state';
 import { exportAnswers } from './export/answers';
 import { measureAnswers } from './measure/answers';
-import type { WorkerApi } from './protocol';
+import type { WorkerApi } from '../common/protocol/worker';
 import { execute } from './run/execute';
 import { saveProgram } from './save-program';
-import { launchable } from './station';
-import type { Task } from './task';
+import { launchable } from './open-device';
+import type { Task } from '../common/protocol/task';
 import { warmUp } from './warm-up';
 
 function readAnswers(driver: Driver) {

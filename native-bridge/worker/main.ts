@@ -1,6 +1,6 @@
 import { startDriver } from '../opencl/start';
 import { dieWithParent } from '../opencl/system';
-import type { DriverOptions } from './driver';
+import type { DriverOptions } from './state';
 
 dieWithParent();
 const options: DriverOptions = JSON.parse(process.argv[2] ?? '{}');

@@ -1,7 +1,7 @@
 import { fstatSync, ftruncateSync } from 'node:fs';
 import { limits } from '../../core/limits';
 import { flushNativeOutput } from '../opencl/system';
-import { type CapturedOutput, readCaptured } from '../supervisor/captured';
+import { type CapturedOutput, readCaptured } from '../common/process/captured';
 
 // The supervisor points these at files in the worker's folder. Unlike pipes, files never block a kernel's printf.
 const descriptors = [1, 2];

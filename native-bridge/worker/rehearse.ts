@@ -4,7 +4,7 @@ import { columnsOf } from '../../core/data/columns';
 import { fillRandomFloats } from '../../core/data/random';
 import { lazy } from '../../core/lazy';
 import { numericType } from '../../core/types/cl-type';
-import { loadParser } from '../source/parser';
+import { loadParser } from '../common/source/parser';
 import { guardWords } from './run/storage';
 
 /**

@@ -6,10 +6,10 @@ import { editPad, newPadText } from '../../core/pad/edit';
 import { extensionOf, fileKind, fileName, padSuffix, sourceExtensions } from '../../core/pad/names';
 import { parsePad } from '../../core/pad/parse';
 import { writeSignatures } from '../../core/types/saved-signature';
-import { saveFile } from '../files/save';
+import { saveFile } from '../common/files/save';
 import { identityOf } from './build/binaries';
 import { launchSettings } from './saved-launches';
-import type { Prepared, Station } from './station';
+import type { Prepared, Station } from './open-device';
 
 export async function saveProgram(
   station: Station,

@@ -7,7 +7,7 @@ import { parsePad } from '../../core/pad/parse';
 import type { PadLaunch } from '../../core/pad/schema';
 import type { LaunchForm } from '../../core/plan/form';
 import { extentsOf, settleGuesses, settleOverrides } from '../../core/plan/settle';
-import type { Prepared, Station } from './station';
+import type { Prepared, Station } from './open-device';
 
 const sizesOf = (form: LaunchForm) => JSON.stringify(extentsOf(form).map(({ resolved }) => resolved));
 

@@ -1,9 +1,9 @@
 import { validated } from '../../core/contract/call';
-import { serveParent } from '../supervisor/serve';
+import { serveParent } from '../common/process/serve';
 import { answers } from './answers';
-import { Driver, type DriverOptions } from './driver';
-import { type WorkerApi, workerCalls } from './protocol';
-import type { WorkerEvents } from './task';
+import { Driver, type DriverOptions } from './state';
+import { type WorkerApi, workerCalls } from '../common/protocol/worker';
+import type { WorkerEvents } from '../common/protocol/task';
 
 /** A worker is killed as soon as it has answered, so its code is kept before that. */
 function keepingCode(api: WorkerApi): WorkerApi {

@@ -1,8 +1,8 @@
 import { randomInt } from 'node:crypto';
 import { join } from 'node:path';
-import { Workspace } from './run/workspace';
+import { Workspace } from './run/device-buffers';
 import { execute } from './run/execute';
-import { launchable, type Station } from './station';
+import { launchable, type Station } from './open-device';
 
 /** Takes a new kernel through every stage, so that compilers, parsers and this program's own code are all loaded. */
 export async function warmUp(station: Station): Promise<void> {

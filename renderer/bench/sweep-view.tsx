@@ -5,7 +5,7 @@ import type { SweepPoint } from '../../core/measure/report';
 import { rateText } from '../../core/measure/roofline';
 import { formatPercent, uncertaintyOf } from '../../core/measure/statistics';
 import { sweepableIn, usualSweep } from '../../core/measure/sweep';
-import { failureTitles } from '../../core/window/status';
+import { failureTitles } from '../../core/session/status';
 import { showPanel, useSession } from '../api';
 import { useIsStale } from '../session/use-stale';
 import { Badge, Button, type Column, Empty, Notice, Select, Stale, Table, TextField } from '../ui';

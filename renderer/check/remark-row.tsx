@@ -1,7 +1,7 @@
 import { actorOf, titleOf } from '../../core/check/words';
 import { formatCount } from '../../core/format';
 import type { Remark, RemarkSite } from '../../core/run/report';
-import { placeText } from '../../core/window/problems';
+import { placeText } from '../../core/session/problems';
 import { revealPosition } from '../api';
 import { Badge, type Tone, ToneIcon } from '../ui';
 

@@ -1,8 +1,8 @@
 import { create } from 'zustand';
 import type { DiskFile } from '../../core/contract/app';
 import { extensionOf, fileKind } from '../../core/pad/names';
-import { folderOf } from '../../core/window/paths';
-import { smallestChange } from '../../core/window/text';
+import { folderOf } from '../../core/paths';
+import { smallestChange } from '../../core/editing/changes';
 import { host, startup } from '../host/bridge';
 import { toast } from '../ui/toasts';
 import { loadMonaco, type Monaco, type TextModel } from './monaco';

@@ -1,7 +1,7 @@
 import { Binary, FileCode, FileSliders, X } from 'lucide-react';
 import { useEffect, useRef } from 'react';
 import { fileKind, fileName } from '../../core/pad/names';
-import { folderOf } from '../../core/window/paths';
+import { folderOf } from '../../core/paths';
 import { classes, IconButton } from '../ui';
 import { isUntitled, useDocuments } from './documents';
 import { closeTab } from './lifecycle';

@@ -1,7 +1,7 @@
 import type { Outcome } from '../../core/outcome';
 import { newPadText } from '../../core/pad/edit';
 import { fileKind, fileName, padFileOf } from '../../core/pad/names';
-import { movePad } from '../../core/window/move-pad';
+import { movePad } from '../../core/pad/move';
 import { host } from '../host/bridge';
 import { announceFailure, chooseSavePath } from '../session/dialogs';
 import { toast } from '../ui/toasts';

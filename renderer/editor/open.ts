@@ -1,6 +1,6 @@
 import { create } from 'zustand';
 import { binaryExtensions, extensionOf, fileName, sourceExtensions } from '../../core/pad/names';
-import { resolvePath } from '../../core/window/paths';
+import { resolvePath } from '../../core/paths';
 import { host, startup } from '../host/bridge';
 import { chooseOpenPaths } from '../session/dialogs';
 import { toast } from '../ui/toasts';

@@ -1,5 +1,5 @@
 import type { IPosition } from 'monaco-editor/editor/editor.api.js';
-import { characterColumn, unitColumn } from '../../core/window/text';
+import { characterColumn, unitColumn } from '../../core/editing/changes';
 import type { TextModel } from './monaco';
 
 /** A position past the end of a line, or of the text, lands on that end. */

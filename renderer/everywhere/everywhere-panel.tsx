@@ -1,8 +1,8 @@
 import { Layers, LoaderCircle } from 'lucide-react';
 import { formatDuration } from '../../core/format';
 import type { Report } from '../../core/run/report';
-import { worstProblemText } from '../../core/window/problems';
-import { buildsSummary, failureTitles } from '../../core/window/status';
+import { worstProblemText } from '../../core/session/problems';
+import { buildsSummary, failureTitles } from '../../core/session/status';
 import { chooseDevice, NoResult, runCommand } from '../api';
 import { useSettledSession } from '../session/settled';
 import { useIsStale } from '../session/use-stale';

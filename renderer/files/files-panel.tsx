@@ -1,6 +1,6 @@
 import { Database } from 'lucide-react';
 import { fileKind, fileName, padFileOf } from '../../core/pad/names';
-import { folderOf, relativePath } from '../../core/window/paths';
+import { folderOf, relativePath } from '../../core/paths';
 import { revealPosition, useDocuments, useSession } from '../api';
 import { fileIcons } from '../editor/editor-tabs';
 import { host } from '../host/bridge';

@@ -1,6 +1,6 @@
 import { create } from 'zustand';
 import type { MenuEntry } from '../../core/contract/app';
-import { isShortcut, shortcutLabel } from '../../core/window/shortcut';
+import { isShortcut, shortcutLabel } from '../../core/editing/shortcut';
 import { host, onAppEvent, startup } from '../host/bridge';
 import { useSession } from '../session/store';
 import { useDialog } from '../ui/dialog';

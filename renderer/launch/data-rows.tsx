@@ -1,8 +1,8 @@
 import { FolderOpen } from 'lucide-react';
 import type { Json } from '../../core/outcome';
-import { listOfText, numberOfText, textOfValue, valueOfText } from '../../core/window/form-text';
-import { type DataKind, dataKindOf, dataKinds, toleranceKeys, withDataKind } from '../../core/window/launch-form';
-import { isObject } from '../../core/window/pad-text';
+import { listOfText, numberOfText, textOfValue, valueOfText } from '../../core/form/field-text';
+import { type DataKind, dataKindOf, dataKinds, toleranceKeys, withDataKind } from '../../core/form/launch-edits';
+import { isObject } from '../../core/pad/unchecked';
 import { choosePadPath } from '../session/pad';
 import { IconButton, Select, TextField } from '../ui';
 import type { Field } from './field';

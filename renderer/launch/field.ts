@@ -1,8 +1,8 @@
 import type { Json, PadEdit } from '../../core/outcome';
 import type { FormField } from '../../core/plan/form';
-import { concerns } from '../../core/window/launch-form';
-import { type JsonObject, valueAt } from '../../core/window/pad-text';
-import { launchProblemOf } from '../../core/window/problems';
+import { concerns } from '../../core/form/launch-edits';
+import { type JsonObject, valueAt } from '../../core/pad/unchecked';
+import { launchProblemOf } from '../../core/session/problems';
 import { applyPadEdits, type Session, usePad, useSession } from '../api';
 
 /** Why the launch cannot run, when that is the pad's doing. */

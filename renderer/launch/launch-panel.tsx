@@ -1,8 +1,8 @@
 import { FileSliders, Rocket, StepForward } from 'lucide-react';
 import { memo } from 'react';
 import type { LaunchForm } from '../../core/plan/form';
-import { numberOfText } from '../../core/window/form-text';
-import { feedsFloat } from '../../core/window/launch-form';
+import { numberOfText } from '../../core/form/field-text';
+import { feedsFloat } from '../../core/form/launch-edits';
 import { FixButtons, NoResult, runCommand, ShowProblems, usePad, useSession } from '../api';
 import { Button, Notice, Section, Stale, useStable } from '../ui';
 import { AddField } from '../ui/add-field';

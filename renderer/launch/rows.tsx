@@ -1,7 +1,7 @@
 import { RotateCcw, Sparkles, X } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { Json } from '../../core/outcome';
-import { sliderRange, textOfValue, valueOfText } from '../../core/window/form-text';
+import { sliderRange, textOfValue, valueOfText } from '../../core/form/field-text';
 import { classes, IconButton, TextField } from '../ui';
 import type { Field } from './field';
 

@@ -7,9 +7,9 @@ import {
   standardOptions,
   withFlag,
   withLanguageVersion,
-} from '../../core/window/build-options';
-import { macroValue, textOfValue } from '../../core/window/form-text';
-import { isObject, type JsonObject } from '../../core/window/pad-text';
+} from '../../core/build/standard-options';
+import { macroValue, textOfValue } from '../../core/form/field-text';
+import { isObject, type JsonObject } from '../../core/pad/unchecked';
 import { applyPadEdits, copyText, runCommand, shownBuild, usePad, useSession } from '../api';
 import { NoFile } from '../session/no-result';
 import { Button, Checkbox, Empty, IconButton, Section, Select, TextField } from '../ui';

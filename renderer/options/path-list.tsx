@@ -1,7 +1,7 @@
 import { ArrowUp, Plus, X } from 'lucide-react';
 import type { Json } from '../../core/outcome';
 import { sourceExtensions } from '../../core/pad/names';
-import { textOfValue } from '../../core/window/form-text';
+import { textOfValue } from '../../core/form/field-text';
 import { applyPadEdits } from '../api';
 import { choosePadPath } from '../session/pad';
 import { IconButton, Section, TextField } from '../ui';

@@ -1,5 +1,5 @@
 import { lazy } from 'react';
-import { problemsOf } from '../../core/window/problems';
+import { problemsOf } from '../../core/session/problems';
 import { type Feature, revealPosition, showPanel, useSession, whenMonacoLoads } from '../api';
 import { isPanelVisible } from '../frame/layout';
 import { Badge } from '../ui';

@@ -1,6 +1,6 @@
 import type { IRange } from 'monaco-editor/editor/editor.api.js';
 import type { Fix } from '../../core/outcome';
-import type { Problem } from '../../core/window/problems';
+import type { Problem } from '../../core/session/problems';
 import { applyFix, type Monaco, pathOf, toMonacoPosition, useDocuments } from '../api';
 import type { TextModel } from '../editor/monaco';
 import { useProblems } from './store';

@@ -1,7 +1,7 @@
 import { CircleCheck, Grid3x3, ShieldCheck, Timer } from 'lucide-react';
 import { titleOf } from '../../core/check/words';
 import { own } from '../../core/text';
-import { placeText, type Problem } from '../../core/window/problems';
+import { placeText, type Problem } from '../../core/session/problems';
 import { FixButtons, NoResult, revealPosition, runCommand, useSession } from '../api';
 import { Button, Stale, ToneIcon, VirtualList } from '../ui';
 import './problems.css';

@@ -1,5 +1,5 @@
 import { create } from 'zustand';
-import { offsetInPad, type Problem } from '../../core/window/problems';
+import { offsetInPad, type Problem } from '../../core/session/problems';
 import { fromMonacoPosition, modelOf, usePad } from '../api';
 
 export const useProblems = create<{ problems: Problem[] }>(() => ({ problems: [] }));

@@ -1,6 +1,6 @@
 import type { Job } from '../../core/contract/job';
 import type { Report } from '../../core/run/report';
-import { reuseEqual } from '../../core/window/reuse';
+import { reuseEqual } from '../../core/reuse';
 import { unsavedTexts } from '../editor/documents';
 import { onWorkbenchEvent, workbench } from '../host/bridge';
 import { type Busy, type Session, useRunSettings, useSession } from './store';

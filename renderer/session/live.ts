@@ -2,7 +2,7 @@ import type { Job } from '../../core/contract/job';
 import type { Device } from '../../core/device/device';
 import { padFileOf } from '../../core/pad/names';
 import type { Report } from '../../core/run/report';
-import { betterTarget, type Target } from '../../core/window/target';
+import { betterTarget, type Target } from '../../core/session/target';
 import type { ChangeCause } from '../editor/documents';
 import { workbench } from '../host/bridge';
 import { createSetting } from '../host/settings';

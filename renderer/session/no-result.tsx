@@ -2,7 +2,7 @@ import { CircleX, FileCode, LoaderCircle, type LucideIcon, PlugZap } from 'lucid
 import type { ReactNode } from 'react';
 import { useShallow } from 'zustand/react/shallow';
 import type { DeviceList } from '../../core/device/device';
-import { failureSummary } from '../../core/window/status';
+import { failureSummary } from '../../core/session/status';
 import { runCommand } from '../frame/commands';
 import { showPanel } from '../frame/layout';
 import { Button, Empty } from '../ui';

@@ -1,6 +1,6 @@
 import { Cpu, SquareFunction } from 'lucide-react';
 import { useShallow } from 'zustand/react/shallow';
-import { targetKey } from '../../core/window/target';
+import { targetKey } from '../../core/session/target';
 import { classes, Select } from '../ui';
 import { chooseDevice, chooseTarget, setLive } from './live';
 import { usePad } from './pad';

@@ -1,6 +1,6 @@
 import { LoaderCircle } from 'lucide-react';
 import { useShallow } from 'zustand/react/shallow';
-import { statusParts } from '../../core/window/status';
+import { statusParts } from '../../core/session/status';
 import { runCommand, shortcutText } from '../frame/commands';
 import { showPanel } from '../frame/layout';
 import { Badge, classes, ToneIcon } from '../ui';

@@ -2,7 +2,7 @@ import { create } from 'zustand';
 import { defaultTimeoutSeconds, type Job } from '../../core/contract/job';
 import type { Device, DeviceList } from '../../core/device/device';
 import type { Report, RunResult } from '../../core/run/report';
-import type { Target } from '../../core/window/target';
+import type { Target } from '../../core/session/target';
 import { createSetting } from '../host/settings';
 
 export interface Busy {

@@ -1,4 +1,4 @@
-import { kernelsLaunchedBy, targetChoices, targetKey } from '../../core/window/target';
+import { kernelsLaunchedBy, targetChoices, targetKey } from '../../core/session/target';
 import type { Command } from '../frame/registry';
 import { chooseTarget } from './live';
 import { usePad } from './pad';

@@ -1,6 +1,6 @@
 import { type SyntheticEvent, useState } from 'react';
 import { plural } from '../../core/format';
-import { secondsOfText } from '../../core/window/form-text';
+import { secondsOfText } from '../../core/form/field-text';
 import type { Command } from '../frame/registry';
 import { Button, TextField } from '../ui';
 import { closeDialog, Dialog, showDialog } from '../ui/dialog';

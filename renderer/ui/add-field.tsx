@@ -1,6 +1,6 @@
 import { Plus } from 'lucide-react';
 import { useState } from 'react';
-import { splitAssignment } from '../../core/window/form-text';
+import { splitAssignment } from '../../core/form/field-text';
 import { IconButton } from './controls';
 
 /** A row that takes `NAME=value`, or a name alone. */

@@ -1,5 +1,5 @@
 import { useEffect, useState } from 'react';
-import { reuseEqual } from '../../core/window/reuse';
+import { reuseEqual } from '../../core/reuse';
 
 export const noticeableMs = 200;
 

@@ -2,7 +2,7 @@ import { FileCode, FilePlus, FolderOpen, Search, X } from 'lucide-react';
 import { use, useEffect, useRef } from 'react';
 import logo from '../../assets/icons/icon.svg';
 import { fileName } from '../../core/pad/names';
-import { folderOf } from '../../core/window/paths';
+import { folderOf } from '../../core/paths';
 import { activeEditor, runCommand, useDocuments, useSession } from '../api';
 import { newFile, openFiles, useRecent } from '../editor/open';
 import { shortcutText } from '../frame/commands';

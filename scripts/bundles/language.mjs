@@ -4,7 +4,7 @@ import './wasm.mjs';
 
 await build({
   ...forNode,
-  entryPoints: { 'worker/language': 'native-bridge/language/main.ts' },
+  entryPoints: { 'worker/language': 'native-bridge/project/language/main.ts' },
   // clang-format uses `import.meta` only to find its WebAssembly, which it is handed instead.
   logOverride: { 'empty-import-meta': 'silent' },
 });

@@ -1,4 +1,4 @@
 import { build } from 'esbuild';
 import { forNode } from '../bundle-options.mjs';
 
-await build({ ...forNode, entryPoints: { 'worker/rewriter': 'native-bridge/toolchain/rewriter-main.ts' } });
+await build({ ...forNode, entryPoints: { 'worker/rewriter': 'native-bridge/workbench/toolchain/rewriter-main.ts' } });

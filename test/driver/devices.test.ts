@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { expect, test } from 'vitest';
 import type { InfoValue } from '../../core/device/device';
-import { emulatorEnvironment } from '../../native-bridge/check/environment';
+import { emulatorEnvironment } from '../../native-bridge/workbench/supervisor/emulator-environment';
 import { clpad, folderWith, useWorkbench } from './support';
 
 const workbench = useWorkbench();

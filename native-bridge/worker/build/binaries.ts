@@ -6,11 +6,11 @@ import { parsePad } from '../../../core/pad/parse';
 import type { Pad } from '../../../core/pad/schema';
 import { readSignatures, type Signature, signaturesInPtx } from '../../../core/types/saved-signature';
 import type { KernelArg } from '../../../core/types/signature';
-import { readBounded } from '../../files/read';
+import { readBounded } from '../../common/files/read';
 import { ClError } from '../../opencl/errors';
 import type { Kernel } from '../../opencl/kernel';
 import type { DeviceSession } from '../../opencl/session';
-import { findPadFile, type Project } from '../../program/project';
+import { findPadFile, type Project } from '../../common/program/project';
 import { type Built, finishBuild } from './built';
 import type { Compiler } from './compiler';
 

@@ -5,9 +5,9 @@ import { ClError } from '../../opencl/errors';
 import { dispose, Owner } from '../../opencl/owned';
 import { type CompilerAnswer, Program } from '../../opencl/program';
 import type { DeviceSession } from '../../opencl/session';
-import { digest } from '../../program/digest';
-import type { Snapshot, SnapshotUnit } from '../../program/snapshot';
-import { StagingFolder } from '../../program/staging';
+import { digest } from '../../common/program/digest';
+import type { Snapshot, SnapshotUnit } from '../../common/program/snapshot';
+import { StagingFolder } from '../../common/program/staging';
 import { takeOutput } from '../output';
 import { type Quirks, quirksOf } from './quirks';
 

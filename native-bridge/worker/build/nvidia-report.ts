@@ -4,7 +4,7 @@ import { parsePtxasLog, ptxasLines } from '../../../core/nvidia/ptxas-log';
 import { Recent } from '../../../core/recent';
 import { dispose } from '../../opencl/owned';
 import type { Program } from '../../opencl/program';
-import { digest } from '../../program/digest';
+import { digest } from '../../common/program/digest';
 import type { Compiler } from './compiler';
 
 const reports = new Recent<string, string>(64);

@@ -6,7 +6,7 @@ import { type DeclaredArg, namedTypes, resolveArg } from '../../../core/types/de
 import { planTypeProbe } from '../../../core/types/probe';
 import type { KernelArg } from '../../../core/types/signature';
 import type { Kernel } from '../../opencl/kernel';
-import { digest } from '../../program/digest';
+import { digest } from '../../common/program/digest';
 import type { Compiler, Recipe } from './compiler';
 
 /** Finds what kernels take, from the driver's own description of them. */

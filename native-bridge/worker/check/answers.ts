@@ -6,13 +6,13 @@ import { defaultTimeoutSeconds } from '../../../core/contract/job';
 import { type Failure, Refusal } from '../../../core/outcome';
 import { verdictOf } from '../../../core/run/remarks';
 import type { RunResult } from '../../../core/run/report';
-import type { Driver } from '../driver';
+import type { Driver } from '../state';
 import { describeResults } from '../run/results';
 import { kernelTimeNs } from '../run/timeline';
-import { launchable } from '../station';
+import { launchable } from '../open-device';
 import { Checker } from './checker';
 import { locatorOf } from './naming';
-import type { CheckEnding, CheckTask, checkWorkerCalls } from './protocol';
+import type { CheckEnding, CheckTask, checkWorkerCalls } from '../../common/protocol/check';
 
 /** Leaves time to answer before the supervisor's own limit, which would lose the findings. */
 const usableMs = (limitMs: number) => limitMs - Math.min(limitMs / 4, 2000);

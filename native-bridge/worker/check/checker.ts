@@ -17,7 +17,7 @@ import { formatBytes } from '../../../core/format';
 import { type Plan, touchesOf } from '../../../core/plan/plan';
 import type { RunResult } from '../../../core/run/report';
 import { dispose } from '../../opencl/owned';
-import type { Workspace } from '../run/workspace';
+import type { Workspace } from '../run/device-buffers';
 import { namingOf } from './naming';
 import { runTrial, type Trial, type TrialOrder } from './trial';
 

@@ -5,8 +5,8 @@ import { launchesOf } from '../../../core/check/sampling';
 import { Refusal } from '../../../core/outcome';
 import { type Plan, type PlannedBuffer, touchesOf } from '../../../core/plan/plan';
 import { predefinedMacros } from '../../../core/source/predefined';
-import { takeSnapshot } from '../../program/snapshot';
-import type { Prepared, Station } from '../station';
+import { takeSnapshot } from '../../common/program/snapshot';
+import type { Prepared, Station } from '../open-device';
 
 /** The user's position for a place in any of the program's units. */
 export function locatorOf({ project, built }: Prepared, { session }: Station): Naming['locate'] {

@@ -8,7 +8,7 @@ import { Program } from '../../opencl/program';
 import { DeviceSession } from '../../opencl/session';
 import { runCommands } from '../run/launch';
 import { entryOf, Timeline } from '../run/timeline';
-import { Workspace } from '../run/workspace';
+import { Workspace } from '../run/device-buffers';
 import { Listener, logFile } from './listener';
 import { refuseIfFatal } from './naming';
 import { prepareCallingThread, switchOn } from './switches';

@@ -1,6 +1,6 @@
 import type { Api } from '../../../core/contract/call';
-import type { Driver } from '../driver';
-import type { exportWorkerCalls } from './protocol';
+import type { Driver } from '../state';
+import type { exportWorkerCalls } from '../../common/protocol/export';
 
 export const exportAnswers = (driver: Driver): Api<typeof exportWorkerCalls> => ({
   exportHost: ({ host, path, ...task }) =>

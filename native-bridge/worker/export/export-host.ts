@@ -10,11 +10,11 @@ import { type HostBuffer, hostProgram } from '../../../core/export/program';
 import { writePython } from '../../../core/export/python';
 import { Refusal } from '../../../core/outcome';
 import { predefinedMacros } from '../../../core/source/predefined';
-import { exportBuffer } from '../../data/export';
-import { saveFile } from '../../files/save';
+import { exportBuffer } from '../data/export';
+import { saveFile } from '../../common/files/save';
 import { dispose } from '../../opencl/owned';
-import { takeSnapshot } from '../../program/snapshot';
-import { launchable, type Prepared, type Station } from '../station';
+import { takeSnapshot } from '../../common/program/snapshot';
+import { launchable, type Prepared, type Station } from '../open-device';
 import { fillFolder } from './folder';
 import { copySources } from './sources';
 

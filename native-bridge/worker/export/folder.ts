@@ -4,8 +4,8 @@ import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import * as z from 'zod/mini';
 import { Refusal } from '../../../core/outcome';
-import { fileRefusal } from '../../files/errors';
-import { saveFile } from '../../files/save';
+import { fileRefusal } from '../../common/files/errors';
+import { saveFile } from '../../common/files/save';
 
 /** What earlier exports wrote here, which is all that an export may replace. */
 const recordName = '.clpad-export.json';

@@ -1,8 +1,8 @@
 import { fileNames } from '../../../core/export/names';
 import { type HostBuild, sourceFolder } from '../../../core/export/program';
 import { fileName } from '../../../core/pad/names';
-import type { Snapshot } from '../../program/snapshot';
-import { stagedNameFor, stagedNamePattern } from '../../program/staged-file';
+import type { Snapshot } from '../../common/program/snapshot';
+import { stagedNameFor, stagedNamePattern } from '../../common/program/staged-file';
 
 const stagedNames = new RegExp(stagedNamePattern, 'g');
 

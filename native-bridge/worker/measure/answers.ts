@@ -2,11 +2,11 @@ import type { Api } from '../../../core/contract/call';
 import { traitsOf } from '../../../core/device/traits';
 import { attempt, type Outcome } from '../../../core/outcome';
 import { dispose } from '../../opencl/owned';
-import type { Driver } from '../driver';
-import type { Station } from '../station';
+import type { Driver } from '../state';
+import type { Station } from '../open-device';
 import { saveReference } from './outputs';
 import { measurePeaks } from './peaks';
-import type { measureWorkerCalls } from './protocol';
+import type { measureWorkerCalls } from '../../common/protocol/measure';
 import { Rig } from './rig';
 import { surveyBuilt, surveyUnbuilt } from './survey';
 

@@ -6,11 +6,11 @@ import { sum } from '../../../core/measure/statistics';
 import { outputsOf } from '../../../core/measure/timed-steps';
 import type { Plan, PlannedBuffer } from '../../../core/plan/plan';
 import { lanesOf, type ScalarName } from '../../../core/types/cl-type';
-import type { TypedBuffer } from '../../data/buffer-ops';
-import { exportBuffer } from '../../data/export';
+import type { TypedBuffer } from '../data/buffer-ops';
+import { exportBuffer } from '../data/export';
 import { dispose, Owner } from '../../opencl/owned';
-import type { Workspace } from '../run/workspace';
-import type { Reference, Remarks } from './protocol';
+import type { Workspace } from '../run/device-buffers';
+import type { Reference, Remarks } from '../../common/protocol/measure';
 
 /** A vector width that is being tuned changes the type and the shape, and leaves the values where they were. */
 function layoutOf({ type, sizeBytes }: PlannedBuffer): string {

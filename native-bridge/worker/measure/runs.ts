@@ -5,7 +5,7 @@ import type { Event } from '../../opencl/event';
 import { dispose, Owner } from '../../opencl/owned';
 import type { Built } from '../build/built';
 import { runCommands } from '../run/launch';
-import type { Workspace } from '../run/workspace';
+import type { Workspace } from '../run/device-buffers';
 import type { MemoryReader } from './peaks';
 
 const longestBurst = { runs: 32, commands: 1024, restoredBytes: 2 ** 26 };

@@ -11,10 +11,10 @@ import { proposeSpace } from '../../../core/tune/propose';
 import { requireTunable } from '../../../core/tune/redefined';
 import { registerCap } from '../../../core/tune/space';
 import type { Job } from '../../../core/contract/job';
-import { loadProject, type Project } from '../../program/project';
-import { takeSnapshot } from '../../program/snapshot';
-import { launchable, type Prepared } from '../station';
-import type { Survey } from './protocol';
+import { loadProject, type Project } from '../../common/program/project';
+import { takeSnapshot } from '../../common/program/snapshot';
+import { launchable, type Prepared } from '../open-device';
+import type { Survey } from '../../common/protocol/measure';
 
 const snapshotOf = (project: Project, traits: DeviceTraits) =>
   takeSnapshot(project, predefinedMacros(traits, flagsFor(traits, project)));

@@ -10,7 +10,7 @@ import { runCommands } from './launch';
 import { describeResults } from './results';
 import { entryOf, kernelTimeNs, Timeline } from './timeline';
 import { watchOutputs } from './unwritten';
-import type { Workspace } from './workspace';
+import type { Workspace } from './device-buffers';
 
 export interface Execution {
   plan: Plan;

@@ -6,7 +6,7 @@ import type { Event } from '../../opencl/event';
 import type { Kernel, KernelArgValue } from '../../opencl/kernel';
 import type { Owner } from '../../opencl/owned';
 import { Sampler } from '../../opencl/sampler';
-import type { Workspace } from './workspace';
+import type { Workspace } from './device-buffers';
 
 const CL_INVALID_WORK_GROUP_SIZE = -54;
 

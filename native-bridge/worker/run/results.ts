@@ -4,7 +4,7 @@ import { outputNotes } from '../../../core/run/remarks';
 import type { BufferResult, Note, RunResult } from '../../../core/run/report';
 import type { Event } from '../../opencl/event';
 import { dispose } from '../../opencl/owned';
-import type { Workspace } from './workspace';
+import type { Workspace } from './device-buffers';
 
 const headElements = 16;
 

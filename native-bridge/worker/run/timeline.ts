@@ -1,7 +1,7 @@
 import type { Command } from '../../../core/plan/plan';
 import type { RunEvent } from '../../../core/run/report';
 import type { Event } from '../../opencl/event';
-import type { Workspace } from './workspace';
+import type { Workspace } from './device-buffers';
 
 type Entry = Omit<RunEvent, 'queuedNs' | 'submittedNs' | 'startNs' | 'durationNs' | 'after'>;
 

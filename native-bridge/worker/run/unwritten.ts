@@ -1,7 +1,7 @@
 import { type Plan, type PlannedBuffer, touchesOf } from '../../../core/plan/plan';
 import type { Note, RunResult } from '../../../core/run/report';
 import { unwrittenNotes, windowsOf } from '../../../core/run/unwritten';
-import type { Workspace } from './workspace';
+import type { Workspace } from './device-buffers';
 
 async function look(buffer: PlannedBuffer, workspace: Workspace): Promise<Uint8Array[]> {
   const { memory } = workspace.get(buffer.name).storage;

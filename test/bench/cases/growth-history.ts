@@ -2,7 +2,7 @@ import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { diffTexts } from '../../../core/history/compare';
 import { historyLimits } from '../../../core/history/entry';
-import { History } from '../../../native-bridge/measure/history';
+import { History } from '../../../native-bridge/project/history';
 import { type Bench, medianMs, writeFile } from '../bench';
 import { growth, newFunction, reportGrowth, succeeded, times, withWorkbench } from '../growth';
 import { idle, openWindow } from '../window';

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
-import { createLanguageService } from '../../../native-bridge/language/service';
-import { loadProject } from '../../../native-bridge/program/project';
-import { takeSnapshot } from '../../../native-bridge/program/snapshot';
-import { loadModel } from '../../../native-bridge/source/load-model';
+import { createLanguageService } from '../../../native-bridge/project/language/service';
+import { loadProject } from '../../../native-bridge/common/program/project';
+import { takeSnapshot } from '../../../native-bridge/common/program/snapshot';
+import { loadModel } from '../../../native-bridge/common/source/load-model';
 import { type Bench, medianMs, root, writeFile } from '../bench';
 
 /** Ten lines: a macro, a struct, and a function with a conditional. */

@@ -3,7 +3,7 @@ import { decodeLanes, encodeValue } from '../../../core/data/encode';
 import { emptyScope } from '../../../core/expr/evaluate';
 import type { PadData } from '../../../core/pad/schema';
 import type { ClType } from '../../../core/types/cl-type';
-import { BufferOps, type TypedBuffer } from '../../../native-bridge/data/buffer-ops';
+import { BufferOps, type TypedBuffer } from '../../../native-bridge/worker/data/buffer-ops';
 import { dispose } from '../../../native-bridge/opencl/owned';
 import { openDevice, particle, typeOf } from './support';
 

@@ -5,8 +5,8 @@ import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { decodeLanes } from '../../../core/data/encode';
 import type { ClType } from '../../../core/types/cl-type';
-import { describeDataFile } from '../../../native-bridge/data/describe';
-import { exportBuffer } from '../../../native-bridge/data/export';
+import { describeDataFile } from '../../../native-bridge/worker/data/describe';
+import { exportBuffer } from '../../../native-bridge/worker/data/export';
 import { openDevice, particle } from './support';
 
 const { host, make, bytesOf } = openDevice();

@@ -3,7 +3,7 @@ import { planData } from '../../../core/data/source';
 import { emptyScope } from '../../../core/expr/evaluate';
 import type { PadData } from '../../../core/pad/schema';
 import { type ClType, elementCount } from '../../../core/types/cl-type';
-import { BufferOps, type TypedBuffer } from '../../../native-bridge/data/buffer-ops';
+import { BufferOps, type TypedBuffer } from '../../../native-bridge/worker/data/buffer-ops';
 import { loadOpenCl } from '../../../native-bridge/opencl/api';
 import { listDevices } from '../../../native-bridge/opencl/device';
 import { dispose, Owner } from '../../../native-bridge/opencl/owned';

@@ -4,7 +4,7 @@ import { constantValue } from '../../../core/source/constant';
 import { resolveType } from '../../../core/source/model';
 import { parseNumericType } from '../../../core/types/cl-type';
 import { imageKinds } from '../../../core/types/signature';
-import { loadModel } from '../../../native-bridge/source/load-model';
+import { loadModel } from '../../../native-bridge/common/source/load-model';
 import { unitOf } from '../source/support';
 
 export const device = {

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { builtIns } from '../../../core/language/built-ins/table';
 import { callAt, completeAt, symbolAt } from '../../../core/language/lookup';
 import { outlineOf } from '../../../core/language/outline';
-import { loadModel } from '../../../native-bridge/source/load-model';
+import { loadModel } from '../../../native-bridge/common/source/load-model';
 import { unitOf } from '../source/support';
 
 const header = `#define TILE (2 * HALF)

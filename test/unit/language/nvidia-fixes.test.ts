@@ -2,10 +2,10 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { parseDiagnostics } from '../../../core/build/diagnostics';
-import { explainBuild } from '../../../native-bridge/source/explain';
-import { loadProject } from '../../../native-bridge/program/project';
-import { takeSnapshot } from '../../../native-bridge/program/snapshot';
-import { loadModel } from '../../../native-bridge/source/load-model';
+import { explainBuild } from '../../../native-bridge/common/source/explain';
+import { loadProject } from '../../../native-bridge/common/program/project';
+import { takeSnapshot } from '../../../native-bridge/common/program/snapshot';
+import { loadModel } from '../../../native-bridge/common/source/load-model';
 
 const folder = join(import.meta.dirname, '../../fixtures/nvidia/recorded');
 const recorded = (name: string) => readFileSync(join(folder, name), 'utf8');

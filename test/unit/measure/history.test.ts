@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { diffTexts } from '../../../core/history/compare';
 import { entriesToForget, type HistoryEntry, historyLimits } from '../../../core/history/entry';
-import { History } from '../../../native-bridge/measure/history';
+import { History } from '../../../native-bridge/project/history';
 
 const entries = (count: number, make: (index: number) => Partial<HistoryEntry>) =>
   Array.from(

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { workerEnvironment } from '../../../native-bridge/supervisor/environment';
+import { workerEnvironment } from '../../../native-bridge/workbench/supervisor/environment';
 
 const environmentFor = (asked: NodeJS.ProcessEnv) => ({
   ...asked,

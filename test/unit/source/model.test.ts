@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { kernelUnit, resolveType } from '../../../core/source/model';
-import { loadModel } from '../../../native-bridge/source/load-model';
+import { loadModel } from '../../../native-bridge/common/source/load-model';
 import { unitOf } from './support';
 
 const load = async (...args: Parameters<typeof unitOf>) => (await loadModel([unitOf(...args)])).units[0];

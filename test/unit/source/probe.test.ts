@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { planTypeProbe } from '../../../core/types/probe';
-import { loadModel } from '../../../native-bridge/source/load-model';
+import { loadModel } from '../../../native-bridge/common/source/load-model';
 import { unitOf } from './support';
 
 const source = `#define N 4

@@ -2,10 +2,10 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { openingNs } from '../../../core/data/trace';
 import { rowWidthProblem } from '../../../core/data/view/picture';
-import { secondsOfText, splitAssignment } from '../../../core/window/form-text';
-import { isShortcut } from '../../../core/window/shortcut';
-import { buildsSummary } from '../../../core/window/status';
-import { targetChoices } from '../../../core/window/target';
+import { secondsOfText, splitAssignment } from '../../../core/form/field-text';
+import { isShortcut } from '../../../core/editing/shortcut';
+import { buildsSummary } from '../../../core/session/status';
+import { targetChoices } from '../../../core/session/target';
 
 const seeded = { seed: 7, numRuns: 500 };
 

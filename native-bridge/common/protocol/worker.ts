@@ -1,0 +1,32 @@
+import * as z from 'zod/mini';
+import { bufferCalls } from '../../../core/contract/buffers';
+import { type Api, takes, takesNothing } from '../../../core/contract/call';
+import { programFormat, resourceQuery, type SavedProgram } from '../../../core/contract/workbench';
+import type { DeviceInfo } from '../../../core/device/device';
+import type { Outcome } from '../../../core/outcome';
+import type { Report } from '../../../core/run/report';
+import { checkWorkerCalls } from './check';
+import { exportWorkerCalls } from './export';
+import { measureWorkerCalls } from './measure';
+import { type Ending, taskFields, taskSchema } from './task';
+
+export const workerCalls = {
+  listDevices: takesNothing.gives<Outcome<{ infos: DeviceInfo[] }>>(),
+  /** Pays a process's first-time costs before anyone waits for them. */
+  warmUp: takes(z.strictObject({ device: z.int() })).gives<Outcome>(),
+  build: takes(taskSchema).gives<Ending>(),
+  run: takes(taskSchema).gives<Ending<Pick<Report, 'run'>>>(),
+  /** Ends the task in progress at its next stage. */
+  cancel: takesNothing.gives(),
+  saveProgram: takes(z.strictObject({ ...taskFields, format: programFormat, path: z.string() })).gives<
+    Ending<{ saved: SavedProgram }>
+  >(),
+  linePtx: takes(taskSchema).gives<Outcome<{ ptx: string }>>(),
+  liveResources: takes(resourceQuery).gives<{ handles: number; workerBytes: number }>(),
+  ...bufferCalls,
+  ...checkWorkerCalls,
+  ...measureWorkerCalls,
+  ...exportWorkerCalls,
+};
+
+export type WorkerApi = Api<typeof workerCalls>;

@@ -1,4 +1,0 @@
-import { serveParent } from '../supervisor/serve';
-import { languageAnswers } from './answers';
-
-serveParent(() => languageAnswers);

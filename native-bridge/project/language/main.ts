@@ -1,0 +1,4 @@
+import { serveParent } from '../../common/process/serve';
+import { languageAnswers } from './answers';
+
+serveParent(() => languageAnswers);

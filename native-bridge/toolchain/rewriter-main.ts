@@ -1,4 +1,0 @@
-import { serveParent } from '../supervisor/serve';
-import { createRewriter } from './rewriter';
-
-serveParent(createRewriter);

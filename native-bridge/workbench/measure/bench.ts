@@ -1,0 +1,89 @@
+import type { Job } from '../../../core/contract/job';
+import type { Bench, BenchReport, StepFacts, SweepPoint } from '../../../core/measure/report';
+import { hasEnough, sampling } from '../../../core/measure/sampling';
+import { distributionOf, sum, timingOf } from '../../../core/measure/statistics';
+import { attempt } from '../../../core/outcome';
+import { verdictOf } from '../../../core/run/remarks';
+import { own } from '../../../core/text';
+import type { WorkbenchHost } from '../host';
+import type { Remarks } from '../../common/protocol/measure';
+import { type Bay, checkNotStopped, dropTrials, measuring, Trial } from './trial';
+
+interface BenchOptions {
+  coldCache?: boolean;
+  watchOutputs?: boolean;
+}
+
+/** Warms up, then takes as many samples as the noise needs. */
+export async function benchTrial(
+  trial: Trial,
+  facts: StepFacts[],
+  { coldCache = false, watchOutputs }: BenchOptions = {},
+) {
+  const sample = (count: number, forMs: number) => trial.sample({ count, forMs, coldCache, watchOutputs });
+  const [first = []] = (await sample(1, 0)).runsNs;
+  if (sum(first) < sampling.warmUpMs * 1e6) await sample(sampling.most, sampling.warmUpMs);
+
+  const runsNs: number[][] = [];
+  let remarks: Remarks | undefined;
+  for (const startMs = performance.now(); !hasEnough(runsNs.map(sum), performance.now() - startMs);) {
+    const batch = await sample(sampling.most - runsNs.length, sampling.batchMs);
+    runsNs.push(...batch.runsNs);
+    remarks = batch.remarks;
+  }
+  const steps = facts.map((step, index) => {
+    const samplesNs = runsNs.map((run) => run[index] ?? 0);
+    return { ...step, ...timingOf(samplesNs), distribution: distributionOf(samplesNs) };
+  });
+  return { bench: { coldCache, steps, total: timingOf(runsNs.map(sum)) } satisfies Bench, remarks };
+}
+
+async function benchJob(host: WorkbenchHost, bay: Bay, job: Job, coldCache?: boolean): Promise<BenchReport> {
+  const { worker, device } = bay;
+  const trial = new Trial(bay, job);
+  const { facts, ...reached } = await host.perform(worker, device, job, (api, task) =>
+    api.holdTrial({ ...task, id: trial.id, asRun: true }),
+  );
+  if (!facts) return reached;
+  const timed = await attempt(() => benchTrial(trial, facts.steps, { coldCache, watchOutputs: true }));
+  if (timed.status !== 'ok') return { ...reached, ...timed };
+
+  // An ordinary run comes last: it checks the result, finds any sample's overrun, and leaves buffers to look at.
+  void dropTrials(worker);
+  const { run, ...last } = await host.perform(worker, device, job, (api, task) => api.run(task));
+  if (!run) return last;
+  const { bench, remarks } = timed;
+  run.findings.push(...(remarks?.findings ?? []));
+  run.notes.push(...(remarks?.notes ?? []));
+  return { ...last, ...verdictOf(run), build: reached.build, run, bench };
+}
+
+export const bench = (host: WorkbenchHost, job: Job, coldCache?: boolean): Promise<BenchReport> =>
+  measuring(host, job, (bay) => benchJob(host, bay, job, coldCache));
+
+export async function sweep(host: WorkbenchHost, job: Job, name: string, values: number[], coldCache?: boolean) {
+  const points: SweepPoint[] = [];
+  const ending = await measuring(host, job, async (bay) => {
+    const { survey, ...reached } = await host.perform(bay.worker, bay.device, job, (api, task) => api.surveyPad(task));
+    if (!survey) return reached;
+    const { vars, defines } = survey.source;
+    const kind = !vars.has(name) && own(defines, name) !== undefined ? 'defines' : 'set';
+    for (const value of values) {
+      const overrides = { ...job.overrides, [kind]: { ...job.overrides?.[kind], [name]: String(value) } };
+      // The value before may have cost the worker its life.
+      const worker = host.pool.use(bay.device.driver);
+      const report = await benchJob(host, { ...bay, worker }, { ...job, unsaved: survey.texts, overrides }, coldCache);
+      checkNotStopped(bay.signal);
+      const ended =
+        report.status === 'ok' ? { status: report.status } : { status: report.status, message: report.message };
+      const point = { value, ...ended, bench: report.bench };
+      points.push(point);
+      host.emit({ kind: 'sweepPoint', tag: job.tag, point });
+    }
+    const failed = points.find((point) => point.status !== 'ok');
+    return failed
+      ? { status: failed.status, message: `With ${name} = ${failed.value}: ${failed.message}` }
+      : { status: 'ok' as const };
+  });
+  return { ...ending, points };
+}

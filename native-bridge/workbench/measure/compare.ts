@@ -1,0 +1,120 @@
+import type { Job } from '../../../core/contract/job';
+import type { RunComparison } from '../../../core/contract/measure';
+import { seededRandom } from '../../../core/measure/random';
+import type { DeviceResult } from '../../../core/measure/report';
+import { timingOf } from '../../../core/measure/statistics';
+import { fewestRounds, verdictOf } from '../../../core/measure/verdict';
+import { attempt, failureOf, type Outcome, Refusal } from '../../../core/outcome';
+import { stopped } from '../supervisor/faults';
+import { scratchFolder } from '../../common/process/scratch';
+import { summaryOf } from '../devices';
+import { timeoutOf, type WorkbenchHost } from '../host';
+import type { Checked, Reference } from '../../common/protocol/measure';
+import { benchTrial } from './bench';
+import { checkNotStopped, dropTrials, measuring, okOf, timeInTurn, Trial } from './trial';
+
+const comparingMs = 600;
+const usualRounds = 30;
+const mostRounds = 400;
+const slowComparingMs = 5000;
+
+/** The emulator is thousands of times slower, and would otherwise use up the whole time limit on most pads. */
+const emulatorSeconds = 10;
+
+/** Timing a program that writes out of bounds says nothing, and its outputs were not kept. */
+function sound<T extends Checked>(checked: T): T {
+  if (checked.verdict.status === 'findings') okOf(checked.verdict);
+  return checked;
+}
+
+/** A failure says which of the two it belongs to. */
+async function blaming<T>(which: string, work: () => Promise<T>): Promise<T> {
+  try {
+    return await work();
+  } catch (error) {
+    const failure = failureOf(error);
+    throw failure.status === 'cancelled'
+      ? error
+      : Refusal.of({ ...failure, message: `The ${which} of the two: ${failure.message}` });
+  }
+}
+
+export function compareJobs(host: WorkbenchHost, jobs: [Job, Job]): Promise<Outcome<RunComparison>> {
+  return measuring(host, jobs[0], async (bay) => {
+    using folder = scratchFolder();
+    const [first, second] = [new Trial(bay, jobs[0]), new Trial(bay, jobs[1])];
+    const saved = await blaming('first', () =>
+      first
+        .hold()
+        .then(() => first.saveOutputs(folder.path))
+        .then(sound),
+    );
+    const checked = await blaming('second', () =>
+      second
+        .hold()
+        .then(() => second.check(saved.reference))
+        .then(sound),
+    );
+
+    // The clock alone ends this. Stopping as soon as a difference shows would find differences that are not there.
+    const random = seededRandom(Date.now());
+    const [firstNs, secondNs]: [number[], number[]] = [[], []];
+    const startMs = performance.now();
+    const isDone = (rounds: number, elapsedMs: number) =>
+      rounds >= mostRounds ||
+      (rounds >= fewestRounds && elapsedMs >= (rounds >= usualRounds ? comparingMs : slowComparingMs));
+    while (!isDone(firstNs.length, performance.now() - startMs)) {
+      const [a = 0, b = 0] = await timeInTurn([first, second], (trial) => trial.totalsNs(3, 2), random);
+      firstNs.push(a);
+      secondNs.push(b);
+    }
+    return {
+      status: 'ok',
+      timings: [timingOf(firstNs), timingOf(secondNs)],
+      verdict: verdictOf(firstNs, secondNs),
+      differences: checked.differences,
+    } satisfies Outcome<RunComparison>;
+  });
+}
+
+/** One device after another, since they share the processor. */
+export async function compareDevices(host: WorkbenchHost, job: Job) {
+  const results: DeviceResult[] = [];
+  const ending = await measuring(host, job, async (home) => {
+    using folder = scratchFolder();
+    const others = (await host.devices.all()).devices.filter(({ index }) => index !== home.device.index);
+    let reference: Reference | undefined;
+    for (const device of [home.device, ...others]) {
+      checkNotStopped(home.signal);
+      const worker = device === home.device ? home.worker : host.pool.start(device.driver);
+      const isEmulator = device.type === 'Emulator';
+      const timeoutSeconds = Math.min(timeoutOf(job), isEmulator ? emulatorSeconds : Infinity);
+      const trial = new Trial({ ...home, worker, device }, { ...job, timeoutSeconds });
+      const outcome = await attempt(async () => {
+        const { steps } = await trial.hold();
+        const saved = reference ? undefined : await trial.saveOutputs(folder.path);
+        const checked = sound(saved ?? (await trial.check(reference)));
+        reference ??= saved?.reference;
+        return {
+          timing: isEmulator ? undefined : (await benchTrial(trial, steps)).bench.total,
+          matches: Object.keys(checked.expected).length > 0 ? checked.verdict.status === 'ok' : undefined,
+          differences: saved ? undefined : checked.differences,
+        };
+      });
+      if (worker === home.worker) await dropTrials(worker);
+      else worker.kill(stopped);
+      checkNotStopped(home.signal);
+      if (isEmulator && outcome.status === 'timeout') {
+        outcome.message = `The emulator did not finish within ${timeoutSeconds} s. Compare at a smaller size.`;
+      }
+      const result = { device: summaryOf(device), ...outcome };
+      results.push(result);
+      host.emit({ kind: 'deviceResult', tag: job.tag, result, total: others.length + 1 });
+    }
+    // A device that cannot run the pad is a result, unless none can.
+    const [first] = results;
+    if (first && results.every(({ status }) => status !== 'ok')) okOf(first);
+    return { status: 'ok' as const };
+  });
+  return { ...ending, devices: results };
+}

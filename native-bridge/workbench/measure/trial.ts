@@ -1,0 +1,120 @@
+import type { Job } from '../../../core/contract/job';
+import type { ToleranceRequest } from '../../../core/contract/measure';
+import { type Random, shuffled } from '../../../core/measure/random';
+import { median, sum } from '../../../core/measure/statistics';
+import { type Failure, failureOf, type Outcome, Refusal } from '../../../core/outcome';
+import type { DriverWorker } from '../supervisor/driver-worker';
+import type { SeatedDevice } from '../devices';
+import { timeoutOf, type WorkbenchHost } from '../host';
+import type { BuildReuse, Reference, SampleRequest, TrialFacts } from '../../common/protocol/measure';
+import type { WorkerApi } from '../../common/protocol/worker';
+
+let lastId = 0;
+
+/** Where trials run. Nothing new starts once `signal` is aborted. */
+export interface Bay {
+  worker: DriverWorker;
+  device: SeatedDevice;
+  signal: AbortSignal;
+}
+
+/** The value of a call that went well. Any other ending is thrown. */
+export function okOf<T extends { status: string }>(ending: T): Exclude<T, Failure> {
+  if (ending.status === 'ok') return ending as Exclude<T, Failure>;
+  const { status, message, file, line, column, fixes, padPath } = ending as T & Failure;
+  throw new Refusal(message, { status, file, line, column, fixes, padPath });
+}
+
+export function checkNotStopped(signal: AbortSignal): void {
+  if (signal.aborted) throw Refusal.of(signal.reason as Failure);
+}
+
+interface Holding {
+  reuse?: BuildReuse;
+  /** For a worker that has yet to start. */
+  extraSeconds?: number;
+  /** The compiler ran, whether or not the trial can be launched. */
+  onBuilt?: () => void;
+}
+
+/** A job that one worker holds ready to run. Each call has the job's time limit, and throws its failure. */
+export class Trial {
+  readonly id = ++lastId;
+
+  constructor(
+    readonly bay: Bay,
+    private readonly job: Job,
+  ) {}
+
+  async hold({ reuse, extraSeconds = 0, onBuilt }: Holding = {}) {
+    const { id, job, bay } = this;
+    const held = await this.ask(async (api) => {
+      const ending = await api.holdTrial({ id, job, device: bay.device.device, reuse });
+      if (ending.wasBuilt) onBuilt?.();
+      return ending;
+    }, extraSeconds);
+    return held.facts as TrialFacts;
+  }
+
+  check(reference?: Reference) {
+    return this.ask((api) => api.checkTrial({ id: this.id, reference }));
+  }
+
+  saveOutputs(folder: string, tolerance?: ToleranceRequest) {
+    return this.ask((api) => api.saveOutputs({ id: this.id, folder, tolerance }));
+  }
+
+  sample(request: SampleRequest) {
+    return this.ask((api) => api.sampleTrial({ id: this.id, ...request }));
+  }
+
+  /** For each run, the sum of the timed steps. */
+  async totalsNs(count: number, forMs: number): Promise<number[]> {
+    return (await this.sample({ count, forMs })).runsNs.map(sum);
+  }
+
+  drop(): void {
+    void this.bay.worker.ask((api) => api.dropTrials({ ids: [this.id] }));
+  }
+
+  private async ask<T extends object>(call: (api: WorkerApi) => Promise<Outcome<T>>, extraSeconds = 0) {
+    checkNotStopped(this.bay.signal);
+    return okOf(await this.bay.worker.perform(call, { timeoutSeconds: timeoutOf(this.job) + extraSeconds })) as T;
+  }
+}
+
+export const dropTrials = (worker: DriverWorker) => worker.ask((api) => api.dropTrials({}));
+
+/** One round of interleaved timing: each trial in a random order, for a few runs. Gives their times in the order given. */
+export async function timeInTurn<T>(items: readonly T[], sample: (item: T) => Promise<number[]>, random: Random) {
+  const timesNs = items.map(() => NaN);
+  for (const [index, item] of shuffled([...items.entries()], random)) timesNs[index] = median(await sample(item));
+  return timesNs;
+}
+
+/** Waits for whatever workers are doing on the side, such as warming up, which would disturb a timing. */
+async function untilQuiet({ pool }: WorkbenchHost): Promise<void> {
+  await Promise.all(pool.workers.map((worker) => worker.ask((api) => api.liveResources({}))));
+}
+
+/**
+ * A measurement on the job's device, in the lane. `work` ends before this does, even after a Stop, so that the
+ * caller can keep what it had reached.
+ */
+export async function measuring<T extends { status: string }>(
+  host: WorkbenchHost,
+  job: Job,
+  work: (bay: Bay) => Promise<T>,
+): Promise<T | Failure> {
+  let started: Promise<T | Failure> | undefined;
+  const ending = await host.takeTurn(job, (device, turn) => {
+    const worker = host.pool.use(device.driver);
+    turn.kill = (reason) => host.pool.killBusy(reason);
+    return (started = (host.isLongLived ? untilQuiet(host) : Promise.resolve())
+      .then(() => checkNotStopped(turn.signal))
+      .then(() => work({ worker, device, signal: turn.signal }))
+      .catch(failureOf)
+      .finally(() => host.pool.workers.forEach((each) => void dropTrials(each))));
+  });
+  return started ?? ending;
+}

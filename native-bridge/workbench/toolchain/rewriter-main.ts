@@ -1,0 +1,4 @@
+import { serveParent } from '../../common/process/serve';
+import { createRewriter } from './rewriter';
+
+serveParent(createRewriter);

@@ -1,0 +1,44 @@
+import { npyLaneShape } from '../../../core/data/formats/npy';
+import { type DataFormat, dataFormatOf } from '../../../core/data/source';
+import type { DataFileShape } from '../../../core/plan/file-shape';
+import { Recent } from '../../../core/recent';
+import type { ClType } from '../../../core/types/cl-type';
+import { type DataFile, withDataFile } from './data-file';
+import { readCsv, readPicture } from './decode';
+import { readNpyHeader } from './import';
+
+/** Every edit plans the run again, and must not decode its files again. */
+const described = new Recent<string, DataFileShape>(256);
+
+async function describe(file: DataFile, format: DataFormat, type?: ClType): Promise<DataFileShape> {
+  const { sizeBytes } = file;
+  switch (format) {
+    case 'npy': {
+      const header = readNpyHeader(file);
+      const shape = npyLaneShape(header);
+      const [scalar, ...others] = new Set(header.item.lanes.map((lane) => lane.scalar));
+      return { shape: shape.length > 0 ? shape : [1], scalar: others.length > 0 ? undefined : scalar, sizeBytes };
+    }
+    case 'csv': {
+      const { shape, doubtfulHeading } = await readCsv(file, type);
+      return { shape, doubtfulHeading, sizeBytes };
+    }
+    case 'png': {
+      const { pictureShape } = await import('../../../core/data/formats/png');
+      const picture = await readPicture(file);
+      const scalar = picture.samples instanceof Uint16Array ? 'ushort' : 'uchar';
+      return { shape: pictureShape(picture, type), scalar, sizeBytes };
+    }
+    case 'bin':
+      return { shape: [], sizeBytes };
+  }
+}
+
+/** The buffer's type, where known, settles a picture's channels and what the commas of a CSV mean. */
+export async function describeDataFile(path: string, type?: ClType): Promise<DataFileShape> {
+  const format = dataFormatOf(path);
+  return withDataFile(path, async (file) => {
+    const key = JSON.stringify([file.stamp, type]);
+    return described.get(key) ?? described.set(key, await describe(file, format, type));
+  });
+}
