@@ -1,4 +1,7 @@
 import { defineConfig } from '@playwright/test';
+import { usualDrivers } from './test/drivers';
+
+Object.assign(process.env, usualDrivers());
 
 // Each file shares one app, so files run one at a time and their tests in order.
 export default defineConfig({

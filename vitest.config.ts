@@ -1,4 +1,7 @@
 import { defineConfig } from 'vitest/config';
+import { usualDrivers } from './test/drivers.ts';
+
+Object.assign(process.env, usualDrivers());
 
 const kernelsAsText = {
   name: 'kernels-as-text',

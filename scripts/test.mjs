@@ -37,6 +37,7 @@ function playwright(reportFile) {
 
 /** @type {Record<string, (reportFile: string) => Result>} */
 const STAGES = {
+  format: () => ({ ok: succeeds([...packageCommand('prettier'), '--check', '--log-level=warn', '.']) }),
   lint: () => ({ ok: succeeds(packageCommand('oxlint')) }),
   types: () => ({ ok: succeeds(packageCommand('typescript', 'tsc')) }),
   unit: vitest('unit'),

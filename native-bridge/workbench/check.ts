@@ -1,3 +1,4 @@
+import { stopped } from '../../core/cancellation';
 import type { CheckReport } from '../../core/check/result';
 import type { Api } from '../../core/contract/call';
 import type { checkCalls } from '../../core/contract/check';
@@ -5,7 +6,6 @@ import type { Job } from '../../core/contract/job';
 import type { Failure } from '../../core/outcome';
 import type { Note } from '../../core/run/report';
 import { findDrivers } from './supervisor/drivers';
-import { stopped } from './supervisor/faults';
 import type { CheckTask } from '../common/protocol/check';
 import type { WorkbenchHost } from './host';
 

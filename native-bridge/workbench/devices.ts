@@ -1,15 +1,15 @@
+import { stopped } from '../../core/cancellation';
 import { chooseDevice, DRIVER_ADVICE } from '../../core/device/choose';
 import type { Device, DeviceList, DeviceSummary } from '../../core/device/device';
 import { deviceTypeOf } from '../../core/device/traits';
 import { Refusal } from '../../core/outcome';
 import { type Driver, findDrivers } from './supervisor/drivers';
-import { stopped } from './supervisor/faults';
-import type { Pool, Seat } from './supervisor/pool';
+import type { Pool, DeviceAddress } from './supervisor/pool';
 
-export interface SeatedDevice extends Device, Seat {}
+export interface AddressedDevice extends Device, DeviceAddress {}
 
 interface Listing {
-  devices: SeatedDevice[];
+  devices: AddressedDevice[];
   problems: DeviceList['problems'];
 }
 
@@ -47,7 +47,7 @@ export class Devices {
   }
 
   /** The emulator is not even started unless the choice could fall on it. */
-  async choose(asked?: string): Promise<SeatedDevice> {
+  async choose(asked?: string): Promise<AddressedDevice> {
     const mayMeanEmulator = asked && !/^\d+$/.test(asked) && 'oclgrind simulator'.includes(asked.trim().toLowerCase());
     if (!mayMeanEmulator) {
       const { devices } = await this.listingOf(this.drivers.filter(({ isEmulator }) => !isEmulator));

@@ -1,14 +1,15 @@
+import { stopped } from '../../core/cancellation';
 import { defaultTimeoutSeconds, type Job } from '../../core/contract/job';
 import type { WorkbenchEvent } from '../../core/contract/workbench';
 import { type Failure, failureOf, type Outcome } from '../../core/outcome';
 import type { Report } from '../../core/run/report';
 import type { DriverWorker, Watch, Watched } from './supervisor/driver-worker';
-import { crashAdvice, stopped } from './supervisor/faults';
+import { crashAdvice } from './supervisor/faults';
 import { Lane, type Turn } from './supervisor/lane';
 import { Pool } from './supervisor/pool';
 import type { WorkerApi } from '../common/protocol/worker';
 import type { Reached, Task } from '../common/protocol/task';
-import { Devices, type SeatedDevice, summaryOf } from './devices';
+import { Devices, type AddressedDevice, summaryOf } from './devices';
 
 export interface WorkbenchOptions {
   /** The folder that holds `worker/`. */
@@ -83,7 +84,7 @@ export class WorkbenchHost {
   }
 
   /** Work on the job's device that any newer work overtakes. */
-  takeTurn<T>(job: Job, work: (device: SeatedDevice, turn: Turn) => Promise<T>): Promise<T | Failure> {
+  takeTurn<T>(job: Job, work: (device: AddressedDevice, turn: Turn) => Promise<T>): Promise<T | Failure> {
     clearTimeout(this.spareTimer);
     return this.lane.run((turn) =>
       this.withDevice(job, async (device) => {
@@ -119,7 +120,7 @@ export class WorkbenchHost {
 
   /** One task on a worker that is started for it, and disturbs nothing else. */
   async alone<T extends { status: string }>(
-    device: SeatedDevice,
+    device: AddressedDevice,
     job: Job,
     call: WorkerCall<T>,
   ): Promise<Performed<T>> {
@@ -131,7 +132,7 @@ export class WorkbenchHost {
 
   async perform<T extends { status: string }>(
     worker: DriverWorker,
-    device: SeatedDevice,
+    device: AddressedDevice,
     job: Job,
     call: WorkerCall<T>,
     onProgress?: Watch['onProgress'],
@@ -144,7 +145,7 @@ export class WorkbenchHost {
     return { device: summaryOf(device), ...result, ...advice };
   }
 
-  async withDevice<T>(job: Pick<Job, 'device'>, work: (device: SeatedDevice) => Promise<T>): Promise<T | Failure> {
+  async withDevice<T>(job: Pick<Job, 'device'>, work: (device: AddressedDevice) => Promise<T>): Promise<T | Failure> {
     try {
       return await work(await this.devices.choose(job.device));
     } catch (error) {

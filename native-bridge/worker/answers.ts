@@ -7,7 +7,7 @@ import { liveHandles } from '../opencl/owned';
 import { loadProject } from '../common/program/project';
 import { checkAnswers } from './check/answers';
 import { withEmulatorFindings } from './check/ordinary-run';
-import type { Driver } from './state';
+import type { WorkerState } from './state';
 import { exportAnswers } from './export/answers';
 import { measureAnswers } from './measure/answers';
 import type { WorkerApi } from '../common/protocol/worker';
@@ -17,68 +17,67 @@ import { launchable } from './open-device';
 import type { Task } from '../common/protocol/task';
 import { warmUp } from './warm-up';
 
-function readAnswers(driver: Driver) {
+function readAnswers(state: WorkerState) {
   const reads = bufferReads(async ({ runId, buffer, view }, use) => {
-    const workspace = driver.workspaceOf(runId);
-    return use(await workspace.view(buffer, view), workspace.ops);
+    const deviceBuffers = state.buffersOf(runId);
+    return use(await deviceBuffers.view(buffer, view), deviceBuffers.ops);
   });
   const guarded = Object.entries(reads).map(([name, read]) => [
     name,
-    (input: never) => driver.readBuffers<unknown>(() => read(input)),
+    (input: never) => state.readBuffers<unknown>(() => read(input)),
   ]);
   return Object.fromEntries(guarded) as typeof reads;
 }
 
-function run(driver: Driver, task: Task) {
-  return driver.perform<Pick<Report, 'run'>>(task, async (prepared, station) => {
-    const { workspace } = station;
+function run(state: WorkerState, task: Task) {
+  return state.perform<Pick<Report, 'run'>>(task, async (prepared, opened) => {
+    const { deviceBuffers } = opened;
     const plan = launchable(prepared);
     const continues = task.job.continueRun ?? false;
-    if (continues && !(driver.hasRun && workspace.holdsAllOf(plan))) {
+    if (continues && !(state.hasRun && deviceBuffers.holdsAllOf(plan))) {
       throw new Refusal('There is no earlier result with these buffers to continue from. Run from the start first.');
     }
-    return driver.changeBuffers(async (runId) => {
+    return state.changeBuffers(async (runId) => {
       const { kernels } = prepared.built;
-      const executed = await execute({ plan, kernels, workspace, continues, willRerun: driver.options.isLongLived });
-      const result = await withEmulatorFindings(executed, prepared, station);
+      const executed = await execute({ plan, kernels, deviceBuffers, continues, willRerun: state.options.isLongLived });
+      const result = await withEmulatorFindings(executed, prepared, opened);
       return { ...verdictOf(result), run: { ...result, runId } };
     });
   });
 }
 
-async function listDevices(driver: Driver) {
-  const infos = (await driver.devices()).map(({ info }) => info);
+async function listDevices(state: WorkerState) {
+  const infos = (await state.devices()).map(({ info }) => info);
   // A lone GPU is nearly always the choice, so it opens while other drivers are still being listed.
   const [first] = infos;
   if (first && infos.length === 1 && deviceTypeOf(first) === 'GPU')
-    setImmediate(() => void driver.onStation(0, async () => {}));
+    setImmediate(() => void state.onDevice(0, async () => {}));
   return { infos };
 }
 
 /** A worker's side of the protocol. */
-export const answers = (driver: Driver): WorkerApi => ({
-  ...readAnswers(driver),
-  ...checkAnswers(driver),
-  ...measureAnswers(driver),
-  ...exportAnswers(driver),
-  listDevices: () => attempt(() => listDevices(driver)),
-  warmUp: ({ device }) =>
-    driver.onStation(device, (station) => warmUp(station).then(() => ({ status: 'ok' }) as const)),
-  cancel: async () => driver.cancel(),
-  build: (task) => driver.perform(task, async () => ({ status: 'ok' })),
-  run: (task) => run(driver, task),
+export const answers = (state: WorkerState): WorkerApi => ({
+  ...readAnswers(state),
+  ...checkAnswers(state),
+  ...measureAnswers(state),
+  ...exportAnswers(state),
+  listDevices: () => attempt(() => listDevices(state)),
+  warmUp: ({ device }) => state.onDevice(device, (opened) => warmUp(opened).then(() => ({ status: 'ok' }) as const)),
+  cancel: async () => state.cancel(),
+  build: (task) => state.perform(task, async () => ({ status: 'ok' })),
+  run: (task) => run(state, task),
   saveProgram: ({ format, path, ...task }) =>
-    driver.perform(task, async (prepared, station) => ({
+    state.perform(task, async (prepared, opened) => ({
       status: 'ok',
-      saved: await saveProgram(station, prepared, format, path),
+      saved: await saveProgram(opened, prepared, format, path),
     })),
   linePtx: ({ job, device }) =>
-    driver.onStation(
+    state.onDevice(
       device,
       async ({ builder }) => ({ status: 'ok', ptx: await builder.linePtx(loadProject(job)) }) as const,
     ),
   async liveResources({ release = false }) {
-    await driver.settle(release);
+    await state.settle(release);
     return { handles: liveHandles(), workerBytes: process.memoryUsage.rss() };
   },
 });

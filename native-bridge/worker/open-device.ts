@@ -13,7 +13,7 @@ import { DeviceSession } from '../opencl/session';
 import { loadProject, type Project } from '../common/program/project';
 import { Builder, type Order } from './build/builder';
 import type { Built } from './build/built';
-import { Workspace } from './run/device-buffers';
+import { DeviceBuffers } from './run/device-buffers';
 import type { Reached } from '../common/protocol/task';
 
 /** A job taken as far as it can go without launching anything. */
@@ -33,15 +33,15 @@ function guesserFor(model: ProgramModel | undefined) {
 }
 
 /** One device, with what is kept on it between jobs. */
-export class Station implements Disposable {
+export class OpenDevice implements Disposable {
   readonly session: DeviceSession;
   readonly builder: Builder;
-  readonly workspace: Workspace;
+  readonly deviceBuffers: DeviceBuffers;
 
   constructor(context: Context) {
     this.session = new DeviceSession(context.device, context);
     this.builder = new Builder(this.session);
-    this.workspace = new Workspace(this.session);
+    this.deviceBuffers = new DeviceBuffers(this.session);
   }
 
   /** Reads, builds and plans. `tell` hears of each part as soon as it is known. */
@@ -86,7 +86,7 @@ export class Station implements Disposable {
   }
 
   [Symbol.dispose](): void {
-    dispose(this.workspace, this.builder, this.session);
+    dispose(this.deviceBuffers, this.builder, this.session);
   }
 }
 

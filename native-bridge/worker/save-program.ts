@@ -9,17 +9,17 @@ import { writeSignatures } from '../../core/types/saved-signature';
 import { saveFile } from '../common/files/save';
 import { identityOf } from './build/binaries';
 import { launchSettings } from './saved-launches';
-import type { Prepared, Station } from './open-device';
+import type { Prepared, OpenDevice } from './open-device';
 
 export async function saveProgram(
-  station: Station,
+  opened: OpenDevice,
   prepared: Prepared,
   format: ProgramFormat,
   to: string,
 ): Promise<SavedProgram> {
   const { project, built } = prepared;
   const path = resolve(to);
-  const builtFor = identityOf(station.session);
+  const builtFor = identityOf(opened.session);
   const ptx = built.report.nvidia?.ptx;
   const noPtx = `Only NVIDIA's driver makes PTX, and ${builtFor.device} is on ${builtFor.platform}`;
   if (format === 'ptx' && ptx === undefined) {
@@ -40,14 +40,14 @@ export async function saveProgram(
   if (!built.program)
     throw Refusal.of(built.withheld ?? { status: 'build-failed', message: 'There is no program to save.' });
   const contents =
-    format === 'library' ? await station.builder.library(project) : (ptx ?? (await built.program.binary()));
+    format === 'library' ? await opened.builder.library(project) : (ptx ?? (await built.program.binary()));
 
   const settings: Record<string, unknown> = {
     sources: undefined,
     binary: fileName(path),
     builtFor,
     ...(format !== 'library' && {
-      ...(await launchSettings(station, prepared, dirname(path))),
+      ...(await launchSettings(opened, prepared, dirname(path))),
       signatures: writeSignatures(built.report.kernels),
     }),
   };

@@ -7,7 +7,7 @@ import { parsePad } from '../../core/pad/parse';
 import type { PadLaunch } from '../../core/pad/schema';
 import type { LaunchForm } from '../../core/plan/form';
 import { extentsOf, settleGuesses, settleOverrides } from '../../core/plan/settle';
-import type { Prepared, Station } from './open-device';
+import type { Prepared, OpenDevice } from './open-device';
 
 const sizesOf = (form: LaunchForm) => JSON.stringify(extentsOf(form).map(({ resolved }) => resolved));
 
@@ -15,24 +15,24 @@ const sizesOf = (form: LaunchForm) => JSON.stringify(extentsOf(form).map(({ reso
  * A binary has no body to guess from, so the source's guesses are written down. Sizes that the signature alone gives
  * just as well stay guesses, and so go on following `--global` and `--set`.
  */
-async function settleLaunch(station: Station, { project, built }: Prepared, padText: string, overrides: Overrides) {
+async function settleLaunch(opened: OpenDevice, { project, built }: Prepared, padText: string, overrides: Overrides) {
   const withPad = (edits: PadEdit[]) => ({ ...project, pad: parsePad(project.padFile, editPad(padText, edits)) });
-  const { plan, form } = await station.plan({ ...withPad([]), overrides }, built);
+  const { plan, form } = await opened.plan({ ...withPad([]), overrides }, built);
   if (!plan || plan.notes.some(({ kind }) => kind === 'partial-run')) return padText;
   const edits = [...settleGuesses(form), ...settleOverrides(form, overrides)];
   const guessed = extentsOf(form).filter((field) => field.guessed);
   const loose = edits.filter(({ path }) => !guessed.some((field) => field.path === path));
-  const blind = await station.plan({ ...withPad(loose), overrides: { launch: form.launch } }, { report: built.report });
+  const blind = await opened.plan({ ...withPad(loose), overrides: { launch: form.launch } }, { report: built.report });
   return editPad(padText, blind.plan && sizesOf(blind.form) === sizesOf(form) ? loose : edits);
 }
 
 /** The source's launches, and one for each kernel that has none, with data files found from `folder`. */
-export async function launchSettings(station: Station, prepared: Prepared, folder: string) {
+export async function launchSettings(opened: OpenDevice, prepared: Prepared, folder: string) {
   const { project, built } = prepared;
   const others = built.model && built.report.kernels.length > 1 ? built.report.kernels : [];
   let { padText } = project;
   for (const overrides of [project.overrides, ...others.map(({ name }) => ({ kernel: name }))])
-    padText = await settleLaunch(station, prepared, padText, overrides);
+    padText = await settleLaunch(opened, prepared, padText, overrides);
   const pad = parsePad(project.padFile, padText);
   const launches: PadLaunch[] = [pad, ...Object.values(pad.launches ?? {})];
   for (const { init, expect } of launches.flatMap(({ buffers }) => Object.values(buffers ?? {}))) {

@@ -1,9 +1,9 @@
 import { validated } from '../../core/contract/call';
 import { serveParent } from '../common/process/serve';
 import { answers } from './answers';
-import { Driver, type DriverOptions } from './state';
+import { WorkerState } from './state';
 import { type WorkerApi, workerCalls } from '../common/protocol/worker';
-import type { WorkerEvents } from '../common/protocol/task';
+import type { WorkerEvents, WorkerOptions } from '../common/protocol/task';
 
 /** A worker is killed as soon as it has answered, so its code is kept before that. */
 function keepingCode(api: WorkerApi): WorkerApi {
@@ -14,9 +14,9 @@ function keepingCode(api: WorkerApi): WorkerApi {
   return { ...api, ...Object.fromEntries(kept) };
 }
 
-export function serve(options: DriverOptions, started: Promise<void>): void {
+export function serve(options: WorkerOptions, started: Promise<void>): void {
   serveParent<WorkerEvents>(
-    (events) => validated(workerCalls, keepingCode(answers(new Driver(options, events, started)))),
+    (events) => validated(workerCalls, keepingCode(answers(new WorkerState(options, events, started)))),
     ['progress'],
   );
 }

@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { overtaken } from '../../core/cancellation';
 import { deviceTypeOf } from '../../core/device/traits';
 import { Mutex } from '../../core/mutex';
 import { type Failure, failureOf, Refusal } from '../../core/outcome';
@@ -6,23 +7,15 @@ import { loadOpenCl } from '../opencl/api';
 import { Context } from '../opencl/context';
 import { type ClDevice, listDevices } from '../opencl/device';
 import { dispose } from '../opencl/owned';
-import { overtaken } from '../workbench/supervisor/faults';
 import { rehearse } from './rehearse';
-import type { Workspace } from './run/device-buffers';
-import { locate, type Prepared, Station } from './open-device';
-import type { Ending, Task, WorkerEvents } from '../common/protocol/task';
-
-export interface DriverOptions {
-  /** Stands in for the system's loader. */
-  library?: string;
-  /** More than one run is likely. */
-  isLongLived: boolean;
-}
+import type { DeviceBuffers } from './run/device-buffers';
+import { locate, type Prepared, OpenDevice } from './open-device';
+import type { Ending, Task, WorkerEvents, WorkerOptions } from '../common/protocol/task';
 
 /** A worker's state: its driver, the one device that it keeps open, and the last run on it. */
-export class Driver {
+export class WorkerState {
   private found: ClDevice[] | undefined;
-  private open: { index: number; station: Station } | undefined;
+  private open: { index: number; opened: OpenDevice } | undefined;
   private lastRunId: string | undefined;
   private newest = new AbortController();
   private readonly tasks = new Mutex();
@@ -30,7 +23,7 @@ export class Driver {
   private readonly buffers = new Mutex();
 
   constructor(
-    readonly options: DriverOptions,
+    readonly options: WorkerOptions,
     readonly events: WorkerEvents,
     private readonly started: Promise<void>,
   ) {}
@@ -42,21 +35,21 @@ export class Driver {
   }
 
   /** Work on a device, after all earlier work. A refusal becomes its result. */
-  onStation<T>(device: number, work: (station: Station) => Promise<T>): Promise<T | Failure> {
-    return this.tasks.run(async () => work(await this.stationFor(device))).catch(failureOf);
+  onDevice<T>(device: number, work: (opened: OpenDevice) => Promise<T>): Promise<T | Failure> {
+    return this.tasks.run(async () => work(await this.openedAt(device))).catch(failureOf);
   }
 
   /** Prepares a task, then hands it on unless it has been cancelled meanwhile. Long work should watch `signal`. */
   perform<T extends object>(
     { job, device }: Task,
-    next: (prepared: Prepared, station: Station, signal: AbortSignal) => Promise<Ending<T>>,
+    next: (prepared: Prepared, opened: OpenDevice, signal: AbortSignal) => Promise<Ending<T>>,
   ): Promise<Ending<T>> {
     const { signal } = (this.newest = new AbortController());
-    return this.onStation(device, async (station) => {
+    return this.onDevice(device, async (opened) => {
       if (signal.aborted) return overtaken;
-      const prepared = await station.prepare(job, (reached) => this.events.progress('build', reached));
+      const prepared = await opened.prepare(job, (reached) => this.events.progress('build', reached));
       if (signal.aborted) return overtaken;
-      return next(prepared, station, signal).catch((error: unknown) => locate(failureOf(error), prepared.project));
+      return next(prepared, opened, signal).catch((error: unknown) => locate(failureOf(error), prepared.project));
     }) as Promise<Ending<T>>;
   }
 
@@ -85,8 +78,8 @@ export class Driver {
     return this.buffers.run(read);
   }
 
-  workspaceOf(runId: string): Workspace {
-    if (this.open && runId === this.lastRunId) return this.open.station.workspace;
+  buffersOf(runId: string): DeviceBuffers {
+    if (this.open && runId === this.lastRunId) return this.open.opened.deviceBuffers;
     throw new Refusal('A newer run has replaced these results.', { status: 'cancelled' });
   }
 
@@ -96,18 +89,18 @@ export class Driver {
   }
 
   private close(): void {
-    dispose(this.open?.station);
+    dispose(this.open?.opened);
     this.open = this.lastRunId = undefined;
   }
 
-  private async stationFor(index: number): Promise<Station> {
-    if (this.open?.index === index) return this.open.station;
+  private async openedAt(index: number): Promise<OpenDevice> {
+    if (this.open?.index === index) return this.open.opened;
     const device = (await this.devices())[index];
     if (!device) throw new Refusal('The device is no longer there. List the devices again.', { status: 'no-device' });
     await this.buffers.run(() => this.close());
     const opening = Context.open(device);
     // A CPU opens at once, and has its first build for this.
     if (deviceTypeOf(device.info) === 'GPU') void rehearse();
-    return (this.open = { index, station: new Station(await opening) }).station;
+    return (this.open = { index, opened: new OpenDevice(await opening) }).opened;
   }
 }

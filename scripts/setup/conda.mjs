@@ -14,6 +14,13 @@ function addressOf(client, spec) {
   return address;
 }
 
+/** @param {string} what names the packages in a message */
+export function condaClient(what) {
+  const client = findOnPath('micromamba') ?? findOnPath('mamba');
+  if (client) return client;
+  throw new SetupError(`Getting ${what} from conda-forge takes micromamba. Put it on the PATH, then try again.`);
+}
+
 /**
  * Unpacks conda-forge packages, without their dependencies, into a folder that lasts only while `take` runs.
  * @param {string} what names the packages in a message
@@ -21,10 +28,7 @@ function addressOf(client, spec) {
  * @param {(prefix: string) => void} take
  */
 export function withCondaPackages(what, specs, take) {
-  const client = findOnPath('micromamba') ?? findOnPath('mamba');
-  if (!client) {
-    throw new SetupError(`Getting ${what} from conda-forge takes micromamba. Put it on the PATH, then try again.`);
-  }
+  const client = condaClient(what);
   // Given by address, a package is installed alone, and nothing is solved.
   const addresses = specs.map((spec) => addressOf(client, spec));
   mkdirSync(toolsFolder, { recursive: true });

@@ -1,6 +1,7 @@
 import { isLinux } from './commands.mjs';
 import { ensureCudaTools } from './cuda.mjs';
 import { ensureElectron } from './electron.mjs';
+import { ensureIntelRuntime } from './intel.mjs';
 import { ensureNpmPackages } from './npm-packages.mjs';
 import { forTests, forTheApp } from './requirements.mjs';
 import { ensureSystemPackages } from './system-packages.mjs';
@@ -16,6 +17,7 @@ export async function prepareTests() {
   ensureNpmPackages();
   ensureElectron();
   ensureCudaTools();
+  ensureIntelRuntime();
 }
 
 /**

@@ -95,6 +95,13 @@ export const forTests = [
     pacman: ['xorg-server-xvfb', 'xorg-xauth'],
   },
   { name: 'Oclgrind', isPresent: () => findOnPath('oclgrind'), apt: ['oclgrind'], dnf: ['oclgrind'], pacman: [] },
+  {
+    name: "Mesa's rusticl",
+    isPresent: () => registeredDrivers().includes('rusticl.icd'),
+    apt: ['mesa-opencl-icd'],
+    dnf: ['mesa-libOpenCL'],
+    pacman: ['opencl-mesa'],
+  },
   { name: 'clinfo', isPresent: () => findOnPath('clinfo'), apt: ['clinfo'], dnf: ['clinfo'], pacman: ['clinfo'] },
   {
     name: 'clang with libclc',

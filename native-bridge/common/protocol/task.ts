@@ -3,6 +3,13 @@ import { jobSchema } from '../../../core/contract/job';
 import type { Failure } from '../../../core/outcome';
 import type { Report } from '../../../core/run/report';
 
+export interface WorkerOptions {
+  /** Stands in for the system's loader. */
+  library?: string;
+  /** More than one run is likely. */
+  isLongLived: boolean;
+}
+
 /** `device` counts within the worker's own driver. */
 export const taskFields = { job: jobSchema, device: z.int() };
 export const taskSchema = z.strictObject(taskFields);

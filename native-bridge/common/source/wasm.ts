@@ -7,6 +7,8 @@ declare const __dirname: string;
 export function readWasm(packagePath: string): Uint8Array<ArrayBuffer> {
   const isBundled = basename(__dirname) !== 'source';
   return readFileSync(
-    isBundled ? join(__dirname, '../wasm', basename(packagePath)) : join(__dirname, '../../node_modules', packagePath),
+    isBundled
+      ? join(__dirname, '../wasm', basename(packagePath))
+      : join(__dirname, '../../../node_modules', packagePath),
   );
 }

@@ -1,3 +1,4 @@
+import { stopped } from '../../../core/cancellation';
 import type { Job } from '../../../core/contract/job';
 import type { RunComparison } from '../../../core/contract/measure';
 import { seededRandom } from '../../../core/measure/random';
@@ -5,7 +6,6 @@ import type { DeviceResult } from '../../../core/measure/report';
 import { timingOf } from '../../../core/measure/statistics';
 import { fewestRounds, verdictOf } from '../../../core/measure/verdict';
 import { attempt, failureOf, type Outcome, Refusal } from '../../../core/outcome';
-import { stopped } from '../supervisor/faults';
 import { scratchFolder } from '../../common/process/scratch';
 import { summaryOf } from '../devices';
 import { timeoutOf, type WorkbenchHost } from '../host';

@@ -5,7 +5,7 @@ import type { Peaks } from '../../../core/measure/roofline';
 import { attempt, type Outcome } from '../../../core/outcome';
 import { saveFile } from '../../common/files/save';
 import { digest } from '../../common/program/digest';
-import type { SeatedDevice } from '../devices';
+import type { AddressedDevice } from '../devices';
 import type { WorkbenchHost } from '../host';
 import { readKept } from '../../common/files/kept-json';
 import { measuring } from './trial';
@@ -20,7 +20,7 @@ const peaksSchema = z.object({
 });
 
 /** Equal for one model of device under one driver. */
-export const deviceKey = ({ name, platform, info }: SeatedDevice) =>
+export const deviceKey = ({ name, platform, info }: AddressedDevice) =>
   digest(name, platform, String(info.CL_DRIVER_VERSION), String(info.CL_DEVICE_MAX_COMPUTE_UNITS));
 
 export function peaksOf(

@@ -4,7 +4,7 @@ import { type Random, shuffled } from '../../../core/measure/random';
 import { median, sum } from '../../../core/measure/statistics';
 import { type Failure, failureOf, type Outcome, Refusal } from '../../../core/outcome';
 import type { DriverWorker } from '../supervisor/driver-worker';
-import type { SeatedDevice } from '../devices';
+import type { AddressedDevice } from '../devices';
 import { timeoutOf, type WorkbenchHost } from '../host';
 import type { BuildReuse, Reference, SampleRequest, TrialFacts } from '../../common/protocol/measure';
 import type { WorkerApi } from '../../common/protocol/worker';
@@ -14,7 +14,7 @@ let lastId = 0;
 /** Where trials run. Nothing new starts once `signal` is aborted. */
 export interface Bay {
   worker: DriverWorker;
-  device: SeatedDevice;
+  device: AddressedDevice;
   signal: AbortSignal;
 }
 

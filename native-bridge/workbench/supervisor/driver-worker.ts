@@ -2,9 +2,8 @@ import { join } from 'node:path';
 import { Mutex } from '../../../core/mutex';
 import { type Failure, Refusal } from '../../../core/outcome';
 import type { Report } from '../../../core/run/report';
-import type { DriverOptions } from '../../worker/state';
 import type { WorkerApi } from '../../common/protocol/worker';
-import type { Reached, WorkerEvents } from '../../common/protocol/task';
+import type { Reached, WorkerEvents, WorkerOptions } from '../../common/protocol/task';
 import { Child } from '../../common/process/child';
 import type { Driver } from './drivers';
 import { workerEnvironment } from './environment';
@@ -37,7 +36,7 @@ export class DriverWorker {
     isLongLived: boolean,
     environment: NodeJS.ProcessEnv = {},
   ) {
-    const options: DriverOptions = { library: driver.library, isLongLived };
+    const options: WorkerOptions = { library: driver.library, isLongLived };
     const events: WorkerEvents = { progress: (stage, reached) => this.listener?.(stage, reached) };
     this.child = new Child({
       script: join(distDir, 'worker/driver.cjs'),

@@ -49,6 +49,3 @@ export function timeoutFailure(stage: Stage, seconds: number): Failure {
     stage === 'run' ? 'Look for an endless loop, or raise the time limit.' : 'Raise the time limit if it needs longer.';
   return { status: 'timeout', message: `${what} within ${seconds} s, and was stopped. ${advice}` };
 }
-
-export const stopped: Failure = { status: 'cancelled', message: 'Stopped.' };
-export const overtaken: Failure = { status: 'cancelled', message: 'A newer request took its place.' };

@@ -1,5 +1,5 @@
+import { overtaken } from '../../../core/cancellation';
 import type { Failure } from '../../../core/outcome';
-import { overtaken } from './faults';
 
 /** What the lane can do to the task in it. A task sets these once it has something to end. */
 export interface Turn {

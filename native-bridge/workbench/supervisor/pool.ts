@@ -1,10 +1,10 @@
+import { stopped } from '../../../core/cancellation';
 import type { Failure } from '../../../core/outcome';
 import { DriverWorker } from './driver-worker';
 import type { Driver } from './drivers';
-import { stopped } from './faults';
 
 /** A device, and where to find it. */
-export interface Seat {
+export interface DeviceAddress {
   driver: Driver;
   /** Within its driver. */
   device: number;
@@ -58,12 +58,12 @@ export class Pool {
   }
 
   /** A worker for side work that must not hold up the main one, where there is a spare. */
-  aside(seat: Seat): DriverWorker {
-    return this.ensureSpare(seat) ?? this.main(seat.driver);
+  aside(address: DeviceAddress): DriverWorker {
+    return this.ensureSpare(address) ?? this.main(address.driver);
   }
 
   /** Call it when the machine is otherwise idle: warming up competes for the processor. */
-  ensureSpare({ driver, device }: Seat): DriverWorker | undefined {
+  ensureSpare({ driver, device }: DeviceAddress): DriverWorker | undefined {
     if (!this.keepSpare || this.isClosed) return undefined;
     if (!this.spareFor(driver)) {
       // Another driver's spare may be in the middle of a save or an export.

@@ -1,4 +1,5 @@
 import { join, resolve } from 'node:path';
+import { overtaken } from '../../../core/cancellation';
 import type { Api } from '../../../core/contract/call';
 import { defaultTimeoutSeconds, type Job } from '../../../core/contract/job';
 import type { nvidiaCalls, OfflineReport } from '../../../core/contract/nvidia';
@@ -6,7 +7,7 @@ import { settingsOfBuild } from '../../../core/nvidia/assembler';
 import { attempt, type Failure, failureOf, Refusal } from '../../../core/outcome';
 import { fileName } from '../../../core/pad/names';
 import { saveFile } from '../../common/files/save';
-import { overtaken, timeoutFailure } from '../supervisor/faults';
+import { timeoutFailure } from '../supervisor/faults';
 import { timeoutOf, type WorkbenchHost } from '../host';
 import { cubinOf, disassemble } from './assemble';
 import { fetchCudaTools } from './fetch-tools';

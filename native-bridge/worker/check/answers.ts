@@ -6,7 +6,7 @@ import { defaultTimeoutSeconds } from '../../../core/contract/job';
 import { type Failure, Refusal } from '../../../core/outcome';
 import { verdictOf } from '../../../core/run/remarks';
 import type { RunResult } from '../../../core/run/report';
-import type { Driver } from '../state';
+import type { WorkerState } from '../state';
 import { describeResults } from '../run/results';
 import { kernelTimeNs } from '../run/timeline';
 import { launchable } from '../open-device';
@@ -25,28 +25,31 @@ const tooSlow = (seconds: number): Failure => ({
   message: `The check did not finish within ${seconds} s, and was stopped. The emulator is far slower than a device: look for an endless loop, check a smaller size, or raise the time limit.`,
 });
 
-function check(driver: Driver, { full, tracksValues, optimises, startedMs, ...task }: CheckTask): Promise<CheckEnding> {
+function check(
+  state: WorkerState,
+  { full, tracksValues, optimises, startedMs, ...task }: CheckTask,
+): Promise<CheckEnding> {
   const limitSeconds = task.job.timeoutSeconds ?? defaultTimeoutSeconds;
   const deadlineMs = performance.now() + usableMs(1000 * limitSeconds) - (Date.now() - startedMs);
   // An optimiser would remove the very reads that are wrong, and merge lines.
   const options = `${task.job.overrides?.options ?? ''} ${optimises ? '-O2' : '-cl-opt-disable -O0'}`;
   const overrides = { ...task.job.overrides, options };
 
-  return driver.perform({ ...task, job: { ...task.job, overrides } }, async (prepared, station) => {
+  return state.perform({ ...task, job: { ...task.job, overrides } }, async (prepared, opened) => {
     const plan = launchable(prepared);
-    const { workspace } = station;
+    const { deviceBuffers } = opened;
     const binary = await prepared.built.program?.binary();
     if (!binary) throw new Refusal('There is no program to check.');
-    const checker = new Checker(plan, workspace, locatorOf(prepared, station), { binary, tracksValues, deadlineMs });
+    const checker = new Checker(plan, deviceBuffers, locatorOf(prepared, opened), { binary, tracksValues, deadlineMs });
 
-    return driver.changeBuffers(async (runId): Promise<CheckEnding> => {
+    return state.changeBuffers(async (runId): Promise<CheckEnding> => {
       const mayRetry = !full && !optimises && deadlineMs - performance.now() > 2 * unoptimisedPatienceMs;
       const pass = await (full ? checker.whole() : checker.withinBudget(mayRetry ? unoptimisedPatienceMs : Infinity));
       const coverage = describeCoverage(plan, pass);
       const isSpent = pass.unfinished !== undefined;
       const results = isSpent
         ? { buffers: {}, notes: [] }
-        : await describeResults(plan, workspace, coverage.partial ? 'partial' : 'whole');
+        : await describeResults(plan, deviceBuffers, coverage.partial ? 'partial' : 'whole');
       const { findings, notes } = mergeRemarks(pass.remarks);
       const events = pass.trials.flatMap((trial) => trial.events);
       const run: RunResult = {
@@ -67,6 +70,6 @@ function check(driver: Driver, { full, tracksValues, optimises, startedMs, ...ta
   });
 }
 
-export const checkAnswers = (driver: Driver): Api<typeof checkWorkerCalls> => ({
-  check: (task) => check(driver, task),
+export const checkAnswers = (state: WorkerState): Api<typeof checkWorkerCalls> => ({
+  check: (task) => check(state, task),
 });

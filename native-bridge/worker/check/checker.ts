@@ -17,7 +17,7 @@ import { formatBytes } from '../../../core/format';
 import { type Plan, touchesOf } from '../../../core/plan/plan';
 import type { RunResult } from '../../../core/run/report';
 import { dispose } from '../../opencl/owned';
-import type { Workspace } from '../run/device-buffers';
+import type { DeviceBuffers } from '../run/device-buffers';
 import { namingOf } from './naming';
 import { runTrial, type Trial, type TrialOrder } from './trial';
 
@@ -44,7 +44,7 @@ function coverageOf(trials: Trial[], groupsOf: (launch: Launch) => number): Cove
 export class Checker {
   constructor(
     private readonly plan: Plan,
-    private readonly workspace: Workspace,
+    private readonly deviceBuffers: DeviceBuffers,
     private readonly locate: Naming['locate'],
     private readonly settings: Pick<TrialOrder, 'binary' | 'tracksValues' | 'deadlineMs'>,
   ) {}
@@ -147,16 +147,16 @@ export class Checker {
   }
 
   private async restart(): Promise<void> {
-    const { plan, workspace } = this;
-    await workspace.allocate(plan);
+    const { plan, deviceBuffers } = this;
+    await deviceBuffers.allocate(plan);
     for (const { name } of plan.buffers)
-      dispose(...(await workspace.get(name).reset(false)).flatMap(({ events }) => events));
-    await workspace.session.queue.finish();
-    workspace.markWritten(plan);
+      dispose(...(await deviceBuffers.get(name).reset(false)).flatMap(({ events }) => events));
+    await deviceBuffers.session.queue.finish();
+    deviceBuffers.markWritten(plan);
   }
 
   private trial(order: Omit<TrialOrder, 'source' | 'binary' | 'deadlineMs'>): Promise<Trial> {
-    return runTrial({ ...this.settings, ...order, source: this.workspace });
+    return runTrial({ ...this.settings, ...order, source: this.deviceBuffers });
   }
 
   private describe(trial: Trial, blanks: ReadonlySet<string>, hasStandIns: boolean, races: Judged[] = []) {

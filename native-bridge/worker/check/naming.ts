@@ -6,10 +6,10 @@ import { Refusal } from '../../../core/outcome';
 import { type Plan, type PlannedBuffer, touchesOf } from '../../../core/plan/plan';
 import { predefinedMacros } from '../../../core/source/predefined';
 import { takeSnapshot } from '../../common/program/snapshot';
-import type { Prepared, Station } from '../open-device';
+import type { Prepared, OpenDevice } from '../open-device';
 
 /** The user's position for a place in any of the program's units. */
-export function locatorOf({ project, built }: Prepared, { session }: Station): Naming['locate'] {
+export function locatorOf({ project, built }: Prepared, { session }: OpenDevice): Naming['locate'] {
   const { units } = takeSnapshot(project, predefinedMacros(session.traits, built.flags));
   return (...place) => units.map((unit) => unit.locate(...place)).find(Boolean);
 }

@@ -8,7 +8,7 @@ import { Program } from '../../opencl/program';
 import { DeviceSession } from '../../opencl/session';
 import { runCommands } from '../run/launch';
 import { entryOf, Timeline } from '../run/timeline';
-import { Workspace } from '../run/device-buffers';
+import { DeviceBuffers } from '../run/device-buffers';
 import { Listener, logFile } from './listener';
 import { refuseIfFatal } from './naming';
 import { prepareCallingThread, switchOn } from './switches';
@@ -18,7 +18,7 @@ export interface TrialOrder {
   plan: Plan;
   binary: Uint8Array;
   /** Holds the data to start from, and gets the results if `keepsResults`. */
-  source: Workspace;
+  source: DeviceBuffers;
   keepsResults: boolean;
   /** Buffers to leave uninitialised. */
   blanks: ReadonlySet<string>;
@@ -49,7 +49,7 @@ async function endsBy(deadlineMs: number, work: Promise<unknown>): Promise<boole
 }
 
 /** In one piece: the emulator forgets what was initialised at each write from the host. */
-async function move({ name, sizeBytes }: PlannedBuffer, from: Workspace, to: Workspace): Promise<void> {
+async function move({ name, sizeBytes }: PlannedBuffer, from: DeviceBuffers, to: DeviceBuffers): Promise<void> {
   const bytes = await from.session.queue.readBytes(from.get(name).storage.memory, 0, sizeBytes);
   dispose(await to.session.queue.write(to.get(name).storage.memory, 0, bytes));
 }
@@ -87,12 +87,12 @@ async function runInNewContext(order: TrialOrder): Promise<Trial> {
   const { plan, source, blanks } = order;
   using owner = new Owner();
   const session = owner.own(new DeviceSession(source.session.device));
-  const workspace = owner.own(new Workspace(session));
-  await workspace.allocate(plan);
+  const deviceBuffers = owner.own(new DeviceBuffers(session));
+  await deviceBuffers.allocate(plan);
   const kernels = await loadKernels(session, order.binary, owner);
   for (const buffer of plan.buffers.filter(({ name }) => !blanks.has(name))) {
-    await move(buffer, source, workspace);
-    const { image, memory } = workspace.get(buffer.name).storage;
+    await move(buffer, source, deviceBuffers);
+    const { image, memory } = deviceBuffers.get(buffer.name).storage;
     if (image) dispose(session.queue.copy(memory, image));
   }
   await session.queue.finish();
@@ -105,8 +105,8 @@ async function runInNewContext(order: TrialOrder): Promise<Trial> {
     for (const command of plan.commands) {
       const sized = command.kind === 'launch' ? { ...command, local: groupSizeOf(command) } : command;
       const alone = { ...plan, outOfOrder: false, commands: [{ ...sized, waitsFor: [] }] };
-      const [event] = await runCommands(alone, kernels, workspace, owner);
-      if (event) timeline.add(event, entryOf(command, workspace));
+      const [event] = await runCommands(alone, kernels, deviceBuffers, owner);
+      if (event) timeline.add(event, entryOf(command, deviceBuffers));
       listener.catchUp(deadlineMs);
       refuseIfFatal(listener.tally.all);
       finished.push(command);
@@ -119,9 +119,9 @@ async function runInNewContext(order: TrialOrder): Promise<Trial> {
   else if (order.keepsResults) {
     const written = writtenBuffers(plan);
     for (const buffer of plan.buffers.filter(({ name }) => written.has(name))) {
-      const { image, memory } = workspace.get(buffer.name).storage;
+      const { image, memory } = deviceBuffers.get(buffer.name).storage;
       if (image) dispose(session.queue.copy(image, memory));
-      await move(buffer, workspace, source);
+      await move(buffer, deviceBuffers, source);
     }
   }
   const { tally, instructions, printf, driverOutput } = listener;

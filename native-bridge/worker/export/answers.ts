@@ -1,11 +1,11 @@
 import type { Api } from '../../../core/contract/call';
-import type { Driver } from '../state';
+import type { WorkerState } from '../state';
 import type { exportWorkerCalls } from '../../common/protocol/export';
 
-export const exportAnswers = (driver: Driver): Api<typeof exportWorkerCalls> => ({
+export const exportAnswers = (state: WorkerState): Api<typeof exportWorkerCalls> => ({
   exportHost: ({ host, path, ...task }) =>
-    driver.perform(task, async (prepared, station) => {
+    state.perform(task, async (prepared, opened) => {
       const { exportHost } = await import('./export-host');
-      return { status: 'ok', exported: await exportHost(prepared, station, host, path) };
+      return { status: 'ok', exported: await exportHost(prepared, opened, host, path) };
     }),
 });

@@ -14,7 +14,7 @@ import { exportBuffer } from '../data/export';
 import { saveFile } from '../../common/files/save';
 import { dispose } from '../../opencl/owned';
 import { takeSnapshot } from '../../common/program/snapshot';
-import { launchable, type Prepared, type Station } from '../open-device';
+import { launchable, type Prepared, type OpenDevice } from '../open-device';
 import { fillFolder } from './folder';
 import { copySources } from './sources';
 
@@ -24,21 +24,26 @@ const hosts = {
 };
 
 /** Made as a run would make it, in memory of its own, so that the last run's buffers stay as they are. */
-async function saveData({ session, workspace }: Station, buffer: HostBuffer, source: DataSource, path: string) {
+async function saveData({ session, deviceBuffers }: OpenDevice, buffer: HostBuffer, source: DataSource, path: string) {
   using memory = session.createBuffer(buffer.sizeBytes);
   const target = { ...buffer, memory };
-  dispose(...(await workspace.ops.fill(target, source)).map(({ event }) => event));
-  await exportBuffer(target, workspace.ops.transfers, path);
+  dispose(...(await deviceBuffers.ops.fill(target, source)).map(({ event }) => event));
+  await exportBuffer(target, deviceBuffers.ops.transfers, path);
 }
 
-export async function exportHost(prepared: Prepared, station: Station, kind: HostKind, to: string): Promise<Exported> {
+export async function exportHost(
+  prepared: Prepared,
+  opened: OpenDevice,
+  kind: HostKind,
+  to: string,
+): Promise<Exported> {
   const { project, built } = prepared;
   if (project.binary !== undefined || project.libraries.length > 0) {
     throw new Refusal(
       'An exported program builds from source on any device, and this pad uses a saved binary or library. Name its sources instead.',
     );
   }
-  const { traits, device } = station.session;
+  const { traits, device } = opened.session;
   const { units, texts } = copySources(takeSnapshot(project, predefinedMacros(traits, built.flags)), project.defines);
   const onNvidia = flagsFor({ ...traits, extensions: ['cl_nv_compiler_options'] }, project);
   const program = hostProgram(launchable(prepared), {
@@ -53,7 +58,7 @@ export async function exportHost(prepared: Prepared, station: Station, kind: Hos
   for (const [name, text] of texts) files.set(name, (path) => saveFile(path, text));
   for (const buffer of program.buffers) {
     for (const data of [buffer.init, buffer.expect?.data])
-      if (data?.kind === 'file') files.set(data.path, (path) => saveData(station, buffer, data.source, path));
+      if (data?.kind === 'file') files.set(data.path, (path) => saveData(opened, buffer, data.source, path));
   }
   // Last, so that a folder with a program in it is whole.
   files.set(main, (path) => saveFile(path, write(program, template)));

@@ -9,7 +9,7 @@ import { lanesOf, type ScalarName } from '../../../core/types/cl-type';
 import type { TypedBuffer } from '../data/buffer-ops';
 import { exportBuffer } from '../data/export';
 import { dispose, Owner } from '../../opencl/owned';
-import type { Workspace } from '../run/device-buffers';
+import type { DeviceBuffers } from '../run/device-buffers';
 import type { Reference, Remarks } from '../../common/protocol/measure';
 
 /** A vector width that is being tuned changes the type and the shape, and leaves the values where they were. */
@@ -20,13 +20,18 @@ function layoutOf({ type, sizeBytes }: PlannedBuffer): string {
 }
 
 /** Writes the outputs of the run that has just ended. */
-export async function saveReference(plan: Plan, workspace: Workspace, folder: string, asked: ToleranceRequest = {}) {
+export async function saveReference(
+  plan: Plan,
+  deviceBuffers: DeviceBuffers,
+  folder: string,
+  asked: ToleranceRequest = {},
+) {
   const reference: Reference = [];
   for (const planned of outputsOf(plan)) {
-    const { current } = workspace.get(planned.name);
+    const { current } = deviceBuffers.get(planned.name);
     const path = join(folder, `${reference.length}.bin`);
-    await exportBuffer(current, workspace.ops.transfers, path);
-    const summarize = (scalar: ScalarName) => workspace.ops.summarize(current, { scalar });
+    await exportBuffer(current, deviceBuffers.ops.transfers, path);
+    const summarize = (scalar: ScalarName) => deviceBuffers.ops.summarize(current, { scalar });
     const tolerance = planned.expect?.tolerance ?? (await usualTolerance(planned.type, summarize, asked));
     reference.push({ buffer: planned.name, layout: layoutOf(planned), path, tolerance });
   }
@@ -37,10 +42,10 @@ export async function saveReference(plan: Plan, workspace: Workspace, folder: st
 export class LoadedReference implements Disposable {
   private readonly loaded = new Map<string, TypedBuffer['memory']>();
 
-  constructor(private readonly workspace: Workspace) {}
+  constructor(private readonly deviceBuffers: DeviceBuffers) {}
 
   async compare(plan: Plan, reference: Reference): Promise<OutputDifference[]> {
-    const { workspace } = this;
+    const { deviceBuffers } = this;
     const differences: OutputDifference[] = [];
     for (const { buffer, layout, path, tolerance } of reference) {
       const planned = plan.buffers.find(({ name }) => name === buffer);
@@ -48,12 +53,12 @@ export class LoadedReference implements Disposable {
         differences.push({ buffer });
         continue;
       }
-      const { current } = workspace.get(buffer);
+      const { current } = deviceBuffers.get(buffer);
       const known = this.loaded.get(path);
-      const wanted = { ...current, memory: known ?? workspace.session.createBuffer(planned.sizeBytes) };
+      const wanted = { ...current, memory: known ?? deviceBuffers.session.createBuffer(planned.sizeBytes) };
       this.loaded.set(path, wanted.memory);
-      if (!known) dispose(...(await workspace.ops.fill(wanted, { kind: 'file', path })).map(({ event }) => event));
-      differences.push({ buffer, comparison: await workspace.ops.compare(current, wanted, tolerance) });
+      if (!known) dispose(...(await deviceBuffers.ops.fill(wanted, { kind: 'file', path })).map(({ event }) => event));
+      differences.push({ buffer, comparison: await deviceBuffers.ops.compare(current, wanted, tolerance) });
     }
     return differences;
   }
@@ -78,15 +83,15 @@ export class OutputWatch implements Disposable {
 
   constructor(
     private readonly plan: Plan,
-    private readonly workspace: Workspace,
+    private readonly deviceBuffers: DeviceBuffers,
   ) {}
 
   /** Call it after a run. It gives all that it has noticed so far. */
   async look(): Promise<Remarks> {
-    const { plan, workspace } = this;
+    const { plan, deviceBuffers } = this;
     const bytesOf = (buffers: PlannedBuffer[]) => sum(buffers.map(({ sizeBytes }) => sizeBytes));
     // Beside the buffers there may be copies of their initial and expected data.
-    if (2 * bytesOf([...plan.buffers, ...outputsOf(plan)]) > workspace.session.traits.globalBytes) {
+    if (2 * bytesOf([...plan.buffers, ...outputsOf(plan)]) > deviceBuffers.session.traits.globalBytes) {
       const message = 'The outputs are too large to keep twice, so runs were not compared with each other.';
       return { findings: [], notes: [{ kind: 'runs-not-compared', message }] };
     }
@@ -94,12 +99,12 @@ export class OutputWatch implements Disposable {
     if (!this.first) this.first = outputsOf(plan).map((planned) => ({ planned, copy: this.copyOf(planned) }));
     else if (this.comparisons++ < alwaysCompared || this.spentMs < largestShareOfTime * (nowMs - this.startMs)) {
       for (const { planned, copy } of this.first.filter(({ planned }) => !this.unstable.has(planned))) {
-        const { current } = workspace.get(planned.name);
-        const comparison = await workspace.ops.compare(current, copy, planned.expect?.tolerance ?? exact);
+        const { current } = deviceBuffers.get(planned.name);
+        const comparison = await deviceBuffers.ops.compare(current, copy, planned.expect?.tolerance ?? exact);
         if (!comparison.passed) this.unstable.set(planned, comparison);
       }
     }
-    await workspace.session.queue.finish();
+    await deviceBuffers.session.queue.finish();
     this.spentMs += performance.now() - nowMs;
     return instabilityRemarks([...this.unstable].map(([planned, comparison]) => ({ planned, comparison })));
   }
@@ -109,8 +114,8 @@ export class OutputWatch implements Disposable {
   }
 
   private copyOf({ name, sizeBytes }: PlannedBuffer): TypedBuffer {
-    const { session } = this.workspace;
-    const { current } = this.workspace.get(name);
+    const { session } = this.deviceBuffers;
+    const { current } = this.deviceBuffers.get(name);
     const memory = this.owner.own(session.createBuffer(sizeBytes));
     dispose(session.queue.copy(current.memory, memory));
     return { ...current, memory };

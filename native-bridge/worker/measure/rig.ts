@@ -10,8 +10,8 @@ import { dispose, Owner } from '../../opencl/owned';
 import { loadProject } from '../../common/program/project';
 import { capOutput, takeOutput } from '../output';
 import { findOverruns } from '../run/execute';
-import { Workspace } from '../run/device-buffers';
-import { launchable, type Prepared, type Station } from '../open-device';
+import { DeviceBuffers } from '../run/device-buffers';
+import { launchable, type Prepared, type OpenDevice } from '../open-device';
 import { describeStep, resourcesOf } from './describe-trial';
 import { LoadedReference, OutputWatch } from './outputs';
 import { MemoryReader } from './peaks';
@@ -29,7 +29,7 @@ interface Trial {
 
 /** A worker's trials. They share one set of buffers, so that none is favoured by where its memory lies. */
 export class Rig implements Disposable {
-  readonly workspace: Workspace;
+  readonly deviceBuffers: DeviceBuffers;
   private readonly trials = new Map<number, Trial>();
   readonly builds: SharedBuilds;
   private readonly reference: LoadedReference;
@@ -37,26 +37,26 @@ export class Rig implements Disposable {
 
   /** `asRun` borrows the buffers of ordinary runs. */
   constructor(
-    readonly station: Station,
+    readonly opened: OpenDevice,
     readonly asRun: boolean,
     spareBuilds = 1,
   ) {
     this.builds = new SharedBuilds(spareBuilds);
-    this.workspace = asRun
-      ? station.workspace
-      : new Workspace(station.session, station.session.type === 'GPU' ? lowThresholds : undefined);
-    this.reference = new LoadedReference(this.workspace);
+    this.deviceBuffers = asRun
+      ? opened.deviceBuffers
+      : new DeviceBuffers(opened.session, opened.session.type === 'GPU' ? lowThresholds : undefined);
+    this.reference = new LoadedReference(this.deviceBuffers);
   }
 
   /** The compiler never hears of the defines in `launchOnly`, so changing them builds nothing. */
   async build(id: number, job: Job, launchOnly: readonly string[] = []): Promise<TrialFacts> {
-    const { station } = this;
+    const { opened } = this;
     const project = loadProject(job);
     const defines = Object.fromEntries(Object.entries(project.defines).filter(([name]) => !launchOnly.includes(name)));
     using owner = new Owner();
-    const { built } = owner.own(await this.builds.lease(station.builder.order({ ...project, defines }, true)));
+    const { built } = owner.own(await this.builds.lease(opened.builder.order({ ...project, defines }, true)));
     if (built.failure) throw Refusal.of(built.failure);
-    return this.hold(id, { project, built, planned: await station.plan(project, built) }, owner);
+    return this.hold(id, { project, built, planned: await opened.plan(project, built) }, owner);
   }
 
   /** Takes over what `owner` holds, unless it refuses. */
@@ -68,8 +68,8 @@ export class Rig implements Disposable {
     const facts = steps.map((step) => describeStep(step, plan, built, this.asRun));
     this.drop([id]);
     this.trials.set(id, {
-      whole: new Runs(plan, [], built.kernels, this.workspace),
-      timed: new Runs(timed, steps, built.kernels, this.workspace),
+      whole: new Runs(plan, [], built.kernels, this.deviceBuffers),
+      timed: new Runs(timed, steps, built.kernels, this.deviceBuffers),
       owner: owner.move(),
     });
     return {
@@ -86,40 +86,40 @@ export class Rig implements Disposable {
   }
 
   async check(id: number, reference: Reference = []): Promise<Checked> {
-    const { workspace } = this;
+    const { deviceBuffers } = this;
     const { whole } = this.trial(id);
     const { plan } = whole;
     using _output = discardOutput();
-    await workspace.allocate(plan);
+    await deviceBuffers.allocate(plan);
     await whole.fromScratch();
-    const findings = [...plan.findings, ...(await findOverruns(plan, workspace))];
+    const findings = [...plan.findings, ...(await findOverruns(plan, deviceBuffers))];
     const buffers: Record<string, { shape: number[]; comparison: Comparison }> = {};
     for (const { name, shape, expect } of plan.buffers) {
       if (!expect) continue;
-      const wanted = await workspace.view(name, 'expected');
+      const wanted = await deviceBuffers.view(name, 'expected');
       buffers[name] = {
         shape,
-        comparison: await workspace.ops.compare(workspace.get(name).current, wanted, expect.tolerance),
+        comparison: await deviceBuffers.ops.compare(deviceBuffers.get(name).current, wanted, expect.tolerance),
       };
     }
     const differences = await this.reference.compare(plan, reference);
     // A stray write may have reached the pristine data or the reference.
     if (findings.length > 0) {
       dispose(this.reference);
-      await workspace.allocate({ ...plan, buffers: [] });
+      await deviceBuffers.allocate({ ...plan, buffers: [] });
     }
     const expected = Object.entries(buffers).map(([name, { comparison }]) => [name, comparison.tolerance]);
     return { verdict: verdictOf({ findings, buffers }), expected: Object.fromEntries(expected), differences };
   }
 
   async sample(id: number, { count, forMs, coldCache, watchOutputs }: SampleRequest) {
-    const { workspace } = this;
+    const { deviceBuffers } = this;
     const trial = this.trial(id);
     using _output = discardOutput();
-    await workspace.allocate(trial.timed.plan);
-    const evictor = coldCache ? (this.evictor ??= await MemoryReader.forEviction(workspace.session)) : undefined;
+    await deviceBuffers.allocate(trial.timed.plan);
+    const evictor = coldCache ? (this.evictor ??= await MemoryReader.forEviction(deviceBuffers.session)) : undefined;
     const runsNs = await trial.timed.sample(count, forMs, evictor);
-    if (watchOutputs) trial.watch ??= trial.owner.own(new OutputWatch(trial.timed.plan, workspace));
+    if (watchOutputs) trial.watch ??= trial.owner.own(new OutputWatch(trial.timed.plan, deviceBuffers));
     return { runsNs, remarks: await trial.watch?.look() };
   }
 
@@ -132,7 +132,7 @@ export class Rig implements Disposable {
 
   [Symbol.dispose](): void {
     this.drop(this.trials.keys());
-    dispose(this.evictor, this.reference, this.asRun ? undefined : this.workspace, this.builds);
+    dispose(this.evictor, this.reference, this.asRun ? undefined : this.deviceBuffers, this.builds);
   }
 
   private trial(id: number): Trial {

@@ -5,7 +5,7 @@ import type { Event } from '../../opencl/event';
 import { dispose, Owner } from '../../opencl/owned';
 import type { Built } from '../build/built';
 import { runCommands } from '../run/launch';
-import type { Workspace } from '../run/device-buffers';
+import type { DeviceBuffers } from '../run/device-buffers';
 import type { MemoryReader } from './peaks';
 
 const longestBurst = { runs: 32, commands: 1024, restoredBytes: 2 ** 26 };
@@ -19,7 +19,7 @@ export class Runs {
     readonly plan: Plan,
     private readonly steps: TimedStep[],
     private readonly kernels: Built['kernels'],
-    private readonly workspace: Workspace,
+    private readonly deviceBuffers: DeviceBuffers,
   ) {
     this.written = writtenBuffers(plan);
     this.restored = needsRestoring(plan);
@@ -35,7 +35,7 @@ export class Runs {
     const { plan, written, restored } = this;
     const restoredBytes = sum(restored.map(({ name, sizeBytes }) => (written.has(name) ? sizeBytes : 0)));
     // On a CPU device, enqueueing would take a core from the run in progress.
-    const isGpu = this.workspace.session.type === 'GPU';
+    const isGpu = this.deviceBuffers.session.type === 'GPU';
     const mayBurst = isGpu && !evictor && !plan.outOfOrder && restoredBytes <= longestBurst.restoredBytes;
     const mostRuns = mayBurst ? Math.min(longestBurst.runs, longestBurst.commands / plan.commands.length) : 1;
     const runsNs: number[][] = [];
@@ -53,12 +53,12 @@ export class Runs {
    * sending it, which adds up to a microsecond.
    */
   private async run(count: number, reset: PlannedBuffer[], evictor?: MemoryReader): Promise<number[][]> {
-    const { plan, workspace, written } = this;
-    const { queue } = workspace.session;
+    const { plan, deviceBuffers, written } = this;
+    const { queue } = deviceBuffers.session;
     using owner = new Owner();
     const restorers = count > 1 ? await this.restorers() : [];
     for (const { name } of reset) {
-      for (const { events } of await workspace.get(name).reset(written.has(name))) dispose(...events);
+      for (const { events } of await deviceBuffers.get(name).reset(written.has(name))) dispose(...events);
     }
     await evictor?.read();
 
@@ -70,14 +70,14 @@ export class Runs {
       enqueued++;
       return [];
     };
-    const events = await runCommands({ ...plan, commands }, this.kernels, workspace, owner, restoreBetweenRuns);
+    const events = await runCommands({ ...plan, commands }, this.kernels, deviceBuffers, owner, restoreBetweenRuns);
 
-    for (const { image, memory } of [...written].map((name) => workspace.get(name).storage)) {
+    for (const { image, memory } of [...written].map((name) => deviceBuffers.get(name).storage)) {
       if (!image) continue;
       dispose(queue.copy(image, memory));
       await queue.finish();
     }
-    workspace.applySwaps(plan);
+    deviceBuffers.applySwaps(plan);
     return Array.from({ length: count }, (_, run) =>
       this.steps.map(({ indices }) => sum(indices.map((index) => events[run * length + index]?.durationNs ?? 0))),
     );
@@ -87,9 +87,9 @@ export class Runs {
   private async restorers(): Promise<(() => Event)[]> {
     const restorers: (() => Event)[] = [];
     for (const { name } of this.restored.filter((buffer) => this.written.has(buffer.name))) {
-      const held = this.workspace.get(name);
+      const held = this.deviceBuffers.get(name);
       const { memory } = await held.before();
-      restorers.push(() => this.workspace.session.queue.copy(memory, held.storage.image ?? held.storage.memory));
+      restorers.push(() => this.deviceBuffers.session.queue.copy(memory, held.storage.image ?? held.storage.memory));
     }
     return restorers;
   }

@@ -8,7 +8,7 @@ import { HeldBuffer, layoutKey } from './held-buffer';
 import { Storage } from './storage';
 
 /** The buffers of one device, by name. Call its methods only while the device is idle. */
-export class Workspace implements Disposable {
+export class DeviceBuffers implements Disposable {
   readonly ops: BufferOps;
   private readonly held = new Map<string, HeldBuffer>();
 

@@ -10,12 +10,12 @@ import { runCommands } from './launch';
 import { describeResults } from './results';
 import { entryOf, kernelTimeNs, Timeline } from './timeline';
 import { watchOutputs } from './unwritten';
-import type { Workspace } from './device-buffers';
+import type { DeviceBuffers } from './device-buffers';
 
 export interface Execution {
   plan: Plan;
   kernels: ReadonlyMap<string, Kernel>;
-  workspace: Workspace;
+  deviceBuffers: DeviceBuffers;
   /** Start from the buffers as the last run left them. */
   continues: boolean;
   /** More runs will follow, so initial data is worth keeping on the device. */
@@ -23,20 +23,20 @@ export interface Execution {
 }
 
 /** Every write to a guard region since the last look. */
-export async function findOverruns({ buffers }: Plan, workspace: Workspace): Promise<Finding[]> {
+export async function findOverruns({ buffers }: Plan, deviceBuffers: DeviceBuffers): Promise<Finding[]> {
   const findings: Finding[] = [];
   for (const planned of buffers) {
-    const overruns = await workspace.get(planned.name).storage.findOverruns(planned.type.sizeBytes);
+    const overruns = await deviceBuffers.get(planned.name).storage.findOverruns(planned.type.sizeBytes);
     findings.push(...overruns.map((overrun) => overrunFinding(planned, overrun)));
   }
-  if (findings.length > 0) workspace.markAllChanged();
+  if (findings.length > 0) deviceBuffers.markAllChanged();
   return findings;
 }
 
 /** Runs a plan once, and describes what came of it. */
 export async function execute(execution: Execution): Promise<Omit<RunResult, 'runId'>> {
-  const { plan, kernels, workspace, continues, willRerun } = execution;
-  const { queue } = workspace.session;
+  const { plan, kernels, deviceBuffers, continues, willRerun } = execution;
+  const { queue } = deviceBuffers.session;
   using owner = new Owner();
   owner.own(capOutput());
   const timeline = new Timeline();
@@ -47,16 +47,16 @@ export async function execute(execution: Execution): Promise<Omit<RunResult, 'ru
     return last;
   };
 
-  await workspace.allocate(plan);
+  await deviceBuffers.allocate(plan);
   const uploads = new Map<string, Event | undefined>();
   for (const { name, sizeBytes } of plan.buffers) {
-    const held = workspace.get(name);
+    const held = deviceBuffers.get(name);
     if (continues) held.carryOn();
     const transfers = continues ? [] : await held.reset(willRerun && written.has(name));
     for (const transfer of transfers) uploads.set(name, record(name, transfer, sizeBytes));
   }
 
-  const findUnwritten = continues ? undefined : await watchOutputs(plan, workspace);
+  const findUnwritten = continues ? undefined : await watchOutputs(plan, deviceBuffers);
 
   const firstUploads = new Map<Command, Event[]>();
   const unused = new Map(uploads);
@@ -70,7 +70,7 @@ export async function execute(execution: Execution): Promise<Omit<RunResult, 'ru
     for (const name of names) unused.delete(name);
   }
   takeOutput();
-  const events = await runCommands(plan, kernels, workspace, owner, (command) => firstUploads.get(command) ?? []);
+  const events = await runCommands(plan, kernels, deviceBuffers, owner, (command) => firstUploads.get(command) ?? []);
   const output = takeOutput();
   plan.commands.forEach((command, index) => {
     const event = events[index];
@@ -78,17 +78,17 @@ export async function execute(execution: Execution): Promise<Omit<RunResult, 'ru
       ...command.waitsFor.flatMap((awaited) => events[awaited] ?? []),
       ...(firstUploads.get(command) ?? []),
     ];
-    if (event) timeline.add(event, entryOf(command, workspace), after);
+    if (event) timeline.add(event, entryOf(command, deviceBuffers), after);
   });
 
   for (const name of written) {
-    const { image, memory } = workspace.get(name).storage;
+    const { image, memory } = deviceBuffers.get(name).storage;
     if (image) record(name, { kind: 'copy', events: [queue.copy(image, memory)] }, memory.sizeBytes);
   }
-  const findings = [...plan.findings, ...(await findOverruns(plan, workspace))];
+  const findings = [...plan.findings, ...(await findOverruns(plan, deviceBuffers))];
   const { buffers, notes } = await describeResults(
     plan,
-    workspace,
+    deviceBuffers,
     continues ? 'continued' : 'whole',
     (name, event, bytes) => record(name, { kind: 'read', events: [event] }, bytes),
   );

@@ -6,7 +6,7 @@ import type { Event } from '../../opencl/event';
 import type { Kernel, KernelArgValue } from '../../opencl/kernel';
 import type { Owner } from '../../opencl/owned';
 import { Sampler } from '../../opencl/sampler';
-import type { Workspace } from './device-buffers';
+import type { DeviceBuffers } from './device-buffers';
 
 const CL_INVALID_WORK_GROUP_SIZE = -54;
 
@@ -35,13 +35,13 @@ function refusedLaunch(step: LaunchStep, error: unknown): unknown {
 export async function runCommands(
   plan: Plan,
   kernels: ReadonlyMap<string, Kernel>,
-  workspace: Workspace,
+  deviceBuffers: DeviceBuffers,
   owner: Owner,
   alsoAfter: (command: Command) => Event[] = () => [],
 ): Promise<Event[]> {
-  const { session } = workspace;
+  const { session } = deviceBuffers;
   const queue = plan.outOfOrder ? session.outOfOrderQueue : session.queue;
-  const memoryOf = (name: string) => workspace.get(name).storage.argument;
+  const memoryOf = (name: string) => deviceBuffers.get(name).storage.argument;
   const valueOf = (arg: PlannedArg): KernelArgValue => {
     if (arg.kind === 'value') return arg.bytes;
     if (arg.kind === 'buffer') return memoryOf(arg.buffer);
@@ -60,7 +60,7 @@ export async function runCommands(
 
   const events: Event[] = [];
   let refusal: unknown;
-  workspace.markWritten(plan);
+  deviceBuffers.markWritten(plan);
   if (queue !== session.queue) await session.queue.finish();
   try {
     for (const command of plan.commands) {

@@ -4,7 +4,7 @@ import { outputNotes } from '../../../core/run/remarks';
 import type { BufferResult, Note, RunResult } from '../../../core/run/report';
 import type { Event } from '../../opencl/event';
 import { dispose } from '../../opencl/owned';
-import type { Workspace } from './device-buffers';
+import type { DeviceBuffers } from './device-buffers';
 
 const headElements = 16;
 
@@ -14,19 +14,19 @@ export type RunExtent = 'whole' | 'continued' | 'partial';
 /** Says what a plan's commands left in the buffers. `takeRead` owns the event of each read. */
 export async function describeResults(
   plan: Plan,
-  workspace: Workspace,
+  deviceBuffers: DeviceBuffers,
   extent: RunExtent,
   takeRead: (name: string, event: Event, bytes: number) => void = (_, event) => dispose(event),
 ): Promise<Pick<RunResult, 'buffers' | 'notes'>> {
-  workspace.applySwaps(plan);
+  deviceBuffers.applySwaps(plan);
   const written = writtenBuffers(plan);
   const buffers = new Map<string, BufferResult>();
   const notes: Note[] = [];
   for (const planned of plan.buffers) {
     const { name, type, shape, image, expect, sizeBytes } = planned;
-    const held = workspace.get(name);
+    const held = deviceBuffers.get(name);
     const head = new Uint8Array(Math.min(sizeBytes, headElements * type.sizeBytes));
-    takeRead(name, await workspace.session.queue.read(held.storage.memory, 0, head), head.length);
+    takeRead(name, await deviceBuffers.session.queue.read(held.storage.memory, 0, head), head.length);
     const holder = plan.finalHolders[name] ?? name;
     const isCompared = expect && (extent === 'whole' || (extent === 'continued' && expect.source.kind === 'buffer'));
     const result: BufferResult = {
@@ -37,9 +37,9 @@ export async function describeResults(
       written: written.has(holder) || holder !== name,
       guessed: planned.shapeGuessed,
       image: image && { order: image.order, channelType: image.channelType },
-      summary: (held.summary ??= await workspace.ops.summarize(held.current)),
+      summary: (held.summary ??= await deviceBuffers.ops.summarize(held.current)),
       comparison: isCompared
-        ? await workspace.ops.compare(held.current, await workspace.view(name, 'expected'), expect.tolerance)
+        ? await deviceBuffers.ops.compare(held.current, await deviceBuffers.view(name, 'expected'), expect.tolerance)
         : undefined,
     };
     buffers.set(name, result);

@@ -1,16 +1,16 @@
 import type { Command } from '../../../core/plan/plan';
 import type { RunEvent } from '../../../core/run/report';
 import type { Event } from '../../opencl/event';
-import type { Workspace } from './device-buffers';
+import type { DeviceBuffers } from './device-buffers';
 
 type Entry = Omit<RunEvent, 'queuedNs' | 'submittedNs' | 'startNs' | 'durationNs' | 'after'>;
 
-export function entryOf(command: Command, workspace: Workspace): Entry {
+export function entryOf(command: Command, deviceBuffers: DeviceBuffers): Entry {
   if (command.kind === 'copy')
     return {
       kind: 'copy',
       name: `${command.from} → ${command.to}`,
-      bytes: workspace.get(command.to).planned.sizeBytes,
+      bytes: deviceBuffers.get(command.to).planned.sizeBytes,
     };
   const { kernel, bytes, flops, timed } = command;
   return { kind: 'kernel', name: kernel, bytes, flops, timed };

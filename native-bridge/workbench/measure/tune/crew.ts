@@ -1,7 +1,7 @@
 import { availableParallelism, freemem } from 'node:os';
+import { stopped } from '../../../../core/cancellation';
 import type { DriverWorker } from '../../supervisor/driver-worker';
-import { stopped } from '../../supervisor/faults';
-import type { SeatedDevice } from '../../devices';
+import type { AddressedDevice } from '../../devices';
 import type { WorkbenchHost } from '../../host';
 
 const mostWorkers = 32;
@@ -11,16 +11,16 @@ const workerBytes = 400 * 2 ** 20;
 const usableShare = 0.6;
 
 /** Its kernels and the compilers compete for the same cores. */
-export const sharesProcessor = ({ type }: SeatedDevice) => type === 'CPU' || type === 'Emulator';
+export const sharesProcessor = ({ type }: AddressedDevice) => type === 'CPU' || type === 'Emulator';
 
 /** How many workers the memory allows. Each holds the buffers, a pristine copy and the reference. */
-export function workersThatFit(device: SeatedDevice, bufferBytes = 0): number {
+export function workersThatFit(device: AddressedDevice, bufferBytes = 0): number {
   const deviceBytes = Number(device.info.CL_DEVICE_GLOBAL_MEM_SIZE);
   const roomBytes = sharesProcessor(device) ? freemem() : deviceBytes;
   return Math.max(1, Math.floor((usableShare * roomBytes) / (workerBytes + 3 * bufferBytes)));
 }
 
-export const usualWorkers = (device: SeatedDevice) =>
+export const usualWorkers = (device: AddressedDevice) =>
   Math.max(
     1,
     Math.min(mostWorkers, availableParallelism(), Math.floor(freemem() / workerBytes), workersThatFit(device)),
@@ -34,7 +34,7 @@ export class Crew {
 
   constructor(private readonly host: WorkbenchHost) {}
 
-  async ready(device: SeatedDevice): Promise<void> {
+  async ready(device: AddressedDevice): Promise<void> {
     if (this.lent > 0 || !this.host.isLongLived) return;
     const workers = Array.from({ length: usualWorkers(device) - 1 }, () => this.take(device));
     const warming = workers.filter(({ isNew }) => isNew).map(({ worker }) => worker.warmUp(device.device));
@@ -42,7 +42,7 @@ export class Crew {
     await Promise.all(warming);
   }
 
-  take({ driver }: SeatedDevice): { worker: DriverWorker; isNew: boolean } {
+  take({ driver }: AddressedDevice): { worker: DriverWorker; isNew: boolean } {
     for (const worker of this.idle) if (worker.driver !== driver) worker.kill(stopped);
     this.idle = this.idle.filter(({ isAlive }) => isAlive);
     const warm = this.idle.pop();
