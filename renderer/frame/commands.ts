@@ -4,6 +4,7 @@ import { isShortcut, shortcutLabel } from '../../core/editing/shortcut';
 import { host, onAppEvent, startup } from '../host/bridge';
 import { useSession } from '../session/store';
 import { useDialog } from '../ui/dialog';
+import { commitDraft } from '../ui/draft';
 import { uncover } from './layout';
 import { allCommands, type Command } from './registry';
 
@@ -18,6 +19,8 @@ export const refreshCommands = () => useCommandsVersion.setState((version) => ve
 export const isEnabled = (command: Command, session = useSession.getState()) => command.enabled?.(session) ?? true;
 
 export function perform(command: Command): void {
+  // What was typed into a field counts before Run or Save does. The Edit menu acts on the typing itself.
+  if (command.menu !== 'Edit') commitDraft();
   if (!isEnabled(command)) return;
   // Nothing is edited or run out of sight, behind the welcome page. A setting shows no result.
   const actsOnProgram = (command.menu === 'Edit' || command.menu === 'Run') && !command.checked;
@@ -42,13 +45,7 @@ function onKeyDown(event: KeyboardEvent): void {
   if (!command) return;
   event.preventDefault();
   event.stopPropagation();
-  // What was typed into a field counts before Run or Save does.
-  const focused = document.activeElement;
-  if (focused instanceof HTMLInputElement && focused.classList.contains('field') && command.menu !== 'Edit') {
-    focused.blur();
-    focused.focus();
-    setTimeout(() => runCommand(command.id));
-  } else runCommand(command.id);
+  runCommand(command.id);
 }
 
 let sentMenu = '';

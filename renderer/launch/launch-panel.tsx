@@ -123,7 +123,7 @@ export function LaunchPanel() {
   return (
     <>
       <Stale stale={isOld || !padParses}>
-        <div key={file} className="scroll launch-form">
+        <div key={JSON.stringify([file, form.home])} className="scroll launch-form">
           <Form form={form} />
         </div>
       </Stale>

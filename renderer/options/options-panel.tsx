@@ -132,7 +132,7 @@ export default function OptionsPanel() {
   const lists = pad.binary === undefined ? (Object.keys(pathLists) as (keyof typeof pathLists)[]) : [];
   return (
     <>
-      <div className="scroll options-form">
+      <div key={path} className="scroll options-form">
         <Defines defines={pad.defines} />
         {lists.map((name) => (
           <PathList key={name} name={name} written={pad[name]} />

@@ -6,6 +6,7 @@ import { betterTarget, type Target } from '../../core/session/target';
 import type { ChangeCause } from '../editor/documents';
 import { workbench } from '../host/bridge';
 import { createSetting } from '../host/settings';
+import { commitDraft } from '../ui/draft';
 import { abandonActivity, isCurrent, markChanged, runActivity } from './activity';
 import { buildEarly, takeEarlyBuild } from './head-start';
 import { type Session, useRunSettings, useSession } from './store';
@@ -98,12 +99,14 @@ const useTargets = createSetting<{ recent: { file?: string; target: Target }[] }
 /** Makes a file the one that is built. That builds it, and never runs it. */
 export function chooseProgram(file: string | undefined): void {
   if (file === useSession.getState().file) return;
+  commitDraft();
   abandonActivity();
   const target = useTargets.getState().recent.find((entry) => entry.file === file)?.target ?? {};
   change({ ...noResults, file, target, files: undefined, form: undefined, pending: false });
 }
 
 export function chooseTarget(target: Target): void {
+  commitDraft();
   const { file } = useSession.getState();
   useTargets.setState(({ recent }) => ({
     recent: [{ file, target }, ...recent.filter((entry) => entry.file !== file)].slice(0, rememberedTargets),

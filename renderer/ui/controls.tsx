@@ -1,6 +1,7 @@
 import { ChevronDown, type LucideIcon } from 'lucide-react';
 import { type ComponentProps, type ReactNode, useId, useLayoutEffect, useMemo, useRef, useState } from 'react';
 import { classes } from './classes';
+import { commitDraft, offerDraft } from './draft';
 
 interface ButtonProps extends ComponentProps<'button'> {
   variant?: 'default' | 'primary' | 'ghost';
@@ -117,10 +118,13 @@ export function TextField({ label, value, onCommit, onChange, invalid, mono, cla
   useLayoutEffect(() => {
     hadDraft.current = draft !== undefined;
   }, [draft]);
-  const commit = () => {
-    setDraft(undefined);
-    if (draft !== undefined) onCommit?.(draft);
-  };
+  useLayoutEffect(() => {
+    if (draft === undefined) return undefined;
+    return offerDraft(() => {
+      setDraft(undefined);
+      onCommit?.(draft);
+    });
+  }, [draft, onCommit]);
   return (
     <input
       ref={input}
@@ -130,9 +134,9 @@ export function TextField({ label, value, onCommit, onChange, invalid, mono, cla
       data-draft={draft === undefined ? undefined : ''}
       value={draft ?? value}
       onChange={(event) => (onChange ?? setDraft)(event.target.value)}
-      onBlur={commit}
+      onBlur={commitDraft}
       onKeyDown={({ key }) => {
-        if (key === 'Enter') commit();
+        if (key === 'Enter') commitDraft();
         if (key === 'Escape') setDraft(undefined);
       }}
       {...rest}
