@@ -2,7 +2,8 @@ import { resolve } from 'node:path';
 import { type Command, Option } from 'commander';
 import type { Job } from '../core/contract/job';
 import type { AssemblyFormat, OfflineReport } from '../core/contract/nvidia';
-import type { ProgramFormat, SavedProgram, Workbench } from '../core/contract/workbench';
+import type { ProjectService, SavedProgram } from '../core/contract/project';
+import type { ProgramFormat } from '../core/contract/workbench';
 import { formatBytes } from '../core/format';
 import { sassCaveat } from '../core/nvidia/assembler';
 import { Refusal } from '../core/outcome';
@@ -28,7 +29,7 @@ const savedText = ({ path, sizeBytes, padFile, note }: Saved) =>
   `Saved ${shortPath(path)} (${formatBytes(sizeBytes)})${padFile ? ` and ${shortPath(padFile)}` : ''}.${note ? `\n${plain(note)}` : ''}`;
 
 function buildOrSave(
-  workbench: Workbench,
+  workbench: ProjectService,
   job: Job,
   options: BuildOptions,
 ): Promise<OfflineReport & { saved?: Saved }> {

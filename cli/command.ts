@@ -1,8 +1,10 @@
 import type { Command } from 'commander';
 import type { WorkbenchEvent } from '../core/contract/workbench';
 import { type Failure, failureOf, type FailureStatus } from '../core/outcome';
+import { fileRefusal } from '../native-bridge/common/files/errors';
 import { dataFolder } from '../native-bridge/common/files/user-folders';
-import { createWorkbench, type OpenWorkbench } from '../native-bridge/workbench/workbench';
+import { createLocalService } from '../native-bridge/local-service';
+import type { OpenProjectService } from '../native-bridge/project/service';
 import { colour, plain } from './print/text';
 import { distDir, pool } from './workers';
 
@@ -32,39 +34,39 @@ const exitCodes: Record<FailureStatus | 'ok', number> = {
   cancelled: 130,
 };
 
-let workbench: OpenWorkbench | undefined;
+let workbench: OpenProjectService | undefined;
 
-export function openWorkbench(onEvent?: (event: WorkbenchEvent) => void): OpenWorkbench {
+export function openWorkbench(onEvent?: (event: WorkbenchEvent) => void): OpenProjectService {
   if (!workbench) {
-    workbench = createWorkbench({ distDir, pool, dataDir: dataFolder(), onEvent });
+    workbench = createLocalService({ distDir, pool, dataDir: dataFolder(), onEvent });
     for (const signal of ['SIGINT', 'SIGTERM'] as const) process.once(signal, () => void workbench?.stop());
   }
   return workbench;
 }
 
+/** Gives the reason if it could not. */
 const write = (stream: NodeJS.WriteStream, text: string) =>
-  new Promise((done) => (text ? stream.on('error', done).write(text, done) : done(undefined)));
+  new Promise<NodeJS.ErrnoException | null | undefined>((done) =>
+    text ? stream.on('error', done).write(text, done) : done(undefined),
+  );
+
+const failureText = ({ status, message }: Failure) => `${colour.red(colour.bold(`${status}:`))} ${plain(message)}\n`;
 
 export async function finish({ outcome, json, text }: Answer): Promise<never> {
   // The workers are killed at once. A GPU driver can take long to let one go, and nobody need wait for that.
   void (workbench ? workbench.dispose() : pool.close());
   const failure = outcome.status === 'ok' ? undefined : outcome;
-  if (asJson) {
-    const { message, file, line, column, fixes } = failure ?? {};
-    await write(
-      process.stdout,
-      `${JSON.stringify({ status: outcome.status, message, file, line, column, fixes, ...json }, null, 2)}\n`,
-    );
-  } else {
-    const body = text?.().trimEnd();
-    await write(process.stdout, body ? `${body}\n` : '');
-    if (failure)
-      await write(
-        process.stderr,
-        `${body ? '\n' : ''}${colour.red(colour.bold(`${failure.status}:`))} ${plain(failure.message)}\n`,
-      );
-  }
-  process.exit(exitCodes[outcome.status]);
+  const { message, file, line, column, fixes } = failure ?? {};
+  const body = asJson
+    ? JSON.stringify({ status: outcome.status, message, file, line, column, fixes, ...json }, null, 2)
+    : text?.().trimEnd();
+  const error = await write(process.stdout, body ? `${body}\n` : '');
+  if (failure && !asJson) await write(process.stderr, `${body ? '\n' : ''}${failureText(failure)}`);
+  // A reader that stops early, as `head` does, has all that it wanted.
+  if (!error || error.code === 'EPIPE') process.exit(exitCodes[outcome.status]);
+  const unwritten = failureOf(fileRefusal('write', 'the output', error));
+  await write(process.stderr, failureText(unwritten));
+  process.exit(exitCodes[(failure ?? unwritten).status]);
 }
 
 /** Gives a command `--json`, and prints whatever it answers or refuses. */

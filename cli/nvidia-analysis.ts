@@ -1,17 +1,18 @@
 import type { Job } from '../core/contract/job';
 import type { OfflineReport } from '../core/contract/nvidia';
-import type { Workbench } from '../core/contract/workbench';
+import type { ProjectService } from '../core/contract/project';
 import { limits } from '../core/limits';
 import { type Advice, adviceFor } from '../core/nvidia/advice';
 import { settingsOfBuild } from '../core/nvidia/assembler';
 import { parsePtx } from '../core/nvidia/ptx';
 import { parseSass } from '../core/nvidia/sass';
 import { splitLines } from '../core/text';
-import { Texts } from '../native-bridge/common/program/texts';
+import { isFile } from '../native-bridge/common/files/read';
+import { textOnDisk } from '../native-bridge/project/bundle/disk';
 
 /** Advice at its lines. Line information and SASS cost a build each, so they are fetched only when there is advice. */
 export async function adviceOnBuild(
-  workbench: Workbench,
+  workbench: ProjectService,
   job: Job,
   { build, linkedPtx }: OfflineReport,
 ): Promise<Advice[]> {
@@ -25,12 +26,11 @@ export async function adviceOnBuild(
   const { ptx } = linked;
   const spills = unplaced.some(({ kind }) => kind === 'spills');
   const listing = spills ? await workbench.disassemble({ ptx, ...settingsOfBuild(nvidia.arch, build) }) : undefined;
-  const texts = new Texts();
   return adviceFor({
     kernels,
     ptx: parsePtx(ptx),
     sass: listing?.status === 'ok' ? parseSass(listing.sass) : undefined,
     lineText: ({ file, line }) =>
-      texts.has(file) ? splitLines(texts.read(file, limits.sourceBytes))[line - 1] : undefined,
+      isFile(file) ? splitLines(textOnDisk(file, limits.sourceBytes).text)[line - 1] : undefined,
   });
 }

@@ -1,6 +1,8 @@
-import { dirname, isAbsolute, normalize } from 'node:path';
+import { dirname, isAbsolute, normalize, relative, sep } from 'node:path';
 import { type Failure, Refusal } from '../core/outcome';
 import { padFileOf } from '../core/pad/names';
+import { realPath } from '../native-bridge/common/files/real-path';
+import { networkShareOf } from '../native-bridge/project/bundle/network-share';
 
 const member = (value: unknown, key: string): unknown =>
   typeof value === 'object' && value !== null ? (value as Record<string, unknown>)[key] : undefined;
@@ -10,33 +12,70 @@ const notOpened = (file: string): Failure => ({
   message: `${file} is not open, and no open file refers to it. Open it with File > Open.`,
 });
 
-/** The files that the page may reach: those that the user chose, and those that they refer to. */
+/** Hidden files and folders hold keys and start-up scripts, so a folder does not cover them. */
+function covers(folder: string, file: string): boolean {
+  const path = relative(folder, file);
+  return !isAbsolute(path) && path.split(sep).every((part) => !part.startsWith('.'));
+}
+
+/** The files that the page may reach: those that the user chose, and those in the same folders that they refer to. */
 export class FileAccess {
-  private readonly opened = new Set<string>();
+  private readonly chosen = new Set<string>();
+  private readonly referred = new Set<string>();
+  private readonly folders = new Set<string>();
+  private readonly unresolved: string[] = [];
   private readonly saveTargets = new Set<string>();
 
   constructor(private readonly untitledFolder: string) {}
 
-  /** A file brings its pad with it. */
+  /** A file brings its pad with it, and lets programs use its folder. */
   grantOpen(files: readonly string[]): void {
-    for (const file of files) this.opened.add(normalize(file)).add(normalize(padFileOf(file)));
+    for (const file of files) {
+      this.chosen.add(normalize(file)).add(normalize(padFileOf(file)));
+      this.unresolved.push(file);
+    }
+  }
+
+  /** Lets programs use a folder, and those inside it. */
+  allowFolder(folder: string): void {
+    this.folders.add(folder);
   }
 
   grantSave(path: string): void {
     this.saveTargets.add(normalize(path));
-    this.grantOpen([path]);
+    this.chosen.add(normalize(path)).add(normalize(padFileOf(path)));
   }
 
-  /** Admits the files that a result's reports list. */
-  grantReferred(result: unknown): void {
-    for (const report of [result].flat()) {
-      const files = Object.values(member(report, 'files') ?? {}).flat();
-      this.grantOpen(files.filter((file) => typeof file === 'string'));
+  /** A document saved to a place that the user chose is open there. */
+  noteSaved(file: string): void {
+    if (this.saveTargets.has(normalize(file))) this.grantOpen([file]);
+  }
+
+  /** Whether a program may use a file. A link counts as where it leads. */
+  mayRead(file: string): boolean {
+    if (this.chosen.has(normalize(file))) return true;
+    // Links are followed here and not at the start, which must not wait for a recent file on a slow disk.
+    for (const opened of this.unresolved.splice(0)) {
+      for (const real of [realPath(dirname(opened)), dirname(realPath(opened))]) this.folders.add(real);
+    }
+    const real = realPath(file);
+    return this.chosen.has(real) || [...this.folders].some((folder) => covers(folder, real));
+  }
+
+  /** Admits the files of a program, as far as it may use them. */
+  grantReferred(files: readonly string[]): void {
+    const shares = [undefined, ...[...this.chosen, ...this.folders].map(networkShareOf)];
+    for (const file of files) {
+      if (this.referred.has(file) || !shares.includes(networkShareOf(file)) || !this.mayRead(file)) continue;
+      this.referred.add(normalize(file)).add(normalize(padFileOf(file)));
     }
   }
 
   mayOpen(file: string): boolean {
-    return isAbsolute(file) && (this.opened.has(normalize(file)) || dirname(normalize(file)) === this.untitledFolder);
+    const path = normalize(file);
+    return (
+      isAbsolute(file) && (this.chosen.has(path) || this.referred.has(path) || dirname(path) === this.untitledFolder)
+    );
   }
 
   requireOpen(file: string): void {

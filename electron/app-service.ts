@@ -59,7 +59,9 @@ export function createAppService({ window, access, state, distDir, dataDir, send
     saveDocument: (request) =>
       attempt(async () => {
         access.requireOpen(request.like ?? request.file);
-        return { stamp: await saveDocument(request, confirm) };
+        const stamp = await saveDocument(request, confirm);
+        access.noteSaved(request.file);
+        return { stamp };
       }),
     saveText: ({ path, text }) => attempt(() => saveFile(path, text).then(() => ({}))),
     watchFiles: async (files) => watcher.watchOnly(files.filter((file) => access.mayOpen(file))),

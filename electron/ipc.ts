@@ -28,9 +28,7 @@ export function servePage(
     if (!handler) throw new Error(`Refused the call ${String(service)}.${String(name)}.`);
     const refusal = access.refusalOf(input);
     if (refusal) return refusal;
-    const result = await handler(input as never);
-    access.grantReferred(result);
-    return result;
+    return handler(input as never);
   });
 
   ipcMain.on(channels.drop, (event, files: unknown) => {

@@ -3,11 +3,12 @@ import { join, resolve } from 'node:path';
 import { app, type BrowserWindow, Menu } from 'electron';
 import { appCalls, type AppEvent } from '../core/contract/app';
 import { validated } from '../core/contract/call';
-import type { OpenWorkbench } from '../native-bridge/workbench/workbench';
+import type { OpenProjectService } from '../native-bridge/project/service';
 import { FileAccess } from './access';
 import { createAppService } from './app-service';
 import { loadAppState, startupOf } from './app-state';
 import { channels } from './channels';
+import { createConsent } from './consent';
 import { servePage } from './ipc';
 import { showMenu } from './menu';
 import { confinePages, declarePageScheme, servePageFiles } from './page-server';
@@ -49,10 +50,16 @@ async function start(): Promise<void> {
   };
 
   // Made on the page's first call: this process is idle while the page builds itself, and busy before that.
-  let opening: Promise<OpenWorkbench> | undefined;
-  const openWorkbench = async () => {
-    opening ??= import('../native-bridge/workbench/workbench').then(({ createWorkbench }) =>
-      createWorkbench({ distDir, dataDir, keepSpare: true, onEvent: (event) => send({ kind: 'workbench', event }) }),
+  let opening: Promise<OpenProjectService> | undefined;
+  const openWorkbench = async (shown: BrowserWindow) => {
+    opening ??= import('../native-bridge/local-service').then(({ createLocalService }) =>
+      createLocalService({
+        distDir,
+        dataDir,
+        isLongLived: true,
+        consent: createConsent(access, dataDir, shown),
+        onEvent: (event) => send({ kind: 'workbench', event }),
+      }),
     );
     const { dispose: _, ...calls } = await opening;
     return calls;
@@ -84,11 +91,11 @@ async function start(): Promise<void> {
   servePageFiles(distDir);
   // The bar is there from the start, so that the page does not jump when its commands arrive.
   showMenu([], () => {});
-  window = createWindow(distDir, state.window);
+  const shown = (window = createWindow(distDir, state.window));
   setTimeout(() => globalThis.keepCompiledCode?.('window'), startedMs);
   const service = createAppService({ window, access, state, distDir, dataDir, send });
   const checked = validated(appCalls, service);
-  servePage({ app: () => checked, workbench: openWorkbench }, access, { startup, openFiles });
+  servePage({ app: () => checked, workbench: () => openWorkbench(shown) }, access, { startup, openFiles });
 }
 
 // Two apps would write over each other's unsaved work, so a second one hands its files to the first.

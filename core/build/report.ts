@@ -1,3 +1,4 @@
+import type { DeviceTraits } from '../device/device';
 import type { Fix, Position } from '../outcome';
 import type { KernelInfo } from '../types/signature';
 
@@ -29,6 +30,8 @@ export interface BuildReport {
   log: string;
   stages: BuildStage[];
   diagnostics: Diagnostic[];
+  /** For the project side, where the files around the program may explain a failure. It goes no further. */
+  unexplained?: { diagnostics: Diagnostic[]; traits: DeviceTraits };
   kernels: KernelInfo[];
   durationNs: number;
   /** Present when NVIDIA's driver, or the offline toolchain, built the program. */

@@ -12,7 +12,7 @@ const index = z.int().check(z.nonnegative());
 const size = z.int().check(z.positive());
 const view = z.enum(['after', 'before', 'expected']);
 
-const bufferView = { runId: z.string(), buffer: z.string(), view };
+export const bufferView = { runId: z.string(), buffer: z.string(), view };
 
 /** With `minus`, the numbers are the difference between two views. */
 const numbers = { ...bufferView, minus: z.optional(view) };
@@ -61,6 +61,4 @@ export const bufferCalls = {
       tolerance: z.strictObject({ rtol: z.number(), atol: z.number(), ulp: z.number() }),
     }),
   ).gives<Outcome<{ index?: number }>>(),
-  /** The path's extension picks the format. */
-  saveBuffer: takes(z.strictObject({ ...bufferView, path: z.string() })).gives<Outcome<{ path: string }>>(),
 };

@@ -1,9 +1,9 @@
 import * as z from 'zod/mini';
 import type { CheckReport } from '../check/result';
 import { takes } from './call';
-import { jobSchema } from './job';
+import type { JobSchema } from './job';
 
-export const checkCalls = {
+export const checkCalls = <Job extends JobSchema>(job: Job) => ({
   /** Runs on the emulator, whatever the job's device. Without `full`, a large launch is checked in part. */
-  check: takes(z.strictObject({ job: jobSchema, full: z.optional(z.boolean()) })).gives<CheckReport>(),
-};
+  check: takes(z.strictObject({ job, full: z.optional(z.boolean()) })).gives<CheckReport>(),
+});

@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import { bundleSchema } from '../bundle/bundle';
 
 const strings = z.array(z.string());
 const byName = z.record(z.string(), z.string());
@@ -22,12 +23,7 @@ export const overridesSchema = z.partial(
   }),
 );
 
-/** Everything that a build or a run depends on. */
-export const jobSchema = z.strictObject({
-  /** The absolute path of a source, a pad or a binary. It need not exist on disk when it is in `unsaved`. */
-  file: z.string(),
-  /** Editor text that stands in for files, by absolute path. */
-  unsaved: z.optional(byName),
+const settings = {
   overrides: z.optional(overridesSchema),
   /** An index, or part of a name. */
   device: z.optional(z.string()),
@@ -38,9 +34,26 @@ export const jobSchema = z.strictObject({
   continueRun: z.optional(z.boolean()),
   /** Echoed in this job's events. */
   tag: z.optional(z.number()),
+};
+
+/** Everything that a build or a run depends on, as the window or the command line asks for it. */
+export const jobSchema = z.strictObject({
+  /** The absolute path of a source, a pad or a binary. It need not exist on disk when it is in `unsaved`. */
+  file: z.string(),
+  /** Editor text that stands in for files, by absolute path. */
+  unsaved: z.optional(byName),
+  ...settings,
 });
+
+/** A job whose files have been read, as the Workbench and its workers get it. */
+export const bundledJobSchema = z.strictObject({ bundle: bundleSchema, ...settings });
+
+/** Calls that take a job are declared once, for either form of it. */
+export type JobSchema = z.ZodMiniType;
 
 export type Overrides = z.infer<typeof overridesSchema>;
 export type Job = z.infer<typeof jobSchema>;
+export type BundledJob = z.infer<typeof bundledJobSchema>;
 
+export const timeoutSchema = settings.timeoutSeconds;
 export const defaultTimeoutSeconds = 30;

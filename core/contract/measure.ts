@@ -1,5 +1,4 @@
 import * as z from 'zod/mini';
-import type { HistoryContents, HistoryEntry } from '../history/entry';
 import type { OutputDifference } from '../measure/agreement';
 import type { BenchReport, DeviceResult, SweepPoint } from '../measure/report';
 import type { Peaks } from '../measure/roofline';
@@ -9,7 +8,7 @@ import type { Failure, Outcome } from '../outcome';
 import type { Report } from '../run/report';
 import type { TuneProgress, TuneReport, TuneResult, TuneSetup } from '../tune/report';
 import { takes } from './call';
-import { jobSchema as job } from './job';
+import type { bundledJobSchema, JobSchema } from './job';
 
 const flag = z.optional(z.boolean());
 const positive = z.optional(z.number().check(z.positive()));
@@ -18,19 +17,20 @@ const notNegative = z.optional(z.number().check(z.nonnegative()));
 /** For outputs that are compared with another run's. What is left out is chosen from the data. */
 export const toleranceRequest = z.strictObject({ rtol: notNegative, atol: notNegative });
 
-const tuneRequest = z.strictObject({
-  job,
-  /** Whichever is spent first ends the search. */
-  budget: z.optional(z.strictObject({ seconds: positive, count: positive })),
-  /** Keeps the results of an earlier tune of the same text, settings and device. */
-  resume: flag,
-  tolerance: z.optional(toleranceRequest),
-  /** How many processes build at once. Default: one for each core. */
-  workers: positive,
-});
+const tuneRequest = <Job extends JobSchema>(job: Job) =>
+  z.strictObject({
+    job,
+    /** Whichever is spent first ends the search. */
+    budget: z.optional(z.strictObject({ seconds: positive, count: positive })),
+    /** Keeps the results of an earlier tune of the same text, settings and device. */
+    resume: flag,
+    tolerance: z.optional(toleranceRequest),
+    /** How many processes build at once. Default: one for each core. */
+    workers: positive,
+  });
 
 export type ToleranceRequest = z.infer<typeof toleranceRequest>;
-export type TuneRequest = z.infer<typeof tuneRequest>;
+export type TuneRequest = z.infer<ReturnType<typeof tuneRequest<typeof bundledJobSchema>>>;
 
 export interface RunComparison {
   timings: [Timing, Timing];
@@ -42,7 +42,7 @@ export interface RunComparison {
 type Partly<T> = ({ status: 'ok' } | Failure) & T;
 
 /** The job's time limit applies to each build and each run, not to a whole measurement. */
-export const measureCalls = {
+export const measureCalls = <Job extends JobSchema>(job: Job) => ({
   bench: takes(z.strictObject({ job, coldCache: flag })).gives<BenchReport>(),
   /** Benches each value of a var, a scalar argument or a define. */
   sweep: takes(z.strictObject({ job, name: z.string(), values: z.array(z.number()), coldCache: flag })).gives<
@@ -54,24 +54,12 @@ export const measureCalls = {
   >(),
   /** The job's device comes first. */
   compareDevices: takes(z.strictObject({ job })).gives<Partly<{ devices: DeviceResult[] }>>(),
-  /** Builds both on the first's device, times them in turns, and compares their outputs. */
-  compareJobs: takes(z.strictObject({ job, second: z.omit(job, { file: true, device: true }) })).gives<
-    Outcome<RunComparison>
-  >(),
-  tune: takes(tuneRequest).gives<TuneReport>(),
+  tune: takes(tuneRequest(job)).gives<TuneReport>(),
   /** Starts the tuner's processes ahead of need. They end by themselves when left idle. */
   readyTuner: takes(z.strictObject({ job })).gives<Outcome>(),
   /** Builds without overtaking anything, as for the PTX of one configuration. */
   buildAside: takes(z.strictObject({ job })).gives<Report>(),
-  /** The runs of a program, newest first. `problem` says why the last one could not be kept. */
-  listHistory: takes(z.strictObject({ file: z.string() })).gives<
-    Outcome<{ entries: HistoryEntry[]; problem?: string }>
-  >(),
-  readHistory: takes(z.strictObject({ file: z.string(), id: z.string() })).gives<
-    Outcome<{ contents: HistoryContents }>
-  >(),
-  clearHistory: takes(z.strictObject({ file: z.string() })).gives<Outcome>(),
-};
+});
 
 export type MeasureEvent = { tag?: number } & (
   | { kind: 'sweepPoint'; point: SweepPoint }
@@ -79,5 +67,4 @@ export type MeasureEvent = { tag?: number } & (
   | { kind: 'tuneStarted'; setup: TuneSetup }
   /** `results` holds only those that are new. */
   | { kind: 'tuneProgress'; progress: TuneProgress; results: TuneResult[] }
-  | { kind: 'historyChanged' }
 );

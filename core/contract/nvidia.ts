@@ -3,7 +3,7 @@ import type { SweepPoint } from '../nvidia/sweep';
 import type { Failure, Outcome } from '../outcome';
 import type { Report } from '../run/report';
 import { takes, takesNothing } from './call';
-import { jobSchema } from './job';
+import { type JobSchema, timeoutSchema } from './job';
 
 const count = z.int().check(z.nonnegative());
 
@@ -12,6 +12,13 @@ const offlineArch = z.optional(z.string());
 
 export const assemblyFormats = ['ptx', 'cubin', 'sass'] as const;
 export type AssemblyFormat = (typeof assemblyFormats)[number];
+
+/** One form of a program. Only with `lineInfo` does it name local paths. */
+export const assemblyRequest = {
+  arch: offlineArch,
+  format: z.enum(assemblyFormats),
+  lineInfo: z.optional(z.boolean()),
+};
 
 /** An offline build makes its line information at no extra cost. */
 export type OfflineReport = Report & { linkedPtx?: string };
@@ -24,37 +31,27 @@ export interface OfflineTargets {
 }
 
 /** A newer call of one kind overtakes an older one, which ends as `cancelled`. None overtakes a run, except where noted. */
-export const nvidiaCalls = {
+export const nvidiaCalls = <Job extends JobSchema>(job: Job) => ({
   offlineTargets: takesNothing.gives<OfflineTargets>(),
   /** Fetches ptxas and nvdisasm from conda-forge into CLPad's own folder, with a conda client on the PATH. */
   fetchCudaTools: takesNothing.gives<Outcome>(),
   /** Ends `buildOffline` and `disassemble`, so that they take no time from a run. */
   cancelAnalysis: takesNothing.gives(),
   /** Builds and plans with clang, libclc and ptxas. No driver is loaded. */
-  buildOffline: takes(z.strictObject({ job: jobSchema, arch: z.string() })).gives<OfflineReport>(),
+  buildOffline: takes(z.strictObject({ job, arch: z.string() })).gives<OfflineReport>(),
   /** The driver's PTX from a second build with line information, which is never the one that runs. */
-  linkPtx: takes(z.strictObject({ job: jobSchema })).gives<Outcome<{ ptx: string }>>(),
+  linkPtx: takes(z.strictObject({ job })).gives<Outcome<{ ptx: string }>>(),
   disassemble: takes(
     z.strictObject({
       ptx: z.string(),
       arch: z.string().check(z.regex(/^sm_\d+[af]?$/)),
       maxRegisters: z.optional(count),
       optLevel: z.optional(count),
-      timeoutSeconds: jobSchema.shape.timeoutSeconds,
+      timeoutSeconds: timeoutSchema,
     }),
   ).gives<Outcome<{ sass: string }>>(),
-  /** Builds as `build` does, and writes one form of the program. Only with `lineInfo` does the file name local paths. */
-  saveAssembly: takes(
-    z.strictObject({
-      job: jobSchema,
-      arch: offlineArch,
-      format: z.enum(assemblyFormats),
-      lineInfo: z.optional(z.boolean()),
-      path: z.string(),
-    }),
-  ).gives<Report & { saved?: { path: string; format: AssemblyFormat; sizeBytes: number } }>(),
   /** One point of a register sweep. On a device it runs the job, as `run` does. */
   tryRegisterCap: takes(
-    z.strictObject({ job: jobSchema, arch: offlineArch, kernel: z.string(), cap: z.optional(count) }),
+    z.strictObject({ job, arch: offlineArch, kernel: z.string(), cap: z.optional(count) }),
   ).gives<SweepPoint>(),
-};
+});

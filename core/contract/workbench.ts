@@ -1,15 +1,16 @@
 import * as z from 'zod/mini';
+import { dataExtensions } from '../data/source';
 import type { DeviceList } from '../device/device';
 import type { Outcome } from '../outcome';
+import type { Pad } from '../pad/schema';
 import type { Report } from '../run/report';
-import { bufferCalls } from './buffers';
+import { bufferCalls, bufferView } from './buffers';
 import { type Api, takes, takesNothing } from './call';
 import { checkCalls } from './check';
-import { exportCalls } from './export';
-import { jobSchema } from './job';
-import { languageCalls } from './language';
-import { measureCalls, type MeasureEvent } from './measure';
-import { nvidiaCalls } from './nvidia';
+import { type HostFiles, hostKinds } from './export';
+import { bundledJobSchema, type JobSchema } from './job';
+import { measureCalls, type MeasureEvent, type RunComparison } from './measure';
+import { assemblyRequest, nvidiaCalls } from './nvidia';
 
 export const programFormat = z.enum(['ptx', 'binary', 'library']);
 export type ProgramFormat = z.infer<typeof programFormat>;
@@ -17,42 +18,66 @@ export type ProgramFormat = z.infer<typeof programFormat>;
 /** `release` first frees everything that workers keep between jobs, so that any handle left is a leak. */
 export const resourceQuery = z.strictObject({ release: z.optional(z.boolean()) });
 
-export interface SavedProgram {
-  path: string;
+/** A driver's form of a program, with what its pad must say. */
+export interface EmittedProgram {
+  contents: string | Uint8Array;
   format: ProgramFormat;
-  sizeBytes: number;
-  /** The pad written beside it, with its signatures and what it was built for. */
-  padFile: string;
-  /** Says why there is no PTX, when the device's own binary was saved. */
+  /** Facts about the binary. */
+  facts: Pick<Pad, 'builtFor' | 'signatures' | 'defines'>;
+  /** How to launch it. Paths are relative to the source's pad. A library has none. */
+  launches?: Pick<Pad, 'nvidia' | 'vars' | 'buffers' | 'steps' | 'queue' | 'launches'>;
+  /** Says why there is no PTX, when this is the device's own binary. */
   note?: string;
 }
 
-/** The one API behind the window and the command line. */
-export const workbenchCalls = {
+/** The calls that the project side passes on as they are, after putting a bundle in place of the job's files. */
+export const sharedCalls = <Job extends JobSchema>(job: Job) => ({
   devices: takes(z.strictObject({ refresh: z.optional(z.boolean()) })).gives<DeviceList>(),
   /** Builds and plans, and launches nothing. A newer build or run overtakes it, and it ends as `cancelled`. */
-  build: takes(jobSchema).gives<Report>(),
-  run: takes(jobSchema).gives<Report>(),
+  build: takes(job).gives<Report>(),
+  run: takes(job).gives<Report>(),
   /** One report for each device. */
-  buildEverywhere: takes(jobSchema).gives<Report[]>(),
+  buildEverywhere: takes(job).gives<Report[]>(),
   /** Ends everything in progress. */
   stop: takesNothing.gives(),
-  /** Builds if need be, and writes the program. `binary` is PTX on NVIDIA; `ptx` is refused elsewhere. */
-  saveProgram: takes(z.strictObject({ job: jobSchema, format: programFormat, path: z.string() })).gives<
-    Report & { saved?: SavedProgram }
-  >(),
   /** Counts for leak tests. */
   liveResources: takes(resourceQuery).gives<Outcome<{ workers: number; handles: number; workerBytes: number }>>(),
   ...bufferCalls,
-  ...languageCalls,
-  ...nvidiaCalls,
-  ...checkCalls,
-  ...measureCalls,
-  ...exportCalls,
+  ...nvidiaCalls(job),
+  ...checkCalls(job),
+  ...measureCalls(job),
+});
+
+const job = bundledJobSchema;
+const host = z.enum(hostKinds);
+/** Names bytes that may be too many to hold, which go to `Contents.receive`. */
+const output = z.string();
+
+/** What is asked of the machine that has the devices. It gets bundles and gives bytes. */
+export const workbenchCalls = {
+  ...sharedCalls(job),
+  /** Builds both on the first's device, times them in turns, and compares their outputs. */
+  compareJobs: takes(z.strictObject({ job, second: job })).gives<Outcome<RunComparison>>(),
+  /** `binary` is PTX on NVIDIA; `ptx` is refused elsewhere. */
+  emitProgram: takes(z.strictObject({ job, format: programFormat })).gives<Report & { emitted?: EmittedProgram }>(),
+  emitAssembly: takes(z.strictObject({ job, ...assemblyRequest })).gives<Report & { contents?: string | Uint8Array }>(),
+  emitBuffer: takes(z.strictObject({ ...bufferView, format: z.enum(dataExtensions), output })).gives<Outcome>(),
+  /** Builds and plans. Nothing is launched. */
+  emitHost: takes(z.strictObject({ job, host })).gives<Report & { hostFiles?: HostFiles }>(),
+  /** One of the data files that `emitHost` names. */
+  emitHostData: takes(z.strictObject({ job, name: z.string(), output })).gives<Outcome>(),
 };
 
 export type Workbench = Api<typeof workbenchCalls>;
 
+/** How large bytes pass between the project side and the Workbench. Both paths are on the Workbench's machine. */
+export interface Contents {
+  /** A file that holds the bytes with this digest. */
+  locate(this: void, digest: string): Promise<Outcome<{ path: string }>>;
+  /** Gives `write` a file to fill, whose bytes are then that output. */
+  receive(this: void, output: string, write: (path: string) => Promise<Outcome>): Promise<Outcome>;
+}
+
 export type WorkbenchEvent =
   /** A run's build is done and its kernels are taking a while. */
-  { kind: 'built'; tag?: number; report: Report } | MeasureEvent;
+  { kind: 'built'; tag?: number; report: Report } | MeasureEvent | { kind: 'historyChanged'; tag?: undefined };

@@ -30,7 +30,8 @@ export type DataSource =
   | { kind: 'random'; seed: string; lanes: RandomBounds[] }
   /** `values` holds every name in the expression that is not a coordinate. */
   | { kind: 'expr'; expr: string; values: Record<string, string> }
-  | { kind: 'file'; path: string };
+  /** With a `digest`, `path` only names one of the user's files. Without, it is a scratch file of the Workbench's. */
+  | { kind: 'file'; path: string; digest?: string };
 
 export interface DataTarget {
   type: ClType;
@@ -44,7 +45,7 @@ export interface DataContext {
   resolvePath(relative: string): string;
 }
 
-const dataExtensions = ['npy', 'csv', 'png', 'bin'] as const;
+export const dataExtensions = ['npy', 'csv', 'png', 'bin'] as const;
 
 export type DataFormat = (typeof dataExtensions)[number];
 

@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { type Job, overridesSchema } from '../contract/job';
+import { type BundledJob, overridesSchema } from '../contract/job';
 import type { Report } from '../run/report';
 
 /** Later releases must go on opening every earlier version. */
@@ -47,7 +47,7 @@ export type HistoryContents = z.infer<typeof historyContentsSchema>;
 export const historyLimits = { entriesForPad: 200, entries: 1000, storedBytes: 128 * 2 ** 20 };
 
 /** Nothing for a run that gave no result. */
-export function describeRun(job: Job, { status, run, build, files, form, device }: Report) {
+export function describeRun(job: BundledJob, { status, run, build, files, form, device }: Report) {
   if (!run || !build || !files || !form || !device || job.continueRun) return undefined;
   const launches = form.steps.filter((step) => step.kind === 'launch');
   const sizes = (label: string, list: unknown) => (Array.isArray(list) ? [`${label} ${list.join('×')}`] : []);
@@ -60,7 +60,7 @@ export function describeRun(job: Job, { status, run, build, files, form, device 
   const isChecked = Object.values(run.buffers).some(({ comparison }) => comparison);
   const passed = isChecked ? 'matched' : 'unchecked';
   return {
-    file: job.file,
+    file: job.bundle.file,
     padFile: files.pad,
     overrides: job.overrides ?? {},
     device: { name: device.name, platform: device.platform },

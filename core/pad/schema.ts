@@ -11,8 +11,18 @@ function described<T extends z.ZodMiniType>(description: string, schema: T): T {
 const optional = <T extends z.ZodMiniType>(description: string, schema: T) =>
   described(description, z.optional(schema));
 
+export type PathRole = 'source' | 'folder' | 'binary' | 'data';
+
+/** The schemas whose strings are paths, and what they name. */
+export const pathRoles = new WeakMap<z.core.$ZodType, PathRole>();
+
+function path(role: PathRole, schema = z.string()) {
+  pathRoles.set(schema, role);
+  return schema;
+}
+
 const number = z.union([z.number(), z.string()], 'expected a number, or an expression in a string');
-const paths = z.array(z.string().check(z.minLength(1)));
+const paths = (role: PathRole) => z.array(path(role, z.string().check(z.minLength(1))));
 const sizes = z.array(number).check(z.minLength(1), z.maxLength(3));
 const pair = z.tuple([number, number]);
 const namePair = z.tuple([z.string(), z.string()]);
@@ -25,7 +35,7 @@ const dataForms = {
   random: optional('[low, high]: uniform, high excluded.', pair),
   seed: optional('Picks the random data, which is the same on every device and in every release.', number),
   expr: optional("An expression over the element's index i and its x, y, z; x is the last dimension.", z.string()),
-  file: optional('A .npy, .csv, .png or .bin file, relative to the pad.', z.string()),
+  file: optional('A .npy, .csv, .png or .bin file, relative to the pad.', path('data')),
 };
 
 const init = z.strictObject(dataForms);
@@ -101,16 +111,23 @@ const launch = z.strictObject({
 export const padSchema = z.strictObject({
   $schema: z.optional(z.string()),
   version: described('The version of the pad format.', z.literal(padVersion)),
-  sources: optional('Kernel sources. Several are compiled separately, then linked.', paths.check(z.minLength(1))),
-  binary: optional('A saved binary or PTX file, in place of sources.', z.string()),
+  sources: optional(
+    'Kernel sources. Several are compiled separately, then linked.',
+    paths('source').check(z.minLength(1)),
+  ),
+  binary: optional('A saved binary or PTX file, in place of sources.', path('binary')),
   builtFor: optional(
     'What a saved binary was built for.',
     z.strictObject({ platform: z.string(), device: z.string(), driver: z.string() }),
   ),
+  savedLaunches: optional(
+    'A digest of the launch settings that were saved with a binary, to tell whether they have been edited since.',
+    z.string(),
+  ),
   signatures: optional("A saved binary's kernels, which the binary itself does not describe.", z.array(value)),
-  libraries: optional('Saved libraries to link with.', paths),
-  prelude: optional('Files put in front of each source, in order.', paths),
-  includePaths: optional('Folders searched by #include.', paths),
+  libraries: optional('Saved libraries to link with.', paths('binary')),
+  prelude: optional('Files put in front of each source, in order.', paths('source')),
+  includePaths: optional('Folders searched by #include.', paths('folder')),
   defines: optional('Macros. Numeric ones can be used in expressions.', z.record(z.string(), number)),
   options: optional('OpenCL build options.', z.string()),
   nvidia: optional(
@@ -125,12 +142,12 @@ export const padSchema = z.strictObject({
 });
 
 /** The keys that the object at a path may have. */
-export function padKeysAt(path: PadPath): string[] {
+export function padKeysAt(at: PadPath): string[] {
   const unwrap = (schema?: z.core.$ZodType): z.core.$ZodType | undefined => {
     if (schema instanceof z.ZodMiniOptional) return unwrap(schema.def.innerType);
     return schema instanceof z.ZodMiniLazy ? schema.def.getter() : schema;
   };
-  const found = path.reduce<z.core.$ZodType | undefined>((schema, key) => {
+  const found = at.reduce<z.core.$ZodType | undefined>((schema, key) => {
     if (schema instanceof z.ZodMiniObject) return unwrap(schema.shape[key]);
     if (schema instanceof z.ZodMiniRecord) return unwrap(schema.def.valueType);
     return schema instanceof z.ZodMiniArray ? unwrap(schema.def.element) : undefined;

@@ -1,4 +1,5 @@
 import type { BuildReport } from '../build/report';
+import type { ProgramFiles } from '../bundle/bundle';
 import type { Comparison, LaneValue, Summary } from '../data/results';
 import type { DeviceSummary } from '../device/device';
 import type { Failure, Position } from '../outcome';
@@ -82,8 +83,9 @@ export interface RunResult {
 /** What a build or a run reached. Each part is present when its stage was reached, whatever the status. */
 export type Report = ({ status: 'ok' } | Failure) & {
   device?: DeviceSummary;
-  /** The pad, whether or not it exists yet, and every source and header that the program is made of. */
-  files?: { pad: string; sources: string[]; headers: string[]; data: string[] };
+  /** Names the pad, the texts and the data that this came from. */
+  bundleId?: string;
+  files?: ProgramFiles;
   build?: BuildReport;
   form?: LaunchForm;
   /** After a build: why a run would be refused. A run reports this as its own status. */

@@ -1,4 +1,4 @@
-import type { Job } from '../contract/job';
+import type { Overrides } from '../contract/job';
 import { evaluate, namesIn, type Scope } from '../expr/evaluate';
 import { valueText } from '../expr/value';
 import { formatCount } from '../format';
@@ -115,7 +115,7 @@ export class Space {
     return Object.fromEntries(this.names.map((name) => [name, written(name)]));
   }
 
-  apply(job: Job, config: Config): Job {
+  apply<Job extends { overrides?: Overrides }>(job: Job, config: Config): Job {
     const { set, defines } = this.split(config);
     const { overrides = {} } = job;
     return {

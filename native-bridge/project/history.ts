@@ -2,7 +2,7 @@ import { readdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
-import type { Job } from '../../core/contract/job';
+import type { BundledJob } from '../../core/contract/job';
 import {
   describeRun,
   entriesToForget,
@@ -13,7 +13,6 @@ import {
   historyVersion,
   newestFirst,
 } from '../../core/history/entry';
-import { limits } from '../../core/limits';
 import { Mutex } from '../../core/mutex';
 import { failureOf, Refusal } from '../../core/outcome';
 import { newPadText } from '../../core/pad/edit';
@@ -21,7 +20,6 @@ import { fileKind, padFileOf } from '../../core/pad/names';
 import type { Report } from '../../core/run/report';
 import { saveFile } from '../common/files/save';
 import { digest } from '../common/program/digest';
-import { Texts } from '../common/program/texts';
 import { readKept } from '../common/files/kept-json';
 
 const zlib = async (name: 'gzip' | 'gunzip', bytes: string | Buffer) =>
@@ -47,7 +45,7 @@ export class History {
   ) {}
 
   /** All of the work comes after the run's report has been delivered. */
-  keep(job: Job, report: Report): Promise<void> {
+  keep(job: BundledJob, report: Report): Promise<void> {
     const [ranAt, settledMs] = [Date.now(), performance.now() + this.settlingMs];
     this.newest = report;
     return this.changes.run(async () => {
@@ -80,14 +78,15 @@ export class History {
     await this.changes.run(() => this.forget(entries));
   }
 
-  private async write(job: Job, report: Report, ranAt: number): Promise<void> {
+  private async write(job: BundledJob, report: Report, ranAt: number): Promise<void> {
     const run = describeRun(job, report);
-    if (!run || !report.files) return;
-    const { pad, sources, headers } = report.files;
-    const disk = new Texts(job.unsaved);
-    const textual = [...sources, ...headers].filter((path) => fileKind(path) !== 'binary');
-    const texts = Object.fromEntries(textual.map((path) => [path, disk.read(path, limits.sourceBytes)]));
-    texts[pad] = disk.has(pad) ? disk.read(pad, limits.padBytes) : newPadText(job.file);
+    if (!run) return;
+    const { file, files, texts: bundled } = job.bundle;
+    const textual = [...files.sources, ...files.headers].filter(
+      (path) => fileKind(path) !== 'binary' && path in bundled,
+    );
+    const texts = Object.fromEntries(textual.map((path) => [path, bundled[path] ?? '']));
+    texts[files.pad] = bundled[files.pad] ?? newPadText(file);
 
     const id = digest(JSON.stringify([run.device, run.overrides, report.build?.key]), ...Object.entries(texts).flat());
     const paths = this.pathsOf(id);

@@ -1,8 +1,7 @@
 import { stopped } from '../../core/cancellation';
 import type { CheckReport } from '../../core/check/result';
-import type { Api } from '../../core/contract/call';
-import type { checkCalls } from '../../core/contract/check';
-import type { Job } from '../../core/contract/job';
+import type { BundledJob } from '../../core/contract/job';
+import type { Workbench } from '../../core/contract/workbench';
 import type { Failure } from '../../core/outcome';
 import type { Note } from '../../core/run/report';
 import { findDrivers } from './supervisor/drivers';
@@ -27,7 +26,7 @@ const optimised: Note = {
     'One group does so much work that optimised code was checked, and uninitialised values were not looked for. Check a smaller size too.',
 };
 
-function check(host: WorkbenchHost, job: Job, full: boolean): Promise<CheckReport> {
+function check(host: WorkbenchHost, job: BundledJob, full: boolean): Promise<CheckReport> {
   return host.takeTurn(job, async (device, turn) => {
     const startedMs = Date.now();
     const attempt = async (way: Pick<CheckTask, 'tracksValues' | 'optimises'>) => {
@@ -56,7 +55,7 @@ function check(host: WorkbenchHost, job: Job, full: boolean): Promise<CheckRepor
   });
 }
 
-export const createCheckCalls = (host: WorkbenchHost): Api<typeof checkCalls> => ({
+export const createCheckCalls = (host: WorkbenchHost): Pick<Workbench, 'check'> => ({
   async check({ job, full = false }) {
     if (!findDrivers().some(({ isEmulator }) => isEmulator)) return noEmulator;
     return check(host, { ...job, device: 'Oclgrind', continueRun: false }, full);

@@ -1,6 +1,6 @@
 import { stopped } from '../../core/cancellation';
-import { defaultTimeoutSeconds, type Job } from '../../core/contract/job';
-import type { WorkbenchEvent } from '../../core/contract/workbench';
+import { defaultTimeoutSeconds, type BundledJob } from '../../core/contract/job';
+import type { Contents, WorkbenchEvent } from '../../core/contract/workbench';
 import { type Failure, failureOf, type Outcome } from '../../core/outcome';
 import type { Report } from '../../core/run/report';
 import type { DriverWorker, Watch, Watched } from './supervisor/driver-worker';
@@ -16,6 +16,7 @@ export interface WorkbenchOptions {
   distDir: string;
   /** For what outlasts the process. */
   dataDir: string;
+  contents: Contents;
   /** Keeps a second worker warm, for a process that will do many jobs. */
   keepSpare?: boolean;
   /** Workers that are already starting. */
@@ -30,7 +31,7 @@ type Performed<T> = Watched<T> & Pick<Report, 'device'>;
 const builtEventDelayMs = 50;
 const spareDelayMs = 250;
 
-export const timeoutOf = (job: Job) => job.timeoutSeconds ?? defaultTimeoutSeconds;
+export const timeoutOf = (job: BundledJob) => job.timeoutSeconds ?? defaultTimeoutSeconds;
 
 /** What the Workbench's features share: devices, workers, and the lane in which the newest job wins. */
 export class WorkbenchHost {
@@ -38,8 +39,7 @@ export class WorkbenchHost {
   readonly dataDir: string;
   /** The process will do many jobs, so warm workers are worth keeping. */
   readonly isLongLived: boolean;
-  /** Hear of each run that a user asked for. They must return at once. */
-  readonly runListeners: ((job: Job, report: Report) => void)[] = [];
+  readonly contents: Contents;
   readonly pool: Pool;
   readonly devices: Devices;
   readonly emit: (event: WorkbenchEvent) => void;
@@ -51,6 +51,7 @@ export class WorkbenchHost {
   constructor({
     distDir,
     dataDir,
+    contents,
     keepSpare = false,
     pool = new Pool(distDir, keepSpare),
     onEvent = () => {},
@@ -59,7 +60,9 @@ export class WorkbenchHost {
     this.dataDir = dataDir;
     this.isLongLived = keepSpare;
     this.emit = onEvent;
+    this.contents = contents;
     this.pool = pool;
+    pool.locate = contents.locate;
     this.devices = new Devices(this.pool);
   }
 
@@ -68,23 +71,23 @@ export class WorkbenchHost {
     return this.stopping.signal;
   }
 
-  build(job: Job): Promise<Report> {
+  build(job: BundledJob): Promise<Report> {
     return this.inLane(job, (api, task) => api.build(task));
   }
 
-  run(job: Job): Promise<Report> {
+  run(job: BundledJob): Promise<Report> {
     return this.inLane(job, (api, task) => api.run(task));
   }
 
   /** NVIDIA's PTX with line information, whose `.file` names are the user's paths. */
-  linePtx(job: Job): Promise<Outcome<{ ptx: string }>> {
+  linePtx(job: BundledJob): Promise<Outcome<{ ptx: string }>> {
     return this.withDevice(job, (device) =>
       this.pool.aside(device).ask((api) => api.linePtx({ job, device: device.device }), timeoutOf(job)),
     );
   }
 
   /** Work on the job's device that any newer work overtakes. */
-  takeTurn<T>(job: Job, work: (device: AddressedDevice, turn: Turn) => Promise<T>): Promise<T | Failure> {
+  takeTurn<T>(job: BundledJob, work: (device: AddressedDevice, turn: Turn) => Promise<T>): Promise<T | Failure> {
     clearTimeout(this.spareTimer);
     return this.lane.run((turn) =>
       this.withDevice(job, async (device) => {
@@ -99,7 +102,7 @@ export class WorkbenchHost {
   }
 
   /** One task on the device's main worker, in the lane. */
-  inLane<T extends { status: string }>(job: Job, call: WorkerCall<T>): Promise<Performed<T> | Failure> {
+  inLane<T extends { status: string }>(job: BundledJob, call: WorkerCall<T>): Promise<Performed<T> | Failure> {
     return this.takeTurn(job, async (device, turn) => {
       const worker = this.pool.use(device.driver);
       const cancel = () => void worker.ask((api) => api.cancel());
@@ -118,10 +121,15 @@ export class WorkbenchHost {
     });
   }
 
+  /** One task outside the lane, so that an edit made meanwhile cannot cancel it. */
+  aside<T extends { status: string }>(job: BundledJob, call: WorkerCall<T>): Promise<Performed<T> | Failure> {
+    return this.withDevice(job, (device) => this.perform(this.pool.aside(device), device, job, call));
+  }
+
   /** One task on a worker that is started for it, and disturbs nothing else. */
   async alone<T extends { status: string }>(
     device: AddressedDevice,
-    job: Job,
+    job: BundledJob,
     call: WorkerCall<T>,
   ): Promise<Performed<T>> {
     const worker = this.pool.start(device.driver);
@@ -133,7 +141,7 @@ export class WorkbenchHost {
   async perform<T extends { status: string }>(
     worker: DriverWorker,
     device: AddressedDevice,
-    job: Job,
+    job: BundledJob,
     call: WorkerCall<T>,
     onProgress?: Watch['onProgress'],
   ): Promise<Performed<T>> {
@@ -145,7 +153,10 @@ export class WorkbenchHost {
     return { device: summaryOf(device), ...result, ...advice };
   }
 
-  async withDevice<T>(job: Pick<Job, 'device'>, work: (device: AddressedDevice) => Promise<T>): Promise<T | Failure> {
+  async withDevice<T>(
+    job: Pick<BundledJob, 'device'>,
+    work: (device: AddressedDevice) => Promise<T>,
+  ): Promise<T | Failure> {
     try {
       return await work(await this.devices.choose(job.device));
     } catch (error) {

@@ -2,11 +2,10 @@ import { bufferCalls } from '../../core/contract/buffers';
 import { type Api, validated } from '../../core/contract/call';
 import { type Workbench, workbenchCalls } from '../../core/contract/workbench';
 import { createCheckCalls } from './check';
-import { createExportCalls } from './export';
-import { createLanguageService } from '../project/language/service';
+import { createEmitCalls } from './emit';
 import { createMeasureCalls } from './measure/calls';
 import { sweepScratchFolders } from '../common/process/scratch';
-import { createNvidiaTools } from './toolchain/nvidia-tools';
+import { createNvidiaTools } from './nvidia/nvidia-tools';
 import { WorkbenchHost, type WorkbenchOptions } from './host';
 
 export type OpenWorkbench = Workbench & { dispose(): Promise<void> };
@@ -22,38 +21,26 @@ function bufferRoutes(host: WorkbenchHost): Api<typeof bufferCalls> {
 
 export function createWorkbench(options: WorkbenchOptions): OpenWorkbench {
   const host = new WorkbenchHost(options);
-  const { dispose: closeLanguage, ...language } = createLanguageService(options.distDir);
+  const { dispose: closeTools, ...nvidia } = createNvidiaTools(host);
   if (options.keepSpare) void sweepScratchFolders();
 
   const workbench: Workbench = {
     ...bufferRoutes(host),
-    ...language,
-    ...createNvidiaTools(host),
+    ...nvidia,
     ...createCheckCalls(host),
     ...createMeasureCalls(host),
-    ...createExportCalls(host),
+    ...createEmitCalls(host),
     devices({ refresh }) {
       if (refresh) host.devices.refresh();
       return host.devices.list();
     },
     build: (job) => host.build(job),
-    async run(job) {
-      const report = await host.run(job);
-      for (const listener of host.runListeners) listener(job, report);
-      return report;
-    },
+    run: (job) => host.run(job),
     stop: async () => host.stop(),
     async buildEverywhere(job) {
       const { devices } = await host.devices.all();
       return Promise.all(devices.map((device) => host.alone(device, job, (api, task) => api.build(task))));
     },
-    // Outside the lane, so that an edit made meanwhile cannot cancel a save.
-    saveProgram: ({ job, format, path }) =>
-      host.withDevice(job, (device) =>
-        host.perform(host.pool.aside(device), device, { ...job, explicit: true }, (api, task) =>
-          api.saveProgram({ ...task, format, path }),
-        ),
-      ),
     async liveResources(input) {
       const { workers } = host.pool;
       const answers = await Promise.all(workers.map((worker) => worker.ask((api) => api.liveResources(input))));
@@ -65,7 +52,7 @@ export function createWorkbench(options: WorkbenchOptions): OpenWorkbench {
   return {
     ...validated(workbenchCalls, workbench),
     async dispose() {
-      await Promise.all([host.close(), closeLanguage()]);
+      await Promise.all([host.close(), closeTools()]);
     },
   };
 }

@@ -12,7 +12,7 @@ import { exportAnswers } from './export/answers';
 import { measureAnswers } from './measure/answers';
 import type { WorkerApi } from '../common/protocol/worker';
 import { execute } from './run/execute';
-import { saveProgram } from './save-program';
+import { emitProgram } from './export/program';
 import { launchable } from './open-device';
 import type { Task } from '../common/protocol/task';
 import { warmUp } from './warm-up';
@@ -34,13 +34,16 @@ function run(state: WorkerState, task: Task) {
     const { deviceBuffers } = opened;
     const plan = launchable(prepared);
     const continues = task.job.continueRun ?? false;
-    if (continues && !(state.hasRun && deviceBuffers.holdsAllOf(plan))) {
+    // The kernels of one pad may carry on from each other. Another pad's buffers only share their names.
+    const pad = prepared.project.padFile;
+    if (continues && !(state.lastRunPad === pad && deviceBuffers.holdsAllOf(plan))) {
       throw new Refusal('There is no earlier result with these buffers to continue from. Run from the start first.');
     }
     return state.changeBuffers(async (runId) => {
       const { kernels } = prepared.built;
       const executed = await execute({ plan, kernels, deviceBuffers, continues, willRerun: state.options.isLongLived });
       const result = await withEmulatorFindings(executed, prepared, opened);
+      state.lastRunPad = pad;
       return { ...verdictOf(result), run: { ...result, runId } };
     });
   });
@@ -66,10 +69,10 @@ export const answers = (state: WorkerState): WorkerApi => ({
   cancel: async () => state.cancel(),
   build: (task) => state.perform(task, async () => ({ status: 'ok' })),
   run: (task) => run(state, task),
-  saveProgram: ({ format, path, ...task }) =>
+  emitProgram: ({ format, ...task }) =>
     state.perform(task, async (prepared, opened) => ({
       status: 'ok',
-      saved: await saveProgram(opened, prepared, format, path),
+      emitted: await emitProgram(opened, prepared, format),
     })),
   linePtx: ({ job, device }) =>
     state.onDevice(

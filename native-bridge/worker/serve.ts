@@ -1,5 +1,6 @@
 import { validated } from '../../core/contract/call';
 import { serveParent } from '../common/process/serve';
+import { locateContentsWith } from './data/contents';
 import { answers } from './answers';
 import { WorkerState } from './state';
 import { type WorkerApi, workerCalls } from '../common/protocol/worker';
@@ -16,7 +17,10 @@ function keepingCode(api: WorkerApi): WorkerApi {
 
 export function serve(options: WorkerOptions, started: Promise<void>): void {
   serveParent<WorkerEvents>(
-    (events) => validated(workerCalls, keepingCode(answers(new WorkerState(options, events, started)))),
+    (events) => {
+      locateContentsWith(events.locate);
+      return validated(workerCalls, keepingCode(answers(new WorkerState(options, events, started))));
+    },
     ['progress'],
   );
 }

@@ -9,7 +9,8 @@ import { type ClDevice, listDevices } from '../opencl/device';
 import { dispose } from '../opencl/owned';
 import { rehearse } from './rehearse';
 import type { DeviceBuffers } from './run/device-buffers';
-import { locate, type Prepared, OpenDevice } from './open-device';
+import { OpenDevice } from './open-device';
+import { locate, type Prepared } from './prepare';
 import type { Ending, Task, WorkerEvents, WorkerOptions } from '../common/protocol/task';
 
 /** A worker's state: its driver, the one device that it keeps open, and the last run on it. */
@@ -17,6 +18,8 @@ export class WorkerState {
   private found: ClDevice[] | undefined;
   private open: { index: number; opened: OpenDevice } | undefined;
   private lastRunId: string | undefined;
+  /** The pad whose ordinary run left the buffers as they are. */
+  lastRunPad: string | undefined;
   private newest = new AbortController();
   private readonly tasks = new Mutex();
   // Reads of the last run go on during the next build, and wait only while buffers change.
@@ -62,15 +65,11 @@ export class WorkerState {
     return this.buffers.run(async () => {
       const runId = randomUUID();
       this.events.progress('run', {});
-      this.lastRunId = undefined;
+      this.lastRunId = this.lastRunPad = undefined;
       const result = await work(runId);
       this.lastRunId = runId;
       return result;
     });
-  }
-
-  get hasRun(): boolean {
-    return this.lastRunId !== undefined;
   }
 
   /** Keeps the buffers as they are while `read` lasts. */
@@ -90,7 +89,7 @@ export class WorkerState {
 
   private close(): void {
     dispose(this.open?.opened);
-    this.open = this.lastRunId = undefined;
+    this.open = this.lastRunId = this.lastRunPad = undefined;
   }
 
   private async openedAt(index: number): Promise<OpenDevice> {

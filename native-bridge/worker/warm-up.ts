@@ -1,5 +1,6 @@
 import { randomInt } from 'node:crypto';
 import { join } from 'node:path';
+import { padFileOf } from '../../core/pad/names';
 import { DeviceBuffers } from './run/device-buffers';
 import { execute } from './run/execute';
 import { launchable, type OpenDevice } from './open-device';
@@ -10,7 +11,10 @@ export async function warmUp(opened: OpenDevice): Promise<void> {
   const text = `kernel void warm_up(global float *y, int n) {
     if (get_global_id(0) < n) y[get_global_id(0)] += ${randomInt(2 ** 24)}.0f;
   }`;
-  const prepared = await opened.prepare({ file, unsaved: { [file]: text } }, () => {});
+  const files = { pad: padFileOf(file), sources: [file], headers: [], data: [] };
+  const prepared = await opened.prepare({
+    bundle: { id: '', file, files, texts: { [file]: text }, digests: {}, problems: {} },
+  });
   using deviceBuffers = new DeviceBuffers(opened.session);
   await execute({
     plan: launchable(prepared),

@@ -1,5 +1,6 @@
 import type { AppApi, AppEvent, PageBridge, Service } from '../../core/contract/app';
-import type { Workbench, WorkbenchEvent } from '../../core/contract/workbench';
+import type { ProjectService } from '../../core/contract/project';
+import type { WorkbenchEvent } from '../../core/contract/workbench';
 
 declare global {
   interface Window {
@@ -11,7 +12,7 @@ const proxyOf = <Calls extends object>(service: Service) =>
   new Proxy({} as Calls, { get: (_, name: string) => (input: unknown) => window.clpad.call(service, name, input) });
 
 export const host = proxyOf<AppApi>('app');
-export const workbench = proxyOf<Workbench>('workbench');
+export const workbench = proxyOf<ProjectService>('workbench');
 
 const listeners = new Set<(event: AppEvent) => void>();
 window.clpad.listen((event) => listeners.forEach((listener) => listener(event)));

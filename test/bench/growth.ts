@@ -1,6 +1,7 @@
 // For the cases that time one job at a usual size and at ten times that.
 import { join } from 'node:path';
-import { createWorkbench, type OpenWorkbench } from '../../native-bridge/workbench/workbench';
+import { createLocalService } from '../../native-bridge/local-service';
+import type { OpenProjectService } from '../../native-bridge/project/service';
 import { type Bench, root } from './bench';
 import { usageOf } from './process-tree';
 
@@ -50,8 +51,11 @@ export async function reportGrowth({ report }: Bench, job: Growing): Promise<voi
   report({ what: `${job.describe(growth)}: peak memory`, value, unit: 'bytes', baseline, target });
 }
 
-export async function withWorkbench<T>({ folder }: Bench, work: (workbench: OpenWorkbench) => Promise<T>): Promise<T> {
-  const workbench = createWorkbench({ distDir: join(root, 'dist'), dataDir: folder });
+export async function withWorkbench<T>(
+  { folder }: Bench,
+  work: (workbench: OpenProjectService) => Promise<T>,
+): Promise<T> {
+  const workbench = createLocalService({ distDir: join(root, 'dist'), dataDir: folder });
   try {
     return await work(workbench);
   } finally {

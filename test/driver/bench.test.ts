@@ -1,7 +1,7 @@
 import { readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { createWorkbench } from '../../native-bridge/workbench/workbench';
+import { createLocalService } from '../../native-bridge/local-service';
 import { clpad, folderWith, jobFor, root, testDevice, useWorkbench } from './support';
 
 const dataDir = folderWith()();
@@ -119,7 +119,7 @@ test('every device runs the pad, and is compared with the first', async () => {
 });
 
 test('runs are kept once each, with their text, across a restart', async () => {
-  const open = () => createWorkbench({ distDir: join(root, 'dist'), dataDir, keepSpare: true });
+  const open = () => createLocalService({ distDir: join(root, 'dist'), dataDir, isLongLived: true });
   const job = jobFor(scale, scaling);
   const edited = { ...job, unsaved: { [job.file]: `${scale} // edited` } };
   const first = open();

@@ -16,7 +16,7 @@ const endlessBuild = `#define M0 1+\n${Array.from({ length: 40 }, (_, n) => `#de
 
 describe('the Workbench', () => {
   let onBuilt: (event: WorkbenchEvent) => void = () => {};
-  const workbench = useWorkbench({ keepSpare: true, onEvent: (event) => onBuilt(event) });
+  const workbench = useWorkbench({ isLongLived: true, onEvent: (event) => onBuilt(event) });
   const untilRunning = () => new Promise((resolve) => (onBuilt = resolve));
   afterEach(async () => expect(headOf(await workbench.run(kernel('out[0] = 42;')))).toEqual([42]));
 

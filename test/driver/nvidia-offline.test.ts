@@ -7,7 +7,7 @@ import { linesOf } from '../../core/nvidia/listing';
 import { costsBySource } from '../../core/nvidia/listing-view';
 import { parsePtx } from '../../core/nvidia/ptx';
 import { parseSass } from '../../core/nvidia/sass';
-import { findTool } from '../../native-bridge/workbench/toolchain/find-tools';
+import { findTool } from '../../native-bridge/common/process/find-tools';
 import { clpad, fixture, folderWith, jobFor, root, useWorkbench } from './support';
 
 const workbench = useWorkbench();

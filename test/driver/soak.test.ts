@@ -5,7 +5,7 @@ import { folderWith, headOf, testDevice, useWorkbench } from './support';
 
 const cycles = Number(process.env.CLPAD_SOAK_CYCLES ?? 40);
 const cyclesPerFault = cycles < 400 ? 10 : 40;
-const workbench = useWorkbench({ keepSpare: true });
+const workbench = useWorkbench({ isLongLived: true });
 
 const file = folderWith({
   'k.clpad.json': {

@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { headOf, jobFor, runtimes, useWorkbench } from './support';
 
-const workbench = useWorkbench({ keepSpare: true });
+const workbench = useWorkbench({ isLongLived: true });
 
 const source = `
 kernel void add(global const int *from, global int *to, int amount) { int i = get_global_id(0); to[i] = from[i] + amount; }

@@ -5,7 +5,7 @@ import { dirname, join, resolve } from 'node:path';
 import { afterAll, expect } from 'vitest';
 import type { Job } from '../../core/contract/job';
 import type { Report } from '../../core/run/report';
-import { createWorkbench } from '../../native-bridge/workbench/workbench';
+import { createLocalService } from '../../native-bridge/local-service';
 
 export const root = resolve(import.meta.dirname, '../..');
 export const fixture = (path: string) => join(root, 'test/fixtures', path);
@@ -29,8 +29,8 @@ export function folderWith(files: Record<string, string | Uint8Array | object> =
 }
 
 /** A real Workbench on the built workers, for one test file. It must end with no handle alive. */
-export function useWorkbench(options: Partial<Parameters<typeof createWorkbench>[0]> = {}) {
-  const workbench = createWorkbench({ distDir: join(root, 'dist'), dataDir: folderWith()(), ...options });
+export function useWorkbench(options: Partial<Parameters<typeof createLocalService>[0]> = {}) {
+  const workbench = createLocalService({ distDir: join(root, 'dist'), dataDir: folderWith()(), ...options });
   afterAll(async () => {
     const left = await workbench.liveResources({ release: true });
     await workbench.dispose();

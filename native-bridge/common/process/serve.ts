@@ -1,6 +1,6 @@
 import { createBirpc } from 'birpc';
 
-/** A child's half of the channel that `Child` opens. `eventNames` lists the parent's functions, which give no answer. */
+/** A child's half of the channel that `Child` opens. `eventNames` lists those of the parent's functions that give no answer. */
 export function serveParent<Events extends object>(
   create: (events: Events) => object,
   eventNames: (keyof Events)[] = [],
@@ -10,6 +10,7 @@ export function serveParent<Events extends object>(
     post: (message) => process.send?.(message),
     on: (receive) => process.on('message', receive),
     eventNames,
+    timeout: -1,
   });
   Object.assign(functions, create(parent as Events));
   process.on('disconnect', () => process.kill(process.pid, 'SIGKILL'));

@@ -1,6 +1,7 @@
 import { dirname, resolve } from 'node:path';
 import { type BuildOptions, parseOptions } from '../../../core/build/options';
-import type { Job, Overrides } from '../../../core/contract/job';
+import { type Bundle, type Texts, textsOf } from '../../../core/bundle/bundle';
+import type { BundledJob, Overrides } from '../../../core/contract/job';
 import { limits } from '../../../core/limits';
 import { Refusal } from '../../../core/outcome';
 import { newPadText } from '../../../core/pad/edit';
@@ -8,7 +9,6 @@ import { extensionOf, fileKind, fileName, padFileOf, padSuffix, sourceExtensions
 import { parsePad } from '../../../core/pad/parse';
 import type { Pad } from '../../../core/pad/schema';
 import { isIdentifier } from '../../../core/text';
-import { Texts } from './texts';
 
 /** A pad with the job's overrides applied to its build, and every path absolute. */
 export interface Project {
@@ -38,14 +38,22 @@ export const resolveFrom = (folder: string, path: string) => resolve(folder, pat
 export const findPadFile = (file: string, texts: Texts) =>
   !sourceExtensions.includes(extensionOf(file)) && texts.has(file + padSuffix) ? file + padSuffix : padFileOf(file);
 
-export function loadProject(job: Job): Project {
-  const file = resolve(job.file);
-  const texts = new Texts(job.unsaved);
+/** The places where `#include "name"` is looked for, in order. `source` is the unit's own file. */
+export const includeCandidates = ({ includePaths }: Project, name: string, from: string, source: string) =>
+  [dirname(from), ...includePaths, dirname(source)].map((folder) => resolveFrom(folder, name));
+
+export type BundledProject = Project & { bundle: Bundle };
+
+export const loadProject = ({ bundle, overrides }: BundledJob): BundledProject => ({
+  ...readProject(bundle.file, textsOf(bundle), overrides),
+  bundle,
+});
+
+export function readProject(file: string, texts: Texts, overrides: Overrides = {}): Project {
   const padFile = findPadFile(file, texts);
   const hasPad = padFile === file || texts.has(padFile);
   const padText = hasPad ? texts.read(padFile, limits.padBytes) : newPadText(file);
   const pad = parsePad(padFile, padText);
-  const overrides = job.overrides ?? {};
 
   const resolvePath = (path: string) =>
     !hasPad && path === fileName(file) ? file : resolveFrom(dirname(padFile), path);

@@ -1,14 +1,12 @@
-import { dirname } from 'node:path';
 import { characterColumn, type Locate } from '../../../core/build/diagnostics';
-import { formatCount } from '../../../core/format';
-import { limits } from '../../../core/limits';
-import { Refusal } from '../../../core/outcome';
+import type { IncludeSite } from '../../../core/bundle/directives';
 import type { SourceInput } from '../../../core/source/input';
 import { preprocess } from '../../../core/source/preprocess';
 import { positionAt } from '../../../core/text';
 import { digest } from './digest';
-import { type Project, resolveFrom } from './project';
-import { type IncludeSite, type ScannedFile, scanFile, stagedNameFor, stagedNamePattern } from './staged-file';
+import type { Project } from './project';
+import { type ScannedFile, stagedNameFor, stagedNamePattern } from './scanned-file';
+import { sourceInputOf } from './source-input';
 
 export interface StagedHeader {
   name: string;
@@ -28,13 +26,15 @@ export interface SnapshotUnit {
   locate: Locate;
 }
 
-/** The decoded text of a program at one moment, unsaved edits included. */
+/** A bundle's text as one device's compiler gets it. */
 export interface Snapshot {
   units: SnapshotUnit[];
-  /** Every file read, sources too. */
+  /** Every source and header, in the order that saved tunes are named by. */
   files: string[];
   /** The user's file for a path that a compiler gives. */
   userPath(this: void, stagedPath: string): string | undefined;
+  /** The name that the user wrote, for a staged name that stands for no file. */
+  missingName(this: void, stagedName: string): string | undefined;
   /** Puts the user's paths in place of staged names, in a log. */
   restoreNames(this: void, text: string): string;
 }
@@ -44,41 +44,44 @@ const includeTrail = new RegExp(String.raw`^In file included from (?!.*${stagedN
 
 /** `predefined` is the device's own macros, which decide what a computed include names. */
 export function takeSnapshot(project: Project, predefined: Record<string, string>): Snapshot {
-  const files = new Map<string, ScannedFile>();
-  const read = (path: string) => {
-    const file = files.get(path) ?? scanFile(path, project.texts.read(path, limits.sourceBytes));
-    if (files.set(path, file).size > limits.includedFiles) {
-      throw new Refusal(
-        `The program includes more than ${formatCount(limits.includedFiles)} files, which is the limit.`,
-      );
-    }
-    return file;
-  };
-  const units = project.sources.map((source) => snapshotUnit(project, source, predefined, read));
-  const paths = new Map([...files.values()].map((file) => [file.stagedName, file.path]));
+  const names: StagedNames = { paths: new Map(), missing: new Map() };
+  const { paths, missing } = names;
   return {
-    units,
-    files: [...files.keys()],
+    units: project.sources.map((source) => snapshotUnit(project, source, predefined, names)),
+    files: [...paths.values()],
     userPath: (path) => paths.get(stagedNamePattern.exec(path)?.[0] ?? ''),
+    missingName: (name) => missing.get(name),
     restoreNames: (text) =>
-      text.replace(includeTrail, '').replace(stagedPath, (_, name: string) => paths.get(name) ?? name),
+      text
+        .replace(includeTrail, '')
+        .replace(stagedPath, (_, name: string) => paths.get(name) ?? missing.get(name) ?? name),
   };
 }
+
+interface StagedNames {
+  paths: Map<string, string>;
+  missing: Map<string, string>;
+}
+
+/** Left as it is, such a name would have the compiler look beyond its own headers and ours. */
+const leavesFolder = (name: string) => /^([\\/]|[a-z]:)|(^|[\\/])\.\.[\\/]/i.test(name);
 
 function snapshotUnit(
   project: Project,
   source: string,
   predefined: Record<string, string>,
-  read: (path: string) => ScannedFile,
+  names: StagedNames,
 ): SnapshotUnit {
-  const find = (name: string, from: string) => {
-    const folders = [dirname(from), ...project.includePaths, dirname(source)];
-    const path = folders.map((folder) => resolveFrom(folder, name)).find((candidate) => project.texts.has(candidate));
-    return path === undefined ? undefined : read(path);
+  const input = sourceInputOf(project, source, predefined);
+  const { files: roots, findInclude } = input;
+  names.paths.set(stagedNameFor(source), source);
+  const mainText = roots.at(-1)?.text ?? '';
+  const stageMissing = (name: string) => {
+    if (!leavesFolder(name)) return name;
+    const staged = stagedNameFor('', name);
+    names.missing.set(staged, name);
+    return staged;
   };
-  const main = read(source);
-  const roots = [...project.prelude.filter((path) => path !== source).map(read), main];
-  const input: SourceInput = { files: roots, defines: { ...predefined, ...project.defines }, findInclude: find };
 
   let executed: ReturnType<typeof preprocess>['includes'] | undefined;
   const namesAt = (file: ScannedFile, site: IncludeSite) => {
@@ -88,16 +91,17 @@ function snapshotUnit(
     return executed.filter((include) => include.from === file.path && include.line === line).map(({ name }) => name);
   };
 
-  // A set's iteration reaches what is added meanwhile, so this walks every include without recursion.
-  const reached = new Set(roots);
+  // A map's iteration reaches what is added meanwhile, so this walks every include without recursion.
+  const byName = new Map(roots.map((file) => [file.stagedName, file]));
   const dispatchers: StagedHeader[] = [];
   const replacements = new Map<IncludeSite, string>();
-  for (const file of reached) {
+  for (const file of byName.values()) {
+    names.paths.set(file.stagedName, file.path);
     for (const site of file.sites) {
       const targets = namesAt(file, site).map((name) => {
-        const found = find(name, file.path);
-        if (found) reached.add(found);
-        return found?.stagedName ?? name;
+        const found = findInclude(name, file.path);
+        if (found && !byName.has(found.stagedName)) byName.set(found.stagedName, found);
+        return found?.stagedName ?? stageMissing(name);
       });
       const [first] = targets;
       if (first === undefined || first === site.name) continue;
@@ -107,15 +111,15 @@ function snapshotUnit(
     }
   }
 
+  const reached = [...byName.values()];
   const defines = Object.entries(project.defines).map(([name, value]) => `#define ${name} ${value}\n`);
   const body = defines.join('') + roots.map((file) => `#include "${file.stagedName}"\n`).join('');
   const key = digest(
     body,
-    ...[...reached].map((file) => file.digest),
+    ...reached.map((file) => file.digest),
     ...replacements.values(),
     ...dispatchers.map(({ text }) => text),
   );
-  const byName = new Map([...reached].map((file) => [file.stagedName, file]));
   const lastLine = 1 + defines.length + roots.length;
   return {
     source,
@@ -123,13 +127,13 @@ function snapshotUnit(
     input,
     // The typedef survives preprocessing, so no driver's cache can answer with an old header or an old log.
     text: `typedef int clpad_${key};\n${body}`,
-    headers: () => [...[...reached].map((file) => stage(file, replacements)), ...dispatchers],
+    headers: () => [...reached.map((file) => stage(file, replacements)), ...dispatchers],
     locate(name, line, byteColumn) {
       const file = byName.get(stagedNamePattern.exec(name)?.[0] ?? '');
       if (file) return { file: file.path, line, column: characterColumn(file.lines()[line - 1] ?? '', byteColumn) };
       // An unclosed brace is noticed only where our own text ends, after any comment that a build appends.
       if (line < lastLine || line > lastLine + 1 || name.endsWith('.h')) return undefined;
-      return { file: source, ...positionAt(main.text, main.text.trimEnd().length) };
+      return { file: source, ...positionAt(mainText, mainText.trimEnd().length) };
     },
   };
 }
@@ -151,7 +155,7 @@ function stage(file: ScannedFile, replacements: ReadonlyMap<IncludeSite, string>
     const name = replacements.get(site);
     if (name === undefined) continue;
     const lineEnds = file.text.slice(site.start, site.end).replace(/[^\r\n]/g, '');
-    text += `${file.text.slice(done, site.start)}"${name}"${lineEnds}`;
+    text += `${file.text.slice(done, site.start)}${site.prefix ?? ''}"${name}"${lineEnds}`;
     done = site.end;
   }
   return { name: file.stagedName, text: text + file.text.slice(done) };

@@ -1,8 +1,10 @@
 import * as z from 'zod/mini';
 import { takes } from '../../../core/contract/call';
-import { type Exported, exportFields } from '../../../core/contract/export';
+import { type HostFiles, hostKinds } from '../../../core/contract/export';
 import { type Ending, taskFields } from './task';
 
 export const exportWorkerCalls = {
-  exportHost: takes(z.strictObject({ ...taskFields, ...exportFields })).gives<Ending<{ exported: Exported }>>(),
+  emitHost: takes(z.strictObject({ ...taskFields, host: z.enum(hostKinds) })).gives<Ending<{ hostFiles: HostFiles }>>(),
+  /** `path` comes from `Contents.receive`. */
+  emitHostData: takes(z.strictObject({ ...taskFields, name: z.string(), path: z.string() })).gives<Ending>(),
 };

@@ -49,7 +49,7 @@ export type SampleRequest = z.infer<typeof sampleRequest>;
 
 /** A pad, read but not built. */
 export interface Survey {
-  /** The text of the pad and of every source, so that a file saved meanwhile changes nothing. */
+  /** The text of every source, and of the pad after any proposal. */
   texts: Record<string, string>;
   padFile: string;
   source: SpaceSource;

@@ -1,5 +1,6 @@
 import * as z from 'zod/mini';
-import { jobSchema } from '../../../core/contract/job';
+import { bundledJobSchema } from '../../../core/contract/job';
+import type { Contents } from '../../../core/contract/workbench';
 import type { Failure } from '../../../core/outcome';
 import type { Report } from '../../../core/run/report';
 
@@ -11,7 +12,7 @@ export interface WorkerOptions {
 }
 
 /** `device` counts within the worker's own driver. */
-export const taskFields = { job: jobSchema, device: z.int() };
+export const taskFields = { job: bundledJobSchema, device: z.int() };
 export const taskSchema = z.strictObject(taskFields);
 
 export type Task = z.infer<typeof taskSchema>;
@@ -21,7 +22,8 @@ export type Ending<T = object> = (Failure | { status: 'ok' }) & Partial<T>;
 
 export type Reached = Pick<Report, 'files' | 'build' | 'form' | 'launchProblem'>;
 
-/** What a worker tells its supervisor, so that a crash or a time-out still reports how far it got. */
-export interface WorkerEvents {
+/** What a worker may call in its supervisor. */
+export interface WorkerEvents extends Pick<Contents, 'locate'> {
+  /** Sent at each stage, so that a crash or a time-out still reports how far the task got. */
   progress(stage: 'build' | 'run', reached: Reached): void;
 }

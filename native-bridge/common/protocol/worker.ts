@@ -1,7 +1,8 @@
 import * as z from 'zod/mini';
-import { bufferCalls } from '../../../core/contract/buffers';
+import { bufferCalls, bufferView } from '../../../core/contract/buffers';
 import { type Api, takes, takesNothing } from '../../../core/contract/call';
-import { programFormat, resourceQuery, type SavedProgram } from '../../../core/contract/workbench';
+import { type EmittedProgram, programFormat, resourceQuery } from '../../../core/contract/workbench';
+import { dataExtensions } from '../../../core/data/source';
 import type { DeviceInfo } from '../../../core/device/device';
 import type { Outcome } from '../../../core/outcome';
 import type { Report } from '../../../core/run/report';
@@ -18,9 +19,13 @@ export const workerCalls = {
   run: takes(taskSchema).gives<Ending<Pick<Report, 'run'>>>(),
   /** Ends the task in progress at its next stage. */
   cancel: takesNothing.gives(),
-  saveProgram: takes(z.strictObject({ ...taskFields, format: programFormat, path: z.string() })).gives<
-    Ending<{ saved: SavedProgram }>
+  emitProgram: takes(z.strictObject({ ...taskFields, format: programFormat })).gives<
+    Ending<{ emitted: EmittedProgram }>
   >(),
+  /** `path` comes from `Contents.receive`. */
+  emitBuffer: takes(
+    z.strictObject({ ...bufferView, format: z.enum(dataExtensions), path: z.string() }),
+  ).gives<Outcome>(),
   linePtx: takes(taskSchema).gives<Outcome<{ ptx: string }>>(),
   liveResources: takes(resourceQuery).gives<{ handles: number; workerBytes: number }>(),
   ...bufferCalls,

@@ -1,38 +1,36 @@
 import { resolve } from 'node:path';
-import type { Api } from '../../../core/contract/call';
-import type { Job } from '../../../core/contract/job';
-import type { languageCalls } from '../../../core/contract/language';
+import type { BundledJob } from '../../../core/contract/job';
 import { callAt, completeAt, symbolAt } from '../../../core/language/lookup';
 import { outlineOf } from '../../../core/language/outline';
 import { attempt, type Position } from '../../../core/outcome';
-import { newPadText } from '../../../core/pad/edit';
-import { padFileOf } from '../../../core/pad/names';
 import type { ProgramModel, UnitModel } from '../../../core/source/model';
 import { type LanguageTraits, predefinedMacros } from '../../../core/source/predefined';
-import { loadProject, type Project } from '../../common/program/project';
-import { takeSnapshot } from '../../common/program/snapshot';
+import { loadProject } from '../../common/program/project';
+import { sourceInputOf } from '../../common/program/source-input';
 import { loadModel } from '../../common/source/load-model';
+import { explainNearby } from './explain-nearby';
 import { formatSource } from './format';
+import type { LanguageApi } from './protocol';
 
 interface Question {
-  job: Job;
+  job: BundledJob;
   file: string;
   traits?: LanguageTraits;
 }
 
 const plainDevice: LanguageTraits = { extensions: ['cl_khr_fp64'], languageVersions: ['CL1.2'], hasImages: true };
 
-/** The first reading that includes the file: in its program, then alone, then without a pad that is half typed. */
+/** The file in its program, or else alone, as a header is that this device's conditionals leave out. */
 async function unitWith({ job, file, traits = plainDevice }: Question) {
-  const readings: (() => Project)[] = [
-    () => loadProject(job),
-    () => ({ ...loadProject(job), sources: [file] }),
-    () => loadProject({ file, unsaved: { ...job.unsaved, [padFileOf(file)]: newPadText(file) } }),
-  ];
-  const modelOf = (project: Project) =>
-    loadModel(takeSnapshot(project, predefinedMacros(traits, project.flags)).units.map(({ input }) => input));
-  for (const project of readings) {
-    const model = await attempt(() => modelOf(project()));
+  for (const isAlone of [false, true]) {
+    const model = await attempt(() => {
+      const project = loadProject(job);
+      const predefined = predefinedMacros(traits, project.flags);
+      const texts = { ...project.texts, has: (path: string) => Object.hasOwn(job.bundle.texts, path) };
+      return loadModel(
+        (isAlone ? [file] : project.sources).map((source) => sourceInputOf({ ...project, texts }, source, predefined)),
+      );
+    });
     if (model.status !== 'ok') continue;
     const unit = model.units.find(({ preprocessed }) => preprocessed.files.has(file));
     if (unit) return { model, unit };
@@ -49,7 +47,8 @@ async function answer<Answer>(
   return found && ask(found.model, found.unit, { file, line: question.line, column: question.column });
 }
 
-export const languageAnswers: Api<typeof languageCalls> = {
+export const languageAnswers: LanguageApi = {
+  explainNearby,
   completeAt: async (question) => (await answer(question, completeAt)) ?? { symbols: [], incomplete: false },
   symbolAt: (question) => answer(question, symbolAt),
   callAt: (question) => answer(question, callAt),

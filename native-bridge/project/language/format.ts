@@ -2,7 +2,8 @@ import { dirname, join } from 'node:path';
 import { format, initSync } from '@wasm-fmt/clang-format/web';
 import { limits } from '../../../core/limits';
 import { Refusal } from '../../../core/outcome';
-import { Texts } from '../../common/program/texts';
+import { isFile } from '../../common/files/read';
+import { textOnDisk } from '../bundle/disk';
 import { readWasm } from '../../common/source/wasm';
 
 interface FormatRequest {
@@ -12,9 +13,9 @@ interface FormatRequest {
   insertSpaces: boolean;
 }
 
-function styleFileIn(folder: string, texts: Texts): string | undefined {
-  const found = ['.clang-format', '_clang-format'].map((name) => join(folder, name)).find((path) => texts.has(path));
-  return found ?? (dirname(folder) === folder ? undefined : styleFileIn(dirname(folder), texts));
+function styleFileIn(folder: string): string | undefined {
+  const found = ['.clang-format', '_clang-format'].map((name) => join(folder, name)).find(isFile);
+  return found ?? (dirname(folder) === folder ? undefined : styleFileIn(dirname(folder)));
 }
 
 function defaultStyle({ tabSize, insertSpaces }: FormatRequest): string {
@@ -31,9 +32,8 @@ function defaultStyle({ tabSize, insertSpaces }: FormatRequest): string {
 }
 
 export function formatSource(request: FormatRequest): { text: string } {
-  const texts = new Texts();
-  const styleFile = styleFileIn(dirname(request.file), texts);
-  const style = styleFile ? texts.read(styleFile, limits.padBytes) : defaultStyle(request);
+  const styleFile = styleFileIn(dirname(request.file));
+  const style = styleFile ? textOnDisk(styleFile, limits.padBytes).text : defaultStyle(request);
   initSync(readWasm('@wasm-fmt/clang-format/clang-format.wasm'));
   try {
     return { text: format(request.text, 'kernel.cl', style) };

@@ -1,4 +1,4 @@
-import type { Job } from '../../../core/contract/job';
+import type { BundledJob } from '../../../core/contract/job';
 import type { Bench, BenchReport, StepFacts, SweepPoint } from '../../../core/measure/report';
 import { hasEnough, sampling } from '../../../core/measure/sampling';
 import { distributionOf, sum, timingOf } from '../../../core/measure/statistics';
@@ -38,7 +38,7 @@ export async function benchTrial(
   return { bench: { coldCache, steps, total: timingOf(runsNs.map(sum)) } satisfies Bench, remarks };
 }
 
-async function benchJob(host: WorkbenchHost, bay: Bay, job: Job, coldCache?: boolean): Promise<BenchReport> {
+async function benchJob(host: WorkbenchHost, bay: Bay, job: BundledJob, coldCache?: boolean): Promise<BenchReport> {
   const { worker, device } = bay;
   const trial = new Trial(bay, job);
   const { facts, ...reached } = await host.perform(worker, device, job, (api, task) =>
@@ -58,10 +58,10 @@ async function benchJob(host: WorkbenchHost, bay: Bay, job: Job, coldCache?: boo
   return { ...last, ...verdictOf(run), build: reached.build, run, bench };
 }
 
-export const bench = (host: WorkbenchHost, job: Job, coldCache?: boolean): Promise<BenchReport> =>
+export const bench = (host: WorkbenchHost, job: BundledJob, coldCache?: boolean): Promise<BenchReport> =>
   measuring(host, job, (bay) => benchJob(host, bay, job, coldCache));
 
-export async function sweep(host: WorkbenchHost, job: Job, name: string, values: number[], coldCache?: boolean) {
+export async function sweep(host: WorkbenchHost, job: BundledJob, name: string, values: number[], coldCache?: boolean) {
   const points: SweepPoint[] = [];
   const ending = await measuring(host, job, async (bay) => {
     const { survey, ...reached } = await host.perform(bay.worker, bay.device, job, (api, task) => api.surveyPad(task));
@@ -72,7 +72,7 @@ export async function sweep(host: WorkbenchHost, job: Job, name: string, values:
       const overrides = { ...job.overrides, [kind]: { ...job.overrides?.[kind], [name]: String(value) } };
       // The value before may have cost the worker its life.
       const worker = host.pool.use(bay.device.driver);
-      const report = await benchJob(host, { ...bay, worker }, { ...job, unsaved: survey.texts, overrides }, coldCache);
+      const report = await benchJob(host, { ...bay, worker }, { ...job, overrides }, coldCache);
       checkNotStopped(bay.signal);
       const ended =
         report.status === 'ok' ? { status: report.status } : { status: report.status, message: report.message };

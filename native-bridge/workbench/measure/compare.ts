@@ -1,5 +1,5 @@
 import { stopped } from '../../../core/cancellation';
-import type { Job } from '../../../core/contract/job';
+import type { BundledJob } from '../../../core/contract/job';
 import type { RunComparison } from '../../../core/contract/measure';
 import { seededRandom } from '../../../core/measure/random';
 import type { DeviceResult } from '../../../core/measure/report';
@@ -39,7 +39,7 @@ async function blaming<T>(which: string, work: () => Promise<T>): Promise<T> {
   }
 }
 
-export function compareJobs(host: WorkbenchHost, jobs: [Job, Job]): Promise<Outcome<RunComparison>> {
+export function compareJobs(host: WorkbenchHost, jobs: [BundledJob, BundledJob]): Promise<Outcome<RunComparison>> {
   return measuring(host, jobs[0], async (bay) => {
     using folder = scratchFolder();
     const [first, second] = [new Trial(bay, jobs[0]), new Trial(bay, jobs[1])];
@@ -78,7 +78,7 @@ export function compareJobs(host: WorkbenchHost, jobs: [Job, Job]): Promise<Outc
 }
 
 /** One device after another, since they share the processor. */
-export async function compareDevices(host: WorkbenchHost, job: Job) {
+export async function compareDevices(host: WorkbenchHost, job: BundledJob) {
   const results: DeviceResult[] = [];
   const ending = await measuring(host, job, async (home) => {
     using folder = scratchFolder();

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import * as z from 'zod/mini';
-import type { Job } from '../../../core/contract/job';
+import type { BundledJob } from '../../../core/contract/job';
 import type { Peaks } from '../../../core/measure/roofline';
 import { attempt, type Outcome } from '../../../core/outcome';
 import { saveFile } from '../../common/files/save';
@@ -25,7 +25,7 @@ export const deviceKey = ({ name, platform, info }: AddressedDevice) =>
 
 export function peaksOf(
   host: WorkbenchHost,
-  job: Job,
+  job: BundledJob,
   measure?: 'never' | 'again',
 ): Promise<Outcome<{ peaks?: Peaks }>> {
   return host.withDevice(job, async (device) => {

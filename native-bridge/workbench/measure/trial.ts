@@ -1,4 +1,4 @@
-import type { Job } from '../../../core/contract/job';
+import type { BundledJob } from '../../../core/contract/job';
 import type { ToleranceRequest } from '../../../core/contract/measure';
 import { type Random, shuffled } from '../../../core/measure/random';
 import { median, sum } from '../../../core/measure/statistics';
@@ -43,7 +43,7 @@ export class Trial {
 
   constructor(
     readonly bay: Bay,
-    private readonly job: Job,
+    private readonly job: BundledJob,
   ) {}
 
   async hold({ reuse, extraSeconds = 0, onBuilt }: Holding = {}) {
@@ -103,7 +103,7 @@ async function untilQuiet({ pool }: WorkbenchHost): Promise<void> {
  */
 export async function measuring<T extends { status: string }>(
   host: WorkbenchHost,
-  job: Job,
+  job: BundledJob,
   work: (bay: Bay) => Promise<T>,
 ): Promise<T | Failure> {
   let started: Promise<T | Failure> | undefined;

@@ -34,10 +34,11 @@ export class DriverWorker {
     readonly driver: Driver,
     distDir: string,
     isLongLived: boolean,
+    locate: WorkerEvents['locate'],
     environment: NodeJS.ProcessEnv = {},
   ) {
     const options: WorkerOptions = { library: driver.library, isLongLived };
-    const events: WorkerEvents = { progress: (stage, reached) => this.listener?.(stage, reached) };
+    const events: WorkerEvents = { locate, progress: (stage, reached) => this.listener?.(stage, reached) };
     this.child = new Child({
       script: join(distDir, 'worker/driver.cjs'),
       args: [JSON.stringify(options)],

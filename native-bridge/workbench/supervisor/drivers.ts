@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync, realpathSync } from 'node:fs';
 import { basename, delimiter, dirname, join, resolve } from 'node:path';
 import { isFile } from '../../common/files/read';
+import { pathFolders } from '../../common/process/search-path';
 
 /** Something that a worker can load. Each gets workers of its own, so that one that crashes takes no other down. */
 export interface Driver {
@@ -57,8 +58,7 @@ function registeredDrivers(environment: NodeJS.ProcessEnv): Driver[] {
 function findEmulator(environment: NodeJS.ProcessEnv): Driver | undefined {
   const names: Partial<Record<NodeJS.Platform, string>> = { win32: 'oclgrind-rt.dll', darwin: 'liboclgrind-rt.dylib' };
   const program = process.platform === 'win32' ? 'oclgrind.exe' : 'oclgrind';
-  const library = (environment.PATH ?? '')
-    .split(delimiter)
+  const library = pathFolders(environment)
     .map((folder) => join(folder, program))
     .filter(isFile)
     .map((path) => dirname(dirname(realpathSync(path))))

@@ -1,4 +1,5 @@
 import { stopped } from '../../../core/cancellation';
+import type { Contents } from '../../../core/contract/workbench';
 import type { Failure } from '../../../core/outcome';
 import { DriverWorker } from './driver-worker';
 import type { Driver } from './drivers';
@@ -15,6 +16,8 @@ const keptDrivers = 2;
 
 /** Starts, keeps and replaces workers. Each driver has a main one, and the driver in use may have a warm spare. */
 export class Pool {
+  /** Set by the Workbench that takes this pool, before any task. Workers may start earlier than that. */
+  locate: Contents['locate'] = async () => stopped;
   private readonly all = new Set<DriverWorker>();
   private readonly mains = new Map<string, DriverWorker>();
   private spare: DriverWorker | undefined;
@@ -32,7 +35,7 @@ export class Pool {
 
   /** A worker of the caller's own, to be killed when done with. */
   start(driver: Driver, environment?: NodeJS.ProcessEnv): DriverWorker {
-    const worker = new DriverWorker(driver, this.distDir, this.keepSpare, environment);
+    const worker = new DriverWorker(driver, this.distDir, this.keepSpare, (digest) => this.locate(digest), environment);
     this.all.add(worker);
     void worker.ended.then(() => this.all.delete(worker));
     if (this.isClosed) worker.kill(stopped);

@@ -1,4 +1,5 @@
 import { assemblerFlags } from '../../../core/build/options';
+import { digestIn } from '../../../core/bundle/bundle';
 import { limits } from '../../../core/limits';
 import { type Failure, Refusal } from '../../../core/outcome';
 import { extensionOf, fileName } from '../../../core/pad/names';
@@ -6,11 +7,13 @@ import { parsePad } from '../../../core/pad/parse';
 import type { Pad } from '../../../core/pad/schema';
 import { readSignatures, type Signature, signaturesInPtx } from '../../../core/types/saved-signature';
 import type { KernelArg } from '../../../core/types/signature';
-import { readBounded } from '../../common/files/read';
+import { checkSize } from '../../common/files/read';
 import { ClError } from '../../opencl/errors';
 import type { Kernel } from '../../opencl/kernel';
 import type { DeviceSession } from '../../opencl/session';
-import { findPadFile, type Project } from '../../common/program/project';
+import { digest } from '../../common/program/digest';
+import { type BundledProject, findPadFile, type Project } from '../../common/program/project';
+import { withDataFile } from '../data/data-file';
 import { type Built, finishBuild } from './built';
 import type { Compiler } from './compiler';
 
@@ -37,24 +40,39 @@ function refuseBinary(path: string, madeFor: string | undefined, session: Device
   );
 }
 
-/** Reads a binary, unless it is known to be for another driver: some crash on a foreign one. */
-export function readBinary(path: string, project: Project, session: DeviceSession): Uint8Array {
-  const padFile = findPadFile(path, project.texts);
-  const ownPad = () =>
-    project.texts.has(padFile) ? parsePad(padFile, project.texts.read(padFile, limits.padBytes)) : undefined;
+/** A saved binary or library, whose bytes are fetched only when it is built. */
+export interface BinaryFile {
+  path: string;
+  digest: string;
+  read(): Promise<Uint8Array>;
+}
+
+/** Refuses a binary that is known to be for another driver: some crash on a foreign one. */
+export function binaryFile(path: string, project: BundledProject, session: DeviceSession): BinaryFile {
+  const { texts, bundle } = project;
+  const padFile = findPadFile(path, texts);
+  const ownPad = () => (texts.has(padFile) ? parsePad(padFile, texts.read(padFile, limits.padBytes)) : undefined);
   const { builtFor } = (path === project.binary ? project.pad : ownPad()) ?? {};
-  const isPtx = extensionOf(path) === 'ptx';
-  const bytes = isPtx
-    ? Buffer.from(`${project.texts.read(path, limits.binaryBytes).replaceAll('\0', '')}\0`)
-    : readBounded(path, limits.binaryBytes);
+  const ptx = extensionOf(path) === 'ptx' ? texts.read(path, limits.binaryBytes) : undefined;
+  const id = ptx === undefined ? digestIn(bundle, path) : digest(ptx);
   const here = identityOf(session);
   // PTX is portable across NVIDIA's devices and drivers.
   const isForeign = session.traits.nvidiaArch
-    ? builtFor && builtFor.platform !== here.platform && !isPtx
-    : isPtx || (builtFor && describe(builtFor) !== describe(here));
+    ? builtFor && builtFor.platform !== here.platform && ptx === undefined
+    : ptx !== undefined || (builtFor && describe(builtFor) !== describe(here));
   if (isForeign) throw refuseBinary(path, builtFor ? describe(builtFor) : "NVIDIA's driver", session);
-  if (bytes.length <= 1) throw new Refusal(`${fileName(path)} is empty. Save the binary again.`);
-  return bytes;
+  async function read() {
+    const bytes =
+      ptx === undefined
+        ? await withDataFile({ path, digest: id }, async (file) => {
+            checkSize(path, file.sizeBytes, limits.binaryBytes);
+            return file.readStart(Infinity);
+          })
+        : Buffer.from(`${ptx.replaceAll('\0', '')}\0`);
+    if (bytes.length <= 1) throw new Refusal(`${fileName(path)} is empty. Save the binary again.`);
+    return bytes;
+  }
+  return { path, digest: id, read };
 }
 
 function signaturesOf(project: Project, bytes: Uint8Array): Signature[] {

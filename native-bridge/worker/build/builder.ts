@@ -7,12 +7,12 @@ import { predefinedMacros } from '../../../core/source/predefined';
 import { dispose } from '../../opencl/owned';
 import type { DeviceSession } from '../../opencl/session';
 import { digest } from '../../common/program/digest';
-import type { Project } from '../../common/program/project';
+import type { BundledProject, Project } from '../../common/program/project';
 import { takeSnapshot } from '../../common/program/snapshot';
-import { explainBuild } from '../../common/source/explain';
+import { explainFromBundle } from '../../common/source/explain';
 import { loadModel } from '../../common/source/load-model';
 import { rehearse } from '../rehearse';
-import { buildBinary, describeBinary, identityOf, notYetLoaded, readBinary } from './binaries';
+import { binaryFile, buildBinary, describeBinary, identityOf, notYetLoaded } from './binaries';
 import { type Built, finishBuild } from './built';
 import { Compiler, type Recipe } from './compiler';
 import { Signatures } from './signatures';
@@ -21,8 +21,6 @@ import { Signatures } from './signatures';
 export interface Order {
   /** Equal for the same input on the same device. */
   key: string;
-  /** Every source and header. */
-  files: string[];
   /** The caller owns the result. */
   make(): Promise<Built>;
 }
@@ -40,36 +38,36 @@ export class Builder implements Disposable {
   }
 
   /** Binaries reach the driver only when `explicit`. */
-  order(project: Project, explicit: boolean): Order {
+  order(project: BundledProject, explicit: boolean): Order {
     const { session, compiler } = this;
     const identity = Object.values(identityOf(session));
     if (project.binary !== undefined) {
       const { binary } = project;
-      const bytes = readBinary(binary, project, session);
+      const file = binaryFile(binary, project, session);
       const flags = flagsFor(session.traits, project);
-      const key = digest(...identity, bytes, JSON.stringify(project.pad.signatures ?? []), ...flags);
+      const key = digest(...identity, file.digest, JSON.stringify(project.pad.signatures ?? []), ...flags);
       const make = async () =>
         explicit
-          ? buildBinary(compiler, project, binary, bytes, flags, key)
-          : describeBinary(project, bytes, session, `${key}-unloaded`);
-      return { key, files: [binary], make: () => this.mutex.run(make) };
+          ? buildBinary(compiler, project, binary, await file.read(), flags, key)
+          : describeBinary(project, await file.read(), session, `${key}-unloaded`);
+      return { key, make: () => this.mutex.run(make) };
     }
     const recipe = this.recipe(project, explicit || project.libraries.length === 0 ? 'executable' : 'objects');
     const { snapshot, libraries, flags, goal } = recipe;
     const key = digest(
       ...identity,
       ...snapshot.units.map((unit) => unit.key),
-      ...libraries.map(({ bytes }) => bytes),
+      ...libraries.map((library) => library.digest),
       ...flags,
     );
     const make = () => this.buildSources(project, recipe, goal === 'objects' ? `${key}-unlinked` : key);
-    return { key, files: snapshot.files, make: () => this.mutex.run(make) };
+    return { key, make: () => this.mutex.run(make) };
   }
 
   /** The result stays this builder's, and lasts until it builds something else. */
   async build(order: Order): Promise<Built> {
     const { last } = this;
-    // A failure's fixes depend on more than the key: on the pad's text, and on files nearby.
+    // A failure's fixes depend on the pad's text, which the key leaves out.
     if (last?.report.key === order.key && !last.failure) {
       return {
         ...last,
@@ -81,12 +79,12 @@ export class Builder implements Disposable {
     return (this.last = built);
   }
 
-  library(project: Project): Promise<Uint8Array> {
+  library(project: BundledProject): Promise<Uint8Array> {
     return this.binaryOf(this.recipe(project, 'library'));
   }
 
   /** A second build, so that line information never touches the code that is timed or saved. */
-  async linePtx(project: Project): Promise<string> {
+  async linePtx(project: BundledProject): Promise<string> {
     const recipe = this.recipe(project, 'executable');
     const binary = await this.binaryOf({ ...recipe, flags: [...recipe.flags, '-nv-line-info'] });
     return renamePtxFiles(cleanPtx(binary), (path) => recipe.snapshot.userPath(path) ?? '');
@@ -106,11 +104,11 @@ export class Builder implements Disposable {
     });
   }
 
-  private recipe(project: Project, goal: Recipe['goal']): Recipe {
+  private recipe(project: BundledProject, goal: Recipe['goal']): Recipe {
     if (project.binary !== undefined) throw new Refusal('This needs source code, and the pad holds a saved binary.');
     const { traits } = this.session;
     const flags = flagsFor(traits, project);
-    const libraries = project.libraries.map((path) => ({ path, bytes: readBinary(path, project, this.session) }));
+    const libraries = project.libraries.map((path) => binaryFile(path, project, this.session));
     return { snapshot: takeSnapshot(project, predefinedMacros(traits, flags)), flags, libraries, goal };
   }
 
@@ -136,7 +134,7 @@ export class Builder implements Disposable {
       model,
       describe: (kernels) => this.signatures.describe(kernels, model, recipe),
       explain: (diagnostics, succeeded) =>
-        explainBuild({ diagnostics, succeeded, model, project, snapshot: recipe.snapshot, traits: session.traits }),
+        explainFromBundle({ diagnostics, succeeded, model, project, traits: session.traits }),
     });
     return recipe.goal === 'objects' && !built.failure ? { ...built, withheld: notYetLoaded } : built;
   }

@@ -1,10 +1,9 @@
+import { buildFailure } from '../../../core/build/failure';
 import type { BuildReport, Diagnostic } from '../../../core/build/report';
 import { emulatorLimit, isEmulatorLimit } from '../../../core/check/emulator-limit';
-import { plural } from '../../../core/format';
 import { largestGroup } from '../../../core/nvidia/occupancy';
 import { parsePtxasLog } from '../../../core/nvidia/ptxas-log';
 import { type Failure, Refusal } from '../../../core/outcome';
-import { fileName } from '../../../core/pad/names';
 import type { ProgramModel } from '../../../core/source/model';
 import type { KernelArg, KernelInfo } from '../../../core/types/signature';
 import { ClError } from '../../opencl/errors';
@@ -36,7 +35,7 @@ export interface Finishing {
   /** Each kernel's arguments. */
   describe(kernels: Map<string, Kernel>): Promise<Map<string, KernelArg[]>>;
   /** Adds to the compiler's diagnostics. */
-  explain?(diagnostics: Diagnostic[], succeeded: boolean): Promise<Diagnostic[]>;
+  explain?(diagnostics: Diagnostic[], succeeded: boolean): Promise<Pick<BuildReport, 'diagnostics' | 'unexplained'>>;
 }
 
 const joinLogs = ({ stages }: Compiled) =>
@@ -73,14 +72,6 @@ function createKernels(compiler: Compiler, compiled: Compiled, owner: Owner): Ma
   }
 }
 
-function buildFailure(diagnostics: Diagnostic[]): Failure {
-  const errors = diagnostics.filter(({ severity }) => severity === 'error');
-  const { file, line, column, message } = errors[0] ?? { message: 'see the log' };
-  const place = file ? `${fileName(file)}:${line}:${column}: ` : '';
-  const count = errors.length > 1 ? ` with ${plural(errors.length, 'error')}. The first` : '';
-  return { status: 'build-failed', message: `The build failed${count}: ${place}${message}`, file, line, column };
-}
-
 /** Makes the kernels of a compiled program, and says all that is known about it. Takes over the program. */
 export async function finishBuild(compiler: Compiler, compiled: Compiled, how: Finishing): Promise<Built> {
   using owner = new Owner();
@@ -114,7 +105,9 @@ export async function finishBuild(compiler: Compiler, compiled: Compiled, how: F
     };
   });
 
-  const diagnostics = (await how.explain?.(compiled.diagnostics, !error)) ?? compiled.diagnostics;
+  const { diagnostics, unexplained } = (await how.explain?.(compiled.diagnostics, !error)) ?? {
+    diagnostics: compiled.diagnostics,
+  };
   if (error && !diagnostics.some(({ severity }) => severity === 'error')) {
     diagnostics.push({ severity: 'error', message: error.message });
   }
@@ -127,6 +120,7 @@ export async function finishBuild(compiler: Compiler, compiled: Compiled, how: F
       log,
       stages: compiled.stages,
       diagnostics,
+      unexplained,
       kernels: infos,
       durationNs,
       nvidia,

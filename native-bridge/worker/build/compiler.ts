@@ -14,7 +14,7 @@ import { type Quirks, quirksOf } from './quirks';
 export interface Recipe {
   snapshot: Snapshot;
   flags: string[];
-  libraries: { path: string; bytes: Uint8Array }[];
+  libraries: { digest: string; read(): Promise<Uint8Array> }[];
   /** `objects` stops before the link. */
   goal: 'executable' | 'library' | 'objects';
   /** Leaves out the arguments' names and types. */
@@ -141,9 +141,10 @@ export class Compiler implements Disposable {
   private async link(objects: Compiled[], { snapshot, flags, libraries, goal }: Recipe): Promise<Compiled> {
     using owner = new Owner();
     const { context } = this.session;
+    const libraryBytes = await Promise.all(libraries.map((library) => library.read()));
     const inputs = [
       ...objects.flatMap(({ program }) => program ?? []),
-      ...libraries.map(({ bytes }) => owner.own(Program.fromBinary(context, bytes))),
+      ...libraryBytes.map((bytes) => owner.own(Program.fromBinary(context, bytes))),
     ];
     const options = (goal === 'library' ? ['-create-library'] : this.quirks.linkFlags(flags)).join(' ');
     const names = { locate: () => undefined, restoreNames: snapshot.restoreNames };

@@ -71,7 +71,7 @@ export class BufferOps implements Disposable {
     try {
       if (source.kind === 'file') {
         const format = dataFormatOf(source.path);
-        await withDataFile(source.path, async (file) =>
+        await withDataFile(source, async (file) =>
           this.transfers.upload(target, await fileFiller(file, format, target), record),
         );
       } else if (!(await this.deviceFill.enqueue(target, source, record))) {

@@ -1,13 +1,13 @@
 import type { bufferCalls, BufferNumbers, BufferView } from '../../../core/contract/buffers';
-import type { Api } from '../../../core/contract/call';
 import { paintCells } from '../../../core/data/colour';
 import { withLastAsLanes } from '../../../core/data/columns';
 import { attempt } from '../../../core/outcome';
+import type { WorkerApi } from '../../common/protocol/worker';
 import type { BufferOps, TypedBuffer } from './buffer-ops';
 
 export type WithBuffer = <T>(view: BufferView, read: (target: TypedBuffer, ops: BufferOps) => Promise<T>) => Promise<T>;
 
-export function bufferReads(withBuffer: WithBuffer): Api<typeof bufferCalls> {
+export function bufferReads(withBuffer: WithBuffer): Pick<WorkerApi, keyof typeof bufferCalls | 'emitBuffer'> {
   function answer<T extends object>(
     { runId, buffer, view, minus }: BufferNumbers,
     read: (ops: BufferOps, target: TypedBuffer, minus?: TypedBuffer) => Promise<T>,
@@ -51,11 +51,11 @@ export function bufferReads(withBuffer: WithBuffer): Api<typeof bufferCalls> {
       answer({ ...view, minus: 'expected' }, async (ops, got, wanted = got) => ({
         index: await ops.findMismatch(got, wanted, tolerance, start),
       })),
-    saveBuffer: ({ path, ...view }) =>
+    emitBuffer: ({ path, format, ...view }) =>
       answer(view, async (ops, target) => {
         const { exportBuffer } = await import('./export');
-        await exportBuffer(target, ops.transfers, path);
-        return { path };
+        await exportBuffer(target, ops.transfers, path, format);
+        return {};
       }),
   };
 }

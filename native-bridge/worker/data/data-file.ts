@@ -4,6 +4,7 @@ import { formatBytes } from '../../../core/format';
 import { Refusal } from '../../../core/outcome';
 import { fileRefusal } from '../../common/files/errors';
 import { stampOf } from '../../common/files/read';
+import { fileWithDigest } from './contents';
 
 const maxWholeFileBytes = 256 << 20;
 
@@ -41,11 +42,14 @@ export class DataFile {
   }
 }
 
-/** Every failure names the file. */
-export async function withDataFile<T>(path: string, read: (file: DataFile) => Promise<T>): Promise<T> {
+/** Every failure names the file. With a digest, `path` is only its name. */
+export async function withDataFile<T>(
+  { path, digest }: { path: string; digest?: string },
+  read: (file: DataFile) => Promise<T>,
+): Promise<T> {
   let descriptor: number | undefined;
   try {
-    descriptor = openSync(path, 'r');
+    descriptor = openSync(digest === undefined ? path : await fileWithDigest(digest), 'r');
     return await read(new DataFile(descriptor, path));
   } catch (error) {
     throw fileRefusal('read', path, located(`Cannot read ${path}`, error));

@@ -35,10 +35,10 @@ async function describe(file: DataFile, format: DataFormat, type?: ClType): Prom
 }
 
 /** The buffer's type, where known, settles a picture's channels and what the commas of a CSV mean. */
-export async function describeDataFile(path: string, type?: ClType): Promise<DataFileShape> {
+export async function describeDataFile(path: string, type?: ClType, digest?: string): Promise<DataFileShape> {
   const format = dataFormatOf(path);
-  return withDataFile(path, async (file) => {
-    const key = JSON.stringify([file.stamp, type]);
-    return described.get(key) ?? described.set(key, await describe(file, format, type));
-  });
+  const read = () => withDataFile({ path, digest }, (file) => describe(file, format, type));
+  if (digest === undefined) return read();
+  const key = JSON.stringify([digest, format, type]);
+  return described.get(key) ?? described.set(key, await read());
 }

@@ -1,21 +1,7 @@
-import { randomUUID } from 'node:crypto';
-import {
-  accessSync,
-  closeSync,
-  constants,
-  fchmodSync,
-  mkdirSync,
-  openSync,
-  realpathSync,
-  renameSync,
-  rmSync,
-  statSync,
-  writeFileSync,
-} from 'node:fs';
-import { dirname, join } from 'node:path';
+import { closeSync, openSync, writeFileSync } from 'node:fs';
 import { encodeNpyHeader, packedItem } from '../../../core/data/formats/npy';
 import { convertItems, itemOf, sameLayout } from '../../../core/data/formats/stored';
-import { dataFormatOf } from '../../../core/data/source';
+import { type DataFormat, dataFormatOf } from '../../../core/data/source';
 import { elementCount, sizeOf } from '../../../core/types/cl-type';
 import { fileRefusal } from '../../common/files/errors';
 import { reserveFileSpace } from '../../opencl/system';
@@ -23,31 +9,6 @@ import type { Transfers } from './transfers';
 import type { TypedBuffer } from './typed-buffer';
 
 type Append = (contents: string | Uint8Array) => void;
-
-/** Like `saveFile`, for contents too large to hold: write-file-atomic takes only one block. */
-async function saveInPieces(path: string, leastBytes: number, write: (append: Append) => Promise<void>): Promise<void> {
-  let temporary: string | undefined;
-  try {
-    mkdirSync(dirname(path), { recursive: true });
-    const old = statSync(path, { throwIfNoEntry: false });
-    if (old) accessSync(path, constants.W_OK);
-    const destination = old ? realpathSync(path) : path;
-    const name = join(dirname(destination), `.clpad-${randomUUID()}.part`);
-    const descriptor = openSync(name, 'wx');
-    temporary = name;
-    try {
-      if (old) fchmodSync(descriptor, old.mode);
-      reserveFileSpace(descriptor, leastBytes);
-      await write((contents) => writeFileSync(descriptor, contents));
-    } finally {
-      closeSync(descriptor);
-    }
-    renameSync(temporary, destination);
-  } catch (error) {
-    if (temporary) rmSync(temporary, { force: true });
-    throw fileRefusal('write', path, error);
-  }
-}
 
 function writeNpy(target: TypedBuffer, transfers: Transfers, append: Append): Promise<void> {
   const [held, packed] = [itemOf(target.type), packedItem(target.type)];
@@ -79,14 +40,27 @@ const writeRaw = (target: TypedBuffer, transfers: Transfers, append: Append) => 
 
 const writers = { npy: writeNpy, csv: writeCsv, png: writePng, bin: writeRaw };
 
-/** The path's extension picks the format. A failure leaves any old file as it was. */
-export async function exportBuffer(target: TypedBuffer, transfers: Transfers, path: string): Promise<void> {
-  const format = dataFormatOf(path);
+/** Streams a buffer into a file of the Workbench's, or one that `Contents.receive` gave. */
+export async function exportBuffer(
+  target: TypedBuffer,
+  transfers: Transfers,
+  path: string,
+  format: DataFormat = dataFormatOf(path),
+): Promise<void> {
   const leastBytes = {
     npy: elementCount(target.shape) * packedItem(target.type).sizeBytes,
     bin: sizeOf(target),
     csv: 0,
     png: 0,
   };
-  await saveInPieces(path, leastBytes[format], (append) => writers[format](target, transfers, append));
+  let descriptor: number | undefined;
+  try {
+    const opened = (descriptor = openSync(path, 'w'));
+    reserveFileSpace(opened, leastBytes[format]);
+    await writers[format](target, transfers, (contents) => writeFileSync(opened, contents));
+  } catch (error) {
+    throw fileRefusal('write', path, error);
+  } finally {
+    if (descriptor !== undefined) closeSync(descriptor);
+  }
 }

@@ -1,11 +1,17 @@
 import type { Api } from '../../../core/contract/call';
-import type { WorkerState } from '../state';
 import type { exportWorkerCalls } from '../../common/protocol/export';
+import type { WorkerState } from '../state';
 
 export const exportAnswers = (state: WorkerState): Api<typeof exportWorkerCalls> => ({
-  exportHost: ({ host, path, ...task }) =>
+  emitHost: ({ host, ...task }) =>
     state.perform(task, async (prepared, opened) => {
-      const { exportHost } = await import('./export-host');
-      return { status: 'ok', exported: await exportHost(prepared, opened, host, path) };
+      const { emitHost } = await import('./host');
+      return { status: 'ok', hostFiles: emitHost(prepared, opened, host) };
+    }),
+  emitHostData: ({ name, path, ...task }) =>
+    state.perform(task, async (prepared, opened) => {
+      const { emitHostData } = await import('./host');
+      await emitHostData(prepared, opened, name, path);
+      return { status: 'ok' };
     }),
 });

@@ -2,7 +2,7 @@ import { fileNames } from '../../../core/export/names';
 import { type HostBuild, sourceFolder } from '../../../core/export/program';
 import { fileName } from '../../../core/pad/names';
 import type { Snapshot } from '../../common/program/snapshot';
-import { stagedNameFor, stagedNamePattern } from '../../common/program/staged-file';
+import { stagedNameFor, stagedNamePattern } from '../../common/program/scanned-file';
 
 const stagedNames = new RegExp(stagedNamePattern, 'g');
 
@@ -14,7 +14,8 @@ export function copySources(snapshot: Snapshot, defines: Record<string, string>)
 
   const units: HostBuild['units'] = snapshot.units.map((unit, index) => {
     const copy = (scope: string) => {
-      const rename = (staged: string) => nameOf(scope + staged, fileName(snapshot.userPath(staged) ?? 'dispatch.h'));
+      const rename = (staged: string) =>
+        snapshot.missingName(staged) ?? nameOf(scope + staged, fileName(snapshot.userPath(staged) ?? 'dispatch.h'));
       const files = unit.headers().map(({ name, text }) => [rename(name), text.replace(stagedNames, rename)] as const);
       return { rename, files };
     };

@@ -1,4 +1,4 @@
-import type { Job } from '../../../core/contract/job';
+import type { BundledJob } from '../../../core/contract/job';
 import type { Comparison } from '../../../core/data/results';
 import { sum } from '../../../core/measure/statistics';
 import { timedPart, timedSteps } from '../../../core/measure/timed-steps';
@@ -11,7 +11,8 @@ import { loadProject } from '../../common/program/project';
 import { capOutput, takeOutput } from '../output';
 import { findOverruns } from '../run/execute';
 import { DeviceBuffers } from '../run/device-buffers';
-import { launchable, type Prepared, type OpenDevice } from '../open-device';
+import type { OpenDevice } from '../open-device';
+import { launchable, planLaunch, type Prepared } from '../prepare';
 import { describeStep, resourcesOf } from './describe-trial';
 import { LoadedReference, OutputWatch } from './outputs';
 import { MemoryReader } from './peaks';
@@ -49,14 +50,14 @@ export class Rig implements Disposable {
   }
 
   /** The compiler never hears of the defines in `launchOnly`, so changing them builds nothing. */
-  async build(id: number, job: Job, launchOnly: readonly string[] = []): Promise<TrialFacts> {
+  async build(id: number, job: BundledJob, launchOnly: readonly string[] = []): Promise<TrialFacts> {
     const { opened } = this;
     const project = loadProject(job);
     const defines = Object.fromEntries(Object.entries(project.defines).filter(([name]) => !launchOnly.includes(name)));
     using owner = new Owner();
     const { built } = owner.own(await this.builds.lease(opened.builder.order({ ...project, defines }, true)));
     if (built.failure) throw Refusal.of(built.failure);
-    return this.hold(id, { project, built, planned: await opened.plan(project, built) }, owner);
+    return this.hold(id, { project, built, planned: await planLaunch(project, built, opened.session.traits) }, owner);
   }
 
   /** Takes over what `owner` holds, unless it refuses. */

@@ -1,5 +1,6 @@
 import { flagsFor } from '../../../core/build/flags';
 import { parseOptions } from '../../../core/build/options';
+import { withPadText } from '../../../core/bundle/bundle';
 import type { DeviceTraits } from '../../../core/device/device';
 import { namesIn } from '../../../core/expr/evaluate';
 import { Refusal } from '../../../core/outcome';
@@ -10,7 +11,7 @@ import { limits } from '../../../core/limits';
 import { proposeSpace } from '../../../core/tune/propose';
 import { requireTunable } from '../../../core/tune/redefined';
 import { registerCap } from '../../../core/tune/space';
-import type { Job } from '../../../core/contract/job';
+import type { BundledJob } from '../../../core/contract/job';
 import { loadProject, type Project } from '../../common/program/project';
 import { takeSnapshot } from '../../common/program/snapshot';
 import { launchable, type Prepared } from '../open-device';
@@ -73,7 +74,7 @@ const hasWord = (text: string, word: string) => !/^\w+$/.test(word) || new RegEx
 const hasSpace = ({ tune }: Selection) => Object.keys(tune?.value.space ?? {}).length > 0;
 
 /** Nothing when only a build can tell which launch is meant, or what to propose. */
-export function surveyUnbuilt(job: Job, traits: DeviceTraits, propose: boolean): Survey | undefined {
+export function surveyUnbuilt(job: BundledJob, traits: DeviceTraits, propose: boolean): Survey | undefined {
   const project = loadProject(job);
   const { pad, overrides } = project;
   const selection = selectLaunch(pad, overrides, [overrides.kernel ?? '']);
@@ -83,7 +84,7 @@ export function surveyUnbuilt(job: Job, traits: DeviceTraits, propose: boolean):
   return propose ? tunable(survey, project, traits) : survey;
 }
 
-export function surveyBuilt(job: Job, prepared: Prepared, traits: DeviceTraits, propose: boolean): Survey {
+export function surveyBuilt(job: BundledJob, prepared: Prepared, traits: DeviceTraits, propose: boolean): Survey {
   const { project, built, planned } = prepared;
   const { kernels } = built.report;
   const select = ({ pad, overrides }: Project) =>
@@ -111,6 +112,6 @@ export function surveyBuilt(job: Job, prepared: Prepared, traits: DeviceTraits, 
     );
   }
   const padText = editPad(project.padText, proposal);
-  const edited = loadProject({ ...job, unsaved: { ...job.unsaved, [project.padFile]: padText } });
+  const edited = loadProject({ ...job, bundle: withPadText(job.bundle, padText) });
   return { ...tunable(surveyOf(edited, select(edited), traits), edited, traits), proposal };
 }

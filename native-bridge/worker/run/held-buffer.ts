@@ -1,10 +1,8 @@
-import { statSync } from 'node:fs';
 import type { Summary } from '../../../core/data/results';
 import type { DataSource } from '../../../core/data/source';
 import type { PlannedBuffer } from '../../../core/plan/plan';
 import { reading } from '../../../core/plan/refuse';
 import type { BufferOps, TypedBuffer } from '../data/buffer-ops';
-import { stampOf } from '../../common/files/read';
 import type { DeviceBuffer } from '../../opencl/buffer';
 import type { Event } from '../../opencl/event';
 import { dispose } from '../../opencl/owned';
@@ -24,11 +22,7 @@ const largestSpareCopyBytes = 2 ** 28;
 export const layoutKey = ({ type, shape, access, image }: PlannedBuffer) =>
   JSON.stringify([type, shape, access, image]);
 
-function dataKey(source: DataSource): string {
-  return source.kind === 'file'
-    ? stampOf(source.path, statSync(source.path, { throwIfNoEntry: false }))
-    : JSON.stringify(source);
-}
+const dataKey = (source: DataSource) => JSON.stringify(source);
 
 let lastVersion = 0;
 

@@ -1,11 +1,17 @@
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import type { Job } from '../../../core/contract/job';
 import { diffTexts } from '../../../core/history/compare';
 import { historyLimits } from '../../../core/history/entry';
+import { Bundler } from '../../../native-bridge/project/bundle/bundler';
+import { LocalContents } from '../../../native-bridge/project/contents';
 import { History } from '../../../native-bridge/project/history';
 import { type Bench, medianMs, writeFile } from '../bench';
 import { growth, newFunction, reportGrowth, succeeded, times, withWorkbench } from '../growth';
 import { idle, openWindow } from '../window';
+
+const bundler = new Bundler(new LocalContents());
+const bundled = (job: Job) => ({ bundle: bundler.now(job).bundle });
 
 const usualFunctions = 100;
 const usualRuns = historyLimits.entries / growth;
@@ -21,7 +27,7 @@ async function fillStore(bench: Bench, scale: number) {
   const job = { file: writeFile(bench, `k${scale}.cl`, edited()), device: String(bench.device.index) };
   const report = succeeded(await withWorkbench(bench, (workbench) => workbench.run(job)));
   const history = new History(folder, 0);
-  const record = () => history.keep({ ...job, unsaved: { [job.file]: edited() } }, report);
+  const record = () => history.keep(bundled({ ...job, unsaved: { [job.file]: edited() } }), report);
   await record();
 
   const entry = JSON.parse(
@@ -44,7 +50,10 @@ async function timeStore({ job, report, edited, folder }: Awaited<ReturnType<typ
   const open = () => new History(folder, 0);
   const firstListMs = await medianMs(() => open().list(job.file), 15);
   const history = open();
-  const recordMs = await medianMs(() => history.keep({ ...job, unsaved: { [job.file]: edited() } }, report), 15);
+  const recordMs = await medianMs(
+    () => history.keep(bundled({ ...job, unsaved: { [job.file]: edited() } }), report),
+    15,
+  );
   const [newer, older] = await history.list(job.file);
   const [before, after] = await Promise.all([older, newer].map(({ id }) => history.read(job.file, id)));
   return {

@@ -1,4 +1,4 @@
-import type { OpenWorkbench } from '../../../native-bridge/workbench/workbench';
+import type { OpenProjectService } from '../../../native-bridge/project/service';
 import { type Bench, medians, writeFile } from '../bench';
 import { newFunction, reportGrowth, succeeded, times, withWorkbench } from '../growth';
 
@@ -11,7 +11,7 @@ const newKernel = (index: number) =>
 export default async function (bench: Bench) {
   if (await withWorkbench(bench, async (workbench) => (await workbench.offlineTargets()).missing.length > 0)) return;
 
-  function stages(workbench: OpenWorkbench, scale: number) {
+  function stages(workbench: OpenProjectService, scale: number) {
     let ptx = '';
     const build = async () => {
       const file = writeFile(bench, 'k.cl', times(usualKernels * scale, newKernel).join(''));

@@ -1,13 +1,13 @@
 // How many of the kernels under the folder in CLPAD_KERNELS fail with nothing set. CLPAD_FULL=1 checks every group.
 import { join, resolve } from 'node:path';
-import { createWorkbench } from '../../../native-bridge/workbench/workbench';
+import { createLocalService } from '../../../native-bridge/local-service';
 import { type Bench, root } from '../bench';
 import { judgeFolder, type Judged } from '../guess-rate';
 
 export default async function ({ folder, report }: Bench) {
   const kernels = process.env.CLPAD_KERNELS;
   if (!kernels) return console.error('  Skipped: set CLPAD_KERNELS to a folder of .cl files.');
-  const workbench = createWorkbench({ distDir: join(root, 'dist'), dataDir: folder });
+  const workbench = createLocalService({ distDir: join(root, 'dist'), dataDir: folder });
   const results: Omit<Judged, 'report'>[] = [];
   for await (const { report: _, ...judged } of judgeFolder(workbench, resolve(kernels), {
     full: !!process.env.CLPAD_FULL,

@@ -1,5 +1,7 @@
 import { join } from 'node:path';
-import { createLanguageService } from '../../../native-bridge/project/language/service';
+import { createLocalService } from '../../../native-bridge/local-service';
+import { Bundler } from '../../../native-bridge/project/bundle/bundler';
+import { LocalContents } from '../../../native-bridge/project/contents';
 import { loadProject } from '../../../native-bridge/common/program/project';
 import { takeSnapshot } from '../../../native-bridge/common/program/snapshot';
 import { loadModel } from '../../../native-bridge/common/source/load-model';
@@ -26,17 +28,18 @@ export default async function (bench: Bench) {
     unsaved: { [file]: `${include}\nkernel void k(global float *out) {\n  out[${round}] = mi\n}\n` },
   });
 
+  const bundler = new Bundler(new LocalContents());
   const modelMs = (include: string) =>
     medianMs(async (round) => {
       const model = await loadModel(
-        takeSnapshot(loadProject(edited(include, round)), {}).units.map(({ input }) => input),
+        takeSnapshot(loadProject(bundler.now(edited(include, round))), {}).units.map(({ input }) => input),
       );
       return model.units[0].functions.at(-1)?.body;
     }, 15);
   bench.report({ what: 'Source model after an edit, small kernel', value: await modelMs(''), target: { atMost: 5 } });
   bench.report({ what: 'Source model after an edit, 75,000-line include', value: await modelMs('#include "large.h"') });
 
-  const service = createLanguageService(join(root, 'dist'));
+  const service = createLocalService({ distDir: join(root, 'dist'), dataDir: bench.folder, isLongLived: true });
   const complete = (include: string) => (round: number) =>
     service.completeAt({ job: edited(include, round), file, line: 3, column: 14 });
   try {

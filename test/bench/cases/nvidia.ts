@@ -4,7 +4,7 @@ import { adviceFor } from '../../../core/nvidia/advice';
 import { diffListings } from '../../../core/nvidia/diff';
 import { costsBySource, viewOf } from '../../../core/nvidia/listing-view';
 import { parsePtx } from '../../../core/nvidia/ptx';
-import { createWorkbench } from '../../../native-bridge/workbench/workbench';
+import { createLocalService } from '../../../native-bridge/local-service';
 import { type Bench, medianMs, root, writeFile } from '../bench';
 
 const recorded = (name: string) => readFileSync(join(root, 'test/fixtures/nvidia/recorded', name), 'utf8');
@@ -30,7 +30,7 @@ export default async function (bench: Bench) {
   };
   for (const [what, trial] of Object.entries(trials)) bench.report({ what, value: await medianMs(trial) });
 
-  const workbench = createWorkbench({ distDir: join(root, 'dist'), dataDir: bench.folder });
+  const workbench = createLocalService({ distDir: join(root, 'dist'), dataDir: bench.folder });
   try {
     if ((await workbench.offlineTargets()).missing.length > 0) return;
     let ptx = '';

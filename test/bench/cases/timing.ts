@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { createWorkbench } from '../../../native-bridge/workbench/workbench';
+import { createLocalService } from '../../../native-bridge/local-service';
 import eventTime from '../baselines/event_time_pyopencl.py';
 import { type Bench, clpad, exec, findPython, hasProgram, medians, root, writeFile } from '../bench';
 import { gemmDefines, gemmSizeFor, writeGemm } from '../gemm';
@@ -29,7 +29,7 @@ function clpeakFigure(output: string, heading: string): number {
 export default async function (bench: Bench) {
   const { device, folder, report } = bench;
   const isGpu = device.type === 'GPU';
-  const workbench = createWorkbench({ distDir: join(root, 'dist'), dataDir: folder });
+  const workbench = createLocalService({ distDir: join(root, 'dist'), dataDir: folder });
   const jobOf = (file: string) => ({ file, device: String(device.index) });
   const { n } = gemmSizeFor(bench);
   const { LX, LY, WX, WY } = gemmDefines;

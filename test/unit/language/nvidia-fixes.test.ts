@@ -2,8 +2,8 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { parseDiagnostics } from '../../../core/build/diagnostics';
-import { explainBuild } from '../../../native-bridge/common/source/explain';
-import { loadProject } from '../../../native-bridge/common/program/project';
+import { explainFromBundle } from '../../../native-bridge/common/source/explain';
+import { readProject } from '../../../native-bridge/common/program/project';
 import { takeSnapshot } from '../../../native-bridge/common/program/snapshot';
 import { loadModel } from '../../../native-bridge/common/source/load-model';
 
@@ -13,13 +13,13 @@ const traits: any = { extensions: ['cl_khr_fp64'], languageVersions: ['CL1.2', '
 
 async function explain(source: string, log: string) {
   const file = join(folder, 'k.cl');
-  const project = loadProject({ file, unsaved: { [file]: source } });
+  const project = readProject(file, { has: (path) => path === file, read: () => source });
   const snapshot = takeSnapshot(project, {});
   const model = await loadModel(snapshot.units.map(({ input }) => input));
   const diagnostics = parseDiagnostics(log, (name, line, column) =>
     name === '<kernel>' ? { file, line, column } : undefined,
   );
-  return explainBuild({ project, snapshot, model, traits, succeeded: false, diagnostics });
+  return (await explainFromBundle({ project, model, traits, succeeded: false, diagnostics })).diagnostics;
 }
 
 test("NVIDIA's recorded errors get their fixes", async () => {

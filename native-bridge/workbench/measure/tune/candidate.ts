@@ -1,4 +1,4 @@
-import type { Job } from '../../../../core/contract/job';
+import type { BundledJob } from '../../../../core/contract/job';
 import { Mutex } from '../../../../core/mutex';
 import type { TuneResult } from '../../../../core/tune/report';
 import type { Point } from '../../../../core/tune/space';
@@ -34,7 +34,7 @@ export class Seat {
     private readonly hire: () => DriverWorker,
   ) {}
 
-  async hold(job: Job): Promise<Held> {
+  async hold(job: BundledJob): Promise<Held> {
     checkNotStopped(this.home.signal);
     const known = this.worker?.isAlive ? this.worker : undefined;
     const trial = new Trial({ ...this.home, worker: (this.worker = known ?? this.hire()) }, job);
@@ -57,7 +57,7 @@ export class Candidate {
   constructor(
     readonly result: TuneResult,
     readonly point: Point | undefined,
-    private readonly job: Job,
+    private readonly job: BundledJob,
     private readonly seat: Seat,
   ) {}
 

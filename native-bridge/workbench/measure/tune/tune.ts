@@ -1,4 +1,5 @@
-import type { Job } from '../../../../core/contract/job';
+import { withPadText } from '../../../../core/bundle/bundle';
+import type { BundledJob } from '../../../../core/contract/job';
 import type { TuneRequest } from '../../../../core/contract/measure';
 import { sum } from '../../../../core/measure/statistics';
 import { attempt } from '../../../../core/outcome';
@@ -60,10 +61,11 @@ interface Surroundings {
 }
 
 /** The job that configurations are applied to, and the pad as the user has it. They differ by a proposal. */
-function jobsOf(job: Job, { texts, padFile, proposal }: Survey) {
-  const { [padFile]: _proposed, ...sources } = texts;
-  const base = { ...job, explicit: true, unsaved: texts };
-  return { job: base, untunedJob: proposal && { ...base, unsaved: { ...job.unsaved, ...sources } } };
+function jobsOf(job: BundledJob, { texts, padFile, proposal }: Survey) {
+  const base = { ...job, explicit: true };
+  return proposal
+    ? { job: { ...base, bundle: withPadText(job.bundle, texts[padFile] ?? '') }, untunedJob: base }
+    : { job: base };
 }
 
 async function search({ host, bay, request, survey, hire, elapsedMs }: Surroundings): Promise<TuneReport> {

@@ -1,4 +1,4 @@
-import type { Job } from '../../../../core/contract/job';
+import type { BundledJob } from '../../../../core/contract/job';
 import type { ReadWriteLock } from '../../../../core/read-write-lock';
 import type { Course } from '../../../../core/tune/course';
 import { byTime, type TuneResult } from '../../../../core/tune/report';
@@ -19,9 +19,9 @@ export interface TunerParts {
   /** Timing holds it alone. Every other launch shares it, and on a CPU device so does every compiler. */
   lock: ReadWriteLock;
   /** What configurations are applied to. */
-  job: Job;
+  job: BundledJob;
   /** The pad as the user has it, where that differs from `job`. */
-  untunedJob?: Job;
+  untunedJob?: BundledJob;
   /** Results are shown as they come. */
   isWatched: boolean;
   elapsedMs(): number;

@@ -1,0 +1,120 @@
+// Macros as they may stand on any device and in any configuration: each name has one or more possible definitions.
+import { lazy } from '../lazy';
+import { conditionHolds } from '../source/condition';
+import { expand } from '../source/expand';
+import { spell, type Token, tokensOf } from '../source/lex';
+import { type Macro, parseMacro } from '../source/macro';
+
+/** Parsed when first needed. `undefined` stands for a name that is not defined. */
+export type Definition = (() => Macro | undefined) | undefined;
+
+/** `text` is what follows `#define`. */
+export const definitionOf = (text: string): Definition => lazy(() => parseMacro(tokensOf(text)));
+
+/** Whether it is defined, and as what, is up to the compiler. */
+export const compilersOwn: Definition = () => undefined;
+
+const isReserved = (name: string) =>
+  /^(_[_A-Z]|cl_|cles_|CL_|CLK_|FP_|POCL|(U?(CHAR|SHRT|INT|LONG)|FLT|DBL|HALF)_M(AX|IN)$|CHAR_BIT$)/.test(name);
+
+// Headers that are shared with host code choose by these.
+const alwaysDefined = ['__OPENCL_VERSION__', '__OPENCL_C_VERSION__'];
+const neverDefined = ['__CUDACC__', '__CUDA_ARCH__', '__HIPCC__', '__METAL_VERSION__', '_OPENMP'];
+
+const mostOutcomes = 256;
+const mostTokens = 100_000;
+
+export class PossibleMacros {
+  private readonly definitions = new Map<string, Definition[]>();
+  /** For each branch that may or may not be taken, what its changes replaced. */
+  private readonly replaced: Map<string, Definition[]>[] = [];
+
+  /** With `numbersVary`, any macro that is a plain number may be given another. */
+  constructor(private readonly numbersVary: boolean) {}
+
+  get(name: string): Definition[] {
+    return this.definitions.get(name) ?? [isReserved(name) && !neverDefined.includes(name) ? compilersOwn : undefined];
+  }
+
+  set(name: string, definitions: Definition[]): void {
+    const replaced = this.replaced.at(-1);
+    if (replaced && !replaced.has(name)) replaced.set(name, this.get(name));
+    this.definitions.set(name, definitions);
+  }
+
+  /** Follows each branch from the same start. Afterwards a name may be as any of them left it. */
+  followEach(branches: (() => void)[]): void {
+    const endings = branches.map((follow) => {
+      const replaced = new Map<string, Definition[]>();
+      this.replaced.push(replaced);
+      follow();
+      this.replaced.pop();
+      const ending = new Map([...replaced.keys()].map((name) => [name, this.get(name)]));
+      for (const [name, before] of replaced) this.definitions.set(name, before);
+      return ending;
+    });
+    for (const name of new Set(endings.flatMap((ending) => [...ending.keys()])))
+      this.set(name, [...new Set(endings.flatMap((ending) => ending.get(name) ?? this.get(name)))]);
+  }
+
+  /** Nothing when it may go either way. */
+  holds(condition: Token[], hasInclude: (name: string) => boolean): boolean | undefined {
+    let isOpen = false;
+    const outcomes = this.outcomes((choose) => {
+      const lookUp = (name: string) => {
+        const definition = choose(name);
+        const macro = definition?.();
+        isOpen ||= definition === compilersOwn || (this.numbersVary && macro?.body.some(isNumber) === true);
+        return macro;
+      };
+      return conditionHolds(expandWith(condition, lookUp, true), {
+        isDefined({ text }) {
+          if (alwaysDefined.includes(text)) return true;
+          isOpen ||= choose(text) === compilersOwn;
+          return choose(text) !== undefined;
+        },
+        readAsZero: () => void (isOpen ||= this.numbersVary),
+        hasInclude: (operand) => hasInclude(headerName(operand) ?? ''),
+      });
+    });
+    return isOpen || outcomes.length > mostOutcomes || new Set(outcomes).size > 1 ? undefined : outcomes[0];
+  }
+
+  /** What the operand of an `#include` may come to. */
+  headerNames(operand: Token[]): string[] {
+    const names = this.outcomes((choose) => headerName(expandWith(operand, (name) => choose(name)?.(), false)));
+    return [...new Set(names)].filter((name) => name !== undefined);
+  }
+
+  /** Evaluates once for each combination of the definitions that the evaluation looks at. */
+  private outcomes<T>(evaluate: (choose: (name: string) => Definition) => T): T[] {
+    const outcomes: T[] = [];
+    const combinations = [new Map<string, Definition>()];
+    for (const chosen of combinations) {
+      const choose = (name: string) => {
+        if (!chosen.has(name)) {
+          const [first, ...others] = this.get(name);
+          for (const other of others) combinations.push(new Map(chosen).set(name, other));
+          chosen.set(name, first);
+        }
+        return chosen.get(name);
+      };
+      if (outcomes.push(evaluate(choose)) > mostOutcomes) break;
+    }
+    return outcomes;
+  }
+}
+
+const isNumber = ({ kind }: Token) => kind === 'number';
+
+function expandWith(tokens: Token[], lookUp: (name: string) => Macro | undefined, inCondition: boolean): Token[] {
+  let tokensLeft = mostTokens;
+  const spend = (count: number) => (tokensLeft -= count) > 0;
+  return expand(tokens, { lookUp, spend, nextCounter: () => 0, pragma() {} }, { inCondition });
+}
+
+function headerName(tokens: readonly Token[]): string | undefined {
+  if (tokens[0]?.kind === 'string') return tokens[0].text.slice(1, -1);
+  const close = tokens.findIndex((token) => token.text === '>');
+  return tokens[0]?.text === '<' && close > 0 ? spell(tokens.slice(1, close)) : undefined;
+}

@@ -1,0 +1,54 @@
+import type { Bundle } from '../../../core/bundle/bundle';
+import type { BundledJob, Job } from '../../../core/contract/job';
+import type { LocalContents } from '../contents';
+import { makeBundle } from './make-bundle';
+import { networkShareOf } from './network-share';
+import { Reader } from './reader';
+
+/** Decides what a page may have read. The command line has none: it reads whatever its user can. */
+export interface Consent {
+  mayRead(path: string): boolean;
+  /** Asks the user, and says whether any of the files may now be read. `insists` asks again after a refusal. */
+  ask(program: string, files: string[], insists: boolean): Promise<boolean>;
+  /** Hears of each bundle's files. */
+  noteReferred(files: string[]): void;
+}
+
+/** Turns jobs into bundled jobs. */
+export class Bundler {
+  /** The shares that the user has built or run from. */
+  private readonly reachedShares = new Set<string>();
+
+  constructor(
+    private readonly contents: LocalContents,
+    private readonly consent?: Consent,
+  ) {}
+
+  /** Never asks the user anything, so it suits what follows a keystroke. */
+  now(job: Job, numbersVary = false): { bundle: Bundle; withheld: string[] } {
+    const reader = new Reader(job.unsaved, {
+      mayRead: (path) => this.consent?.mayRead(path) ?? true,
+      mayReach: (share) => {
+        if (job.explicit) this.reachedShares.add(share);
+        return this.reachedShares.has(share) || share === networkShareOf(job.file);
+      },
+    });
+    const bundle = makeBundle(job, reader, numbersVary);
+    this.contents.offer(bundle);
+    this.consent?.noteReferred(Object.values(bundle.files).flat());
+    return { bundle, withheld: [...reader.withheld] };
+  }
+
+  /** A promise only where the user must be asked, so that jobs otherwise reach the Workbench in the order they came. */
+  bundle(job: Job, numbersVary = false): BundledJob | Promise<BundledJob> {
+    const { file: _file, unsaved: _unsaved, ...settings } = job;
+    const { bundle, withheld } = this.now(job, numbersVary);
+    // The wider bundle stands for the same text.
+    if (numbersVary) bundle.id = this.now(job).bundle.id;
+    const bundled = { ...settings, bundle };
+    if (withheld.length === 0 || !this.consent) return bundled;
+    return this.consent
+      .ask(job.file, withheld, job.explicit ?? false)
+      .then((isAllowed) => (isAllowed ? this.bundle(job, numbersVary) : bundled));
+  }
+}

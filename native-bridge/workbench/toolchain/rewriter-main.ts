@@ -1,4 +1,0 @@
-import { serveParent } from '../../common/process/serve';
-import { createRewriter } from './rewriter';
-
-serveParent(createRewriter);
