@@ -1,4 +1,6 @@
 // What a feature may use of the window. The visual parts are in ./ui.
+export { isCurrent, isDoing, isOccupied, resultOf, type Session, shownBuild } from '../core/session/state';
+export { defineTask } from '../core/session/task';
 export {
   activeEditor,
   type Monaco,
@@ -15,12 +17,12 @@ export { showPanel } from './frame/layout';
 export type { Command, Feature, Panel } from './frame/registry';
 export { onWorkbenchEvent, workbench } from './host/bridge';
 export { createSetting } from './host/settings';
-export { currentJob, runActivity, setProgress, stop } from './session/activity';
+export { buildNow, currentJob, runNow, runTask, setResult, stop } from './session/connect';
 export { announceFailure, announceSaved, chooseOpenPath, chooseSavePath, copyText, saveText } from './session/dialogs';
-export { buildNow, chooseDevice, chooseTarget, refreshDevices, runNow } from './session/live';
+export { chooseDevice, chooseTarget, refreshDevices } from './session/choices';
 export { applyFix } from './session/apply-fix';
 export { applyPadEdits, loadPad, usePad } from './session/pad';
-export { type Session, shownBuild, useSession } from './session/store';
+export { useIsStale, useSession, useTask } from './session/store';
 export { FixButtons } from './session/fix-buttons';
 export { RunStale } from './session/run-stale';
 export { NoResult, NoRun, ShowProblems } from './session/no-result';

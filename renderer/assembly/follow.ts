@@ -1,6 +1,6 @@
 import { useEffect } from 'react';
 import { settingsOfBuild } from '../../core/nvidia/assembler';
-import { currentJob, type Session, usePad, useSession, workbench } from '../api';
+import { currentJob, isCurrent, type Session, usePad, useSession, workbench } from '../api';
 import { type Compilation, isOffline, offlineArchOf, ptxOf, useAssembly, useAssemblySettings } from './store';
 
 type Need = 'build' | 'sass' | 'pinnedSass';
@@ -16,11 +16,11 @@ let working: { cancelled: boolean } | undefined;
 const { getState, setState } = useAssembly;
 
 /** Changes whenever an offline build could. Another device's build key leaves NVIDIA's settings out. */
-function offlineInput({ file, report, reportJob, lastBuild }: Session): string {
+function offlineInput({ file, report, lastBuild }: Session): string {
   const { nvidia, vars, options } = usePad.getState().pad ?? {};
   const arch = offlineArchOf(useAssemblySettings.getState().offlineArch, getState().tools);
-  const text = report?.build?.key ?? (report?.status === 'ok' ? lastBuild?.build.key : reportJob?.tag);
-  return JSON.stringify([file, arch, text, reportJob?.overrides?.launch, nvidia, nvidia && vars, options]);
+  const text = report?.build?.key ?? (report?.status === 'ok' ? lastBuild?.build.key : report?.job.tag);
+  return JSON.stringify([file, arch, text, report?.job.overrides?.launch, nvidia, nvidia && vars, options]);
 }
 
 function amend(compilation: Compilation, parts: Partial<Compilation>): void {
@@ -81,8 +81,8 @@ const disassemble =
 function nextTask(session: Session, offline: boolean): Task | undefined {
   const { current, pinned, tools, behind } = getState();
   if (offline && !tools) return findTools;
-  if (behind && tools?.missing.length === 0 && session.report && !session.stale) return buildOffline;
-  if (current && !current.linked) return session.buildStale ? undefined : link(current);
+  if (behind && tools?.missing.length === 0 && isCurrent(session, session.report)) return buildOffline;
+  if (current && !current.linked) return isCurrent(session, session.lastBuild) ? link(current) : undefined;
   if (current && !current.sass && needs.sass > 0) return disassemble(current);
   if (pinned && !pinned.sass && needs.pinnedSass > 0) return disassemble(pinned);
   return tools ? undefined : findTools;

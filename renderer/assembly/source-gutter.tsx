@@ -9,7 +9,7 @@ import { modelOf, pathOf, useDocuments, useSourceEditor, viewerOptions } from '.
 import type { Editor } from './decorations';
 import { showFocus, tint, trackFocus } from './link';
 import { useHeld } from './reader';
-import { languageNames, useIsStale } from './store';
+import { languageNames, useIsBehind } from './store';
 
 const markLetters: Record<Mark, string> = {
   global: 'G',
@@ -125,7 +125,7 @@ function Gutter({ editor, language, links: newest, isLinked }: GutterProps & { e
   }, [editor, host]);
 
   // An edit that is undone brings the same build back, and the lines must be found again.
-  const isCurrent = !useIsStale() && isLinked;
+  const isCurrent = !useIsBehind() && isLinked;
   const builtVersion = useHeld(editor.getModel()?.getVersionId(), isCurrent);
   // First shown beside a newer text, it cannot tell where the build's lines have gone.
   const links = useHeld(isCurrent ? newest : undefined, isCurrent);

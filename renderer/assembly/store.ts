@@ -7,7 +7,7 @@ import { traitsOf } from '../../core/device/traits';
 import type { AssemblyLanguage } from '../../core/nvidia/listing';
 import type { Failure, Outcome } from '../../core/outcome';
 import type { LaunchForm } from '../../core/plan/form';
-import { createSetting, type Session, useSession } from '../api';
+import { createSetting, type Session, useIsStale, useSession } from '../api';
 
 export const languageNames: Record<AssemblyLanguage, string> = { ptx: 'PTX', sass: 'SASS' };
 
@@ -62,9 +62,10 @@ export function useIsOffline(): boolean {
 }
 
 /** The compilation on screen is older than the text. */
-export function useIsStale(): boolean {
+export function useIsBehind(): boolean {
   const offline = useIsOffline();
-  const isEdited = useSession(({ stale, buildStale }) => (offline ? stale : buildStale));
+  // The driver's PTX is the last build's. The offline build follows the last report.
+  const isEdited = useIsStale(({ report, lastBuild }) => (offline ? report : lastBuild));
   return useAssembly(({ behind, failure }) => behind || failure !== undefined) || isEdited;
 }
 

@@ -2,13 +2,14 @@ import { Binary, SquareFunction } from 'lucide-react';
 import { type ReactNode, useMemo } from 'react';
 import { hasFunctions } from '../../core/nvidia/ptx-text';
 import type { Failure } from '../../core/outcome';
-import { NoResult, revealPosition, runCommand, showPanel, useSession } from '../api';
+import { building } from '../../core/session/task';
+import { isCurrent, NoResult, revealPosition, runCommand, showPanel, useSession } from '../api';
 import { Button, Empty, Notice, PanelBar, Stale } from '../ui';
 import './assembly.css';
 import { CompilerPicker } from './compiler-picker';
 import { tryAgain, useNeed } from './follow';
 import { MissingTools } from './missing-tools';
-import { type Compilation, useAssembly, useIsOffline, useIsStale } from './store';
+import { type Compilation, useAssembly, useIsBehind, useIsOffline } from './store';
 import { Working } from './working';
 
 export const NoKernel = () => (
@@ -39,9 +40,9 @@ function NoCompilation() {
   const offline = useIsOffline();
   const isBroken = useIsBroken();
   const hasFile = useSession(({ file }) => file !== undefined);
-  const isEdited = useSession(({ stale }) => stale);
+  const isEdited = useSession((session) => !isCurrent(session, session.report));
   const isIdle = useSession(({ busy, pending, devices }) => !busy && !pending && devices !== undefined);
-  const isDeviceAtWork = useSession(({ busy }) => busy !== undefined && busy.label !== 'Building');
+  const isDeviceAtWork = useSession(({ busy }) => busy !== undefined && busy.task !== building);
   const missing = hasFile && offline ? (tools?.missing ?? []) : [];
   if (missing.length > 0 || (failure && !isBroken))
     return (
@@ -88,7 +89,7 @@ export function WithCompilation({ children }: { children: (compilation: Compilat
   const isBroken = useIsBroken();
   // A mistake in the pad is already in Launch, Problems and the status bar.
   const isToldElsewhere = useSession(({ report }) => report?.status !== 'ok' && report?.message === failure?.message);
-  const isStale = useIsStale();
+  const isStale = useIsBehind();
 
   // Becoming stale must not redraw the listing.
   const content = useMemo(() => current && children(current), [current, children]);

@@ -1,5 +1,5 @@
-import { type Session, useSession } from '../api';
+import { isOccupied, type Session, useSession } from '../api';
 
 export const hasProgramAndDevice = ({ file, device }: Session) => file !== undefined && device !== undefined;
 
-export const useCanMeasure = () => useSession((session) => hasProgramAndDevice(session) && !session.busy?.exclusive);
+export const useCanMeasure = () => useSession((session) => hasProgramAndDevice(session) && !isOccupied(session));

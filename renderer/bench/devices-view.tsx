@@ -2,13 +2,12 @@ import { Scale } from 'lucide-react';
 import { formatDuration } from '../../core/format';
 import type { DeviceResult } from '../../core/measure/report';
 import { formatPercent, uncertaintyOf } from '../../core/measure/statistics';
-import { runCommand } from '../api';
-import { useIsStale } from '../session/use-stale';
+import { runCommand, useTask } from '../api';
 import { Badge, Button, type Column, Stale, Table } from '../ui';
 import { useCanMeasure } from './can-measure';
 import { OutputDifferences } from './output-differences';
-import { activities, useBench } from './store';
-import { Unmeasured, useIsDoing } from './unmeasured';
+import { comparingDevices } from './store';
+import { Unmeasured } from './unmeasured';
 
 export function DevicesControls() {
   const isReady = useCanMeasure();
@@ -61,9 +60,7 @@ function columnsFor(results: DeviceResult[]): Column<DeviceResult>[] {
 }
 
 export function DevicesView() {
-  const devices = useBench((state) => state.devices);
-  const stale = useIsStale(devices?.at ?? 0);
-  const isComparing = useIsDoing(activities.devices);
+  const { result: devices, isStale: stale, isRunning: isComparing } = useTask(comparingDevices);
   if (!devices?.results.length) {
     return (
       <Unmeasured

@@ -2,7 +2,7 @@ import { Timer } from 'lucide-react';
 import { lazy } from 'react';
 import { type Command, type Feature, refreshCommands, showPanel } from '../api';
 import { hasProgramAndDevice } from './can-measure';
-import { compareDevices, followSession, measurePeaks, runBench, useBench, useBenchSettings } from './store';
+import { compareDevices, measurePeaks, runBench, useBench, useBenchSettings } from './store';
 
 const inMenu = { menu: 'Run', group: '3', enabled: hasProgramAndDevice } as const;
 
@@ -35,7 +35,6 @@ export default {
   ],
   commands,
   activate() {
-    followSession();
     useBenchSettings.subscribe(refreshCommands);
   },
 } satisfies Feature;

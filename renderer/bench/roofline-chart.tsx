@@ -2,13 +2,12 @@ import { Gauge } from 'lucide-react';
 import { formatRate } from '../../core/format';
 import type { BenchStep } from '../../core/measure/report';
 import { arithmeticPeak, type Peaks, placementText, placeUnder, roofOver } from '../../core/measure/roofline';
-import { runCommand, useSession } from '../api';
+import { runCommand, useSession, useTask } from '../api';
 import { Working } from '../assembly/working';
 import { Button, Empty } from '../ui';
 import { Chart, type ChartOptions } from '../ui/chart';
 import { logAxis, logScale } from '../ui/log-scale';
-import { activities, useBench } from './store';
-import { useIsDoing } from './unmeasured';
+import { measuringPeaks } from './store';
 
 const options: ChartOptions = {
   padding: [6, 32, 0, 0],
@@ -53,9 +52,9 @@ function Placed({ peaks, step }: { peaks: Peaks; step: BenchStep }) {
 }
 
 export function RooflineChart({ step }: { step: BenchStep }) {
-  const peaks = useBench((state) => state.peaks);
+  const { result, isRunning: isMeasuring } = useTask(measuringPeaks);
+  const peaks = result?.peaks;
   const isBusy = useSession(({ busy }) => busy !== undefined);
-  const isMeasuring = useIsDoing(activities.peaks);
   const measure = (
     <Button disabled={isBusy} onClick={() => runCommand('run.peaks')}>
       Measure them

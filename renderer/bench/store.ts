@@ -1,141 +1,92 @@
 import { create } from 'zustand';
-import type { Job } from '../../core/contract/job';
 import type { BenchReport, DeviceResult, SweepPoint } from '../../core/measure/report';
 import type { Peaks } from '../../core/measure/roofline';
 import { parseSweepValues } from '../../core/measure/sweep';
 import { attempt, type Failure, type Outcome } from '../../core/outcome';
-import {
-  announceFailure,
-  createSetting,
-  onWorkbenchEvent,
-  runActivity,
-  setProgress,
-  showPanel,
-  useSession,
-  workbench,
-} from '../api';
-import { changeCount } from '../session/activity';
+import { announceFailure, createSetting, defineTask, runTask, setResult, showPanel, workbench } from '../api';
 
 type BenchView = 'timing' | 'sweep' | 'devices';
-
-/** `at` is the session's change count when it was measured. */
-interface Measured {
-  at: number;
-  failure?: Failure;
-}
 
 interface BenchState {
   view: BenchView;
   /** The command asked for the field, which may not be on show yet. */
   wantsSweepValues?: boolean;
-  timing?: Measured & { report: BenchReport };
-  peaks?: Peaks;
-  sweep?: Measured & { name: string; count: number; points: SweepPoint[] };
-  devices?: Measured & { results: DeviceResult[] };
 }
 
-/** The status bar's word for each, by which a view knows that its own is under way. */
-export const activities = {
-  timing: 'Timing',
-  peaks: "Measuring the device's peaks",
-  sweep: 'Sweeping',
-  devices: 'Comparing devices',
-};
+export const timing = defineTask<BenchReport>('Timing');
+export const measuringPeaks = defineTask<{ peaks?: Peaks }>("Measuring the device's peaks", { dependsOn: ['device'] });
+export const sweeping = defineTask<{ name: string; points: SweepPoint[]; failure?: Failure }>('Sweeping');
+export const comparingDevices = defineTask<{ results: DeviceResult[]; failure?: Failure }>('Comparing devices', {
+  dependsOn: ['file', 'bundle', 'launch'],
+});
 
 export const useBench = create<BenchState>(() => ({ view: 'timing' }));
 export const useBenchSettings = createSetting('bench', { coldCache: false });
 
-const failureIn = (outcome: Outcome | undefined) => (outcome?.status === 'ok' ? undefined : outcome);
-const notAReport = { reportOf: () => undefined };
+export const failureIn = (outcome: Outcome | undefined) => (outcome?.status === 'ok' ? undefined : outcome);
 
-/** The tag of the job whose events are shown. Its last event may come after its answer, which has it already. */
-let followedTag: number | undefined;
+const progressOf = (done: number, total: number) => ({ text: `${done} of ${total}`, fraction: done / total });
 
-/** Gives nothing when another kernel or launch was chosen meanwhile, since the views are then about that one. */
-async function measure<Result>(
-  label: string,
-  work: (job: Job) => Promise<Result>,
-  options?: typeof notAReport,
-): Promise<Result | undefined> {
-  let tag: number | undefined;
-  const result = await runActivity(
-    label,
-    (job) => {
-      followedTag = tag = job.tag;
-      return work(job);
-    },
-    options,
-  );
-  if (followedTag !== tag) return undefined;
-  followedTag = undefined;
-  return result;
-}
-
-function show(changes: Partial<BenchState>): void {
-  useBench.setState(changes);
+function show(view: BenchView): void {
+  useBench.setState({ view });
   showPanel('bench');
 }
 
 export async function runBench(): Promise<void> {
-  const at = changeCount();
-  show({ view: 'timing' });
+  show('timing');
   const { coldCache } = useBenchSettings.getState();
-  let keptPeaks: Outcome<{ peaks?: Peaks }> | undefined;
-  const report = await measure(activities.timing, async (job) => {
-    keptPeaks = await workbench.peaks({ job, measure: 'never' });
-    return workbench.bench({ job, coldCache });
+  let peaks: Peaks | undefined;
+  const report = await runTask(timing, {
+    async call(job) {
+      const kept = await workbench.peaks({ job, measure: 'never' });
+      if (kept.status === 'ok') peaks = kept.peaks;
+      return workbench.bench({ job, coldCache });
+    },
+    resultOf: (answer) => (answer.status === 'cancelled' ? undefined : answer),
+    reportOf: (answer) => answer,
   });
-  if (!report || report.status === 'cancelled') return;
-  const peaks = keptPeaks?.status === 'ok' ? keptPeaks.peaks : undefined;
-  useBench.setState({ timing: { at, report, failure: failureIn(report) }, peaks });
-  if (!report.bench) return;
+  if (!report?.bench || report.status === 'cancelled') return;
+  setResult(measuringPeaks, { peaks });
   showPanel('bench');
   if (!peaks && report.device?.type !== 'Emulator') await measurePeaks();
 }
 
 export async function measurePeaks(): Promise<void> {
-  const measured = await runActivity(activities.peaks, (job) => workbench.peaks({ job, measure: 'again' }), notAReport);
-  if (measured?.status === 'ok') useBench.setState({ peaks: measured.peaks });
-  else if (measured) announceFailure(measured);
+  const measured = await runTask(measuringPeaks, {
+    call: (job) => workbench.peaks({ job, measure: 'again' }),
+    resultOf: (answer) => (answer.status === 'ok' ? answer : undefined),
+  });
+  if (measured && measured.status !== 'ok') announceFailure(measured);
 }
 
 export async function runSweep(name: string, text: string): Promise<void> {
   const parsed = await attempt(() => ({ values: parseSweepValues(text) }));
   if (parsed.status !== 'ok') return announceFailure(parsed);
   const { values } = parsed;
-  const sweep = { at: changeCount(), name, count: values.length, points: [] };
-  show({ view: 'sweep', sweep });
+  show('sweep');
   const { coldCache } = useBenchSettings.getState();
-  const swept = await measure(activities.sweep, (job) => workbench.sweep({ job, name, values, coldCache }), notAReport);
-  if (swept) useBench.setState({ sweep: { ...sweep, points: swept.points, failure: failureIn(swept) } });
+  await runTask(sweeping, {
+    call: (job) => workbench.sweep({ job, name, values, coldCache }),
+    initial: { name, points: [] },
+    follow(event, soFar) {
+      if (event.kind !== 'sweepPoint') return undefined;
+      const points = [...soFar.points, event.point];
+      return { result: { name, points }, progress: progressOf(points.length, values.length) };
+    },
+    resultOf: (answer) => ({ name, points: answer.points, failure: failureIn(answer) }),
+  });
 }
 
 export async function compareDevices(): Promise<void> {
-  const at = changeCount();
-  show({ view: 'devices', devices: { at, results: [] } });
-  const compared = await measure(activities.devices, (job) => workbench.compareDevices({ job }), notAReport);
-  if (compared) useBench.setState({ devices: { at, results: compared.devices, failure: failureIn(compared) } });
-}
-
-export function followSession(): void {
-  useSession.subscribe(({ file, target, device }, before) => {
-    if (file !== before.file || target !== before.target) {
-      followedTag = undefined;
-      useBench.setState({ timing: undefined, sweep: undefined, devices: undefined });
-    }
-    if (device !== before.device) useBench.setState({ timing: undefined, sweep: undefined, peaks: undefined });
-  });
-  onWorkbenchEvent((event) => {
-    if (followedTag === undefined || event.tag !== followedTag) return;
-    const { sweep, devices } = useBench.getState();
-    if (event.kind === 'sweepPoint' && sweep) {
-      const points = [...sweep.points, event.point];
-      useBench.setState({ sweep: { ...sweep, points } });
-      setProgress({ text: `${points.length} of ${sweep.count}`, fraction: points.length / sweep.count });
-    } else if (event.kind === 'deviceResult' && devices) {
-      const results = [...devices.results, event.result];
-      useBench.setState({ devices: { ...devices, results } });
-      setProgress({ text: `${results.length} of ${event.total}`, fraction: results.length / event.total });
-    }
+  show('devices');
+  await runTask(comparingDevices, {
+    call: (job) => workbench.compareDevices({ job }),
+    initial: { results: [] },
+    follow(event, soFar) {
+      if (event.kind !== 'deviceResult') return undefined;
+      const results = [...soFar.results, event.result];
+      return { result: { results }, progress: progressOf(results.length, event.total) };
+    },
+    resultOf: (answer) => ({ results: answer.devices, failure: failureIn(answer) }),
   });
 }

@@ -6,14 +6,13 @@ import { rateText } from '../../core/measure/roofline';
 import { formatPercent, uncertaintyOf } from '../../core/measure/statistics';
 import { sweepableIn, usualSweep } from '../../core/measure/sweep';
 import { failureTitles } from '../../core/session/status';
-import { showPanel, useSession } from '../api';
-import { useIsStale } from '../session/use-stale';
+import { resultOf, showPanel, useSession, useTask } from '../api';
 import { Badge, Button, type Column, Empty, Notice, Select, Stale, Table, TextField } from '../ui';
 import { Chart, type ChartOptions } from '../ui/chart';
 import { logAxis, logScale } from '../ui/log-scale';
 import { useCanMeasure } from './can-measure';
-import { activities, runSweep, useBench } from './store';
-import { Unmeasured, useIsDoing } from './unmeasured';
+import { runSweep, sweeping, useBench } from './store';
+import { Unmeasured } from './unmeasured';
 
 /** The command leads straight to the values, once the panel has them. */
 function useValuesFocus() {
@@ -35,7 +34,7 @@ export function SweepControls() {
   const form = useSession((session) => session.form);
   const canMeasure = useCanMeasure();
   const choices = useMemo(() => (form ? sweepableIn(form) : new Map<string, number>()), [form]);
-  const [chosen, setChosen] = useState(useBench.getState().sweep?.name ?? '');
+  const [chosen, setChosen] = useState(resultOf(useSession.getState(), sweeping)?.name ?? '');
   const [typed, setTyped] = useState<string>();
   const name = choices.has(chosen) ? chosen : [...choices].sort((a, b) => b[1] - a[1])[0]?.[0];
   if (name === undefined)
@@ -136,9 +135,7 @@ const columnsFor = (name: string, points: SweepPoint[]): Column<SweepPoint>[] =>
 ];
 
 export function SweepView() {
-  const sweep = useBench((state) => state.sweep);
-  const stale = useIsStale(sweep?.at ?? 0);
-  const isSweeping = useIsDoing(activities.sweep);
+  const { result: sweep, isStale: stale, isRunning: isSweeping } = useTask(sweeping);
   if (!sweep?.points.length) {
     return (
       <Unmeasured

@@ -5,13 +5,12 @@ import type { Bench, BenchStep } from '../../core/measure/report';
 import { type Amount, perSecond } from '../../core/measure/roofline';
 import { formatPercent, spreadOf, uncertaintyOf } from '../../core/measure/statistics';
 import type { Note } from '../../core/run/report';
-import { runCommand } from '../api';
-import { useIsStale } from '../session/use-stale';
+import { runCommand, useTask } from '../api';
 import { Button, Figure, Notice, Select, Stale } from '../ui';
 import { useCanMeasure } from './can-measure';
 import { RooflineChart } from './roofline-chart';
-import { activities, useBench } from './store';
-import { Unmeasured, useIsDoing } from './unmeasured';
+import { failureIn, timing } from './store';
+import { Unmeasured } from './unmeasured';
 
 export function TimingControls() {
   const isReady = useCanMeasure();
@@ -122,17 +121,15 @@ function Steps({
 }
 
 export function TimingView() {
-  const timing = useBench((state) => state.timing);
-  const stale = useIsStale(timing?.at ?? 0);
-  const isTiming = useIsDoing(activities.timing);
-  const { bench, run } = timing?.report ?? {};
+  const { result: report, isStale: stale, isRunning: isTiming } = useTask(timing);
+  const { bench, run } = report ?? {};
   if (!bench) {
     return (
       <Unmeasured
         icon={Timer}
         titles={{ notYet: 'Not timed yet', failed: 'It could not be timed' }}
         working={isTiming ? 'Timing until the median is steady…' : undefined}
-        failure={timing?.failure}
+        failure={failureIn(report)}
       >
         Bench repeats the run until its median is steady, and shows how near it comes to the device's peaks.
       </Unmeasured>
@@ -142,7 +139,7 @@ export function TimingView() {
     <Stale stale={stale || isTiming}>
       <Steps
         bench={bench}
-        problem={timing?.failure?.message}
+        problem={failureIn(report)?.message}
         notes={run?.notes.filter(({ kind }) => kind === 'unstable-result') ?? []}
       />
     </Stale>

@@ -1,9 +1,7 @@
 import { CircleX, LoaderCircle, type LucideIcon } from 'lucide-react';
 import type { Failure } from '../../core/outcome';
-import { NoResult, showPanel, useSession } from '../api';
+import { NoResult, showPanel } from '../api';
 import { Button, Empty } from '../ui';
-
-export const useIsDoing = (label: string) => useSession(({ busy }) => busy?.label === label);
 
 interface UnmeasuredProps {
   icon: LucideIcon;

@@ -1,16 +1,17 @@
 import { CircleCheck, LoaderCircle, ShieldCheck, ShieldX } from 'lucide-react';
 import type { CheckReport } from '../../core/check/result';
 import { plural } from '../../core/format';
-import { FixButtons, runCommand, ShowProblems, useSession } from '../api';
+import { building } from '../../core/session/task';
+import { FixButtons, isOccupied, runCommand, ShowProblems, useSession, useTask } from '../api';
 import { NoFile } from '../session/no-result';
 import { Badge, Button, Empty, Notice, PanelBar, Stale } from '../ui';
 import './check.css';
 import { InstructionTable } from './instruction-counts';
 import { RemarkRow } from './remark-row';
-import { runCheck, useCheck } from './store';
+import { checking, runCheck } from './store';
 
 function CheckButton({ full = false, children }: { full?: boolean; children: string }) {
-  const disabled = useSession(({ busy }) => busy?.exclusive === true);
+  const disabled = useSession(isOccupied);
   return (
     <Button disabled={disabled} onClick={() => void runCheck(full)}>
       {children}
@@ -43,11 +44,12 @@ function Remarks({ report }: { report: CheckReport }) {
 }
 
 export default function CheckPanel() {
-  const { report: last, stale, isRunning } = useCheck();
+  const { result: last, isStale: stale, isRunning } = useTask(checking);
   // Why a check could not start says nothing about a newer text.
   const report = stale && !last?.run ? undefined : last;
   const hasFile = useSession(({ file }) => file !== undefined);
   const isBroken = useSession((session) => session.report?.status === 'build-failed');
+  const isBuilding = useSession(({ busy }) => busy?.task === building && !busy.isLive);
   if (!hasFile) return <NoFile />;
   if (isRunning) {
     return (
@@ -60,6 +62,7 @@ export default function CheckPanel() {
       </Empty>
     );
   }
+  if (!report && isBuilding) return <Empty icon={LoaderCircle} title="Building…" />;
   if (!report && isBroken) {
     return (
       <Empty icon={ShieldX} title="The program does not build" action={<ShowProblems />}>
@@ -95,7 +98,9 @@ export default function CheckPanel() {
   return (
     <>
       <PanelBar>
-        <Badge tone={run.findings.length > 0 ? 'danger' : report.status === 'ok' ? 'success' : 'neutral'}>
+        <Badge
+          tone={stale ? 'neutral' : run.findings.length > 0 ? 'danger' : report.status === 'ok' ? 'success' : 'neutral'}
+        >
           {plural(run.findings.length, 'finding')}
         </Badge>
         <span className={`grow truncate ${check.partial ? 'toned tone-warning' : 'muted'}`} title={check.coverage}>

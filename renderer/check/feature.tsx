@@ -1,11 +1,12 @@
 import { ShieldCheck } from 'lucide-react';
 import { lazy } from 'react';
-import type { Feature, Session } from '../api';
+import { type Feature, type Session, useTask } from '../api';
 import { Badge } from '../ui';
-import { followSession, runCheck, useCheck } from './store';
+import { checking, runCheck } from './store';
 
 function FindingCount() {
-  const count = useCheck(({ report, stale }) => (stale ? 0 : (report?.run?.findings.length ?? 0)));
+  const { result, isStale } = useTask(checking);
+  const count = isStale ? 0 : (result?.run?.findings.length ?? 0);
   return count > 0 && <Badge tone="danger">{count}</Badge>;
 }
 
@@ -45,5 +46,4 @@ export default {
       run: () => runCheck(true),
     },
   ],
-  activate: followSession,
 } satisfies Feature;

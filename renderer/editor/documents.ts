@@ -3,6 +3,7 @@ import type { DiskFile } from '../../core/contract/app';
 import { extensionOf, fileKind } from '../../core/pad/names';
 import { folderOf } from '../../core/paths';
 import { smallestChange } from '../../core/editing/changes';
+import type { ChangeCause } from '../../core/session/live';
 import { host, startup } from '../host/bridge';
 import { toast } from '../ui/toasts';
 import { loadMonaco, type Monaco, type TextModel } from './monaco';
@@ -30,9 +31,6 @@ interface Documents {
 }
 
 export const useDocuments = create<Documents>(() => ({ documents: {}, tabs: [], hasStarted: false }));
-
-/** A `drag` is one of a stream of form edits. `disk` is text that the user did not write here. */
-export type ChangeCause = 'typing' | 'form' | 'drag' | 'disk';
 
 const changeListeners: ((path: string, cause: ChangeCause) => void)[] = [];
 let currentCause: ChangeCause = 'typing';

@@ -1,5 +1,5 @@
 import { extensionOf, padFileOf } from '../../core/pad/names';
-import { chooseProgram } from '../session/live';
+import { chooseProgram } from '../session/choices';
 import { useSession } from '../session/store';
 import { useDocuments } from './documents';
 

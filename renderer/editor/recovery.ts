@@ -2,7 +2,7 @@ import type { Workspace } from '../../core/contract/app';
 import { newPadText } from '../../core/pad/edit';
 import { padFileOf } from '../../core/pad/names';
 import { host } from '../host/bridge';
-import { chooseProgram } from '../session/live';
+import { chooseProgram } from '../session/choices';
 import { useSession } from '../session/store';
 import { toast } from '../ui/toasts';
 import { compareWithDisk } from './disk';

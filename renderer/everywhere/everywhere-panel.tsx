@@ -3,12 +3,10 @@ import { formatDuration } from '../../core/format';
 import type { Report } from '../../core/run/report';
 import { worstProblemText } from '../../core/session/problems';
 import { buildsSummary, failureTitles } from '../../core/session/status';
-import { chooseDevice, NoResult, runCommand } from '../api';
-import { useSettledSession } from '../session/settled';
-import { useIsStale } from '../session/use-stale';
+import { chooseDevice, isOccupied, NoResult, runCommand, useSession, useTask } from '../api';
 import { Badge, Button, type Column, Empty, PanelBar, Stale, Table } from '../ui';
 import './everywhere.css';
-import { activityLabel, buildEverywhere, useEverywhere } from './store';
+import { buildEverywhere, buildingEverywhere } from './store';
 
 const columns: Column<Report>[] = [
   {
@@ -43,12 +41,12 @@ const columns: Column<Report>[] = [
 ];
 
 export default function EverywherePanel() {
-  const { file, devices, device, busy } = useSettledSession();
-  const built = useEverywhere((state) => state.built);
-  const isBuilding = busy?.label === activityLabel;
-  const stale = useIsStale(built?.changes ?? 0);
+  const devices = useSession((session) => session.devices);
+  const device = useSession((session) => session.device);
+  const isBusy = useSession(isOccupied);
+  const { result: built, isStale: stale, isRunning: isBuilding } = useTask(buildingEverywhere);
   const action = (
-    <Button icon={Layers} disabled={busy?.exclusive} onClick={() => void buildEverywhere()}>
+    <Button icon={Layers} disabled={isBusy} onClick={() => void buildEverywhere()}>
       Build on all devices
     </Button>
   );
@@ -56,11 +54,11 @@ export default function EverywherePanel() {
     return (
       <Empty
         icon={LoaderCircle}
-        title={`${activityLabel}…`}
+        title={`${buildingEverywhere.label}…`}
         action={<Button onClick={() => runCommand('run.stop')}>Stop</Button>}
       />
     );
-  if (!built || built.file !== file) {
+  if (!built) {
     return (
       <NoResult icon={Layers} title="Does it build everywhere?" action={action}>
         Builds this program with every device's compiler, and runs nothing.

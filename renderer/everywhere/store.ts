@@ -1,17 +1,17 @@
-import { create } from 'zustand';
 import type { Report } from '../../core/run/report';
-import { runActivity, showPanel, workbench } from '../api';
-import { changeCount } from '../session/activity';
+import { defineTask, runTask, showPanel, workbench } from '../api';
 
-export const useEverywhere = create<{ built?: { file: string; reports: Report[]; changes: number } }>(() => ({}));
-
-export const activityLabel = 'Building on all devices';
+export const buildingEverywhere = defineTask<{ reports: Report[] }>('Building on all devices', {
+  dependsOn: ['file', 'bundle'],
+});
 
 export async function buildEverywhere(): Promise<void> {
   showPanel('everywhere');
-  const changes = changeCount();
-  await runActivity(activityLabel, async (job) => {
-    const reports = await workbench.buildEverywhere(job);
-    useEverywhere.setState({ built: { file: job.file, reports, changes } });
+  await runTask(buildingEverywhere, {
+    async call(job) {
+      const reports = await workbench.buildEverywhere(job);
+      return { reports, bundleId: reports.find(({ bundleId }) => bundleId)?.bundleId };
+    },
+    resultOf: ({ reports }) => ({ reports }),
   });
 }

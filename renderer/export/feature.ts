@@ -6,11 +6,14 @@ import {
   announceSaved,
   chooseSavePath,
   type Command,
+  defineTask,
   type Feature,
-  runActivity,
+  runTask,
   useSession,
   workbench,
 } from '../api';
+
+const exporting = defineTask('Exporting');
 
 const titles: Record<HostKind, string> = { c: 'a C Program', pyopencl: 'a PyOpenCL Script' };
 
@@ -22,7 +25,8 @@ async function exportHost(host: HostKind): Promise<void> {
     folder: true,
   });
   if (!path) return;
-  const result = await runActivity('Exporting', (job) => workbench.exportHost({ job, host, path }), {
+  const result = await runTask(exporting, {
+    call: (job) => workbench.exportHost({ job, host, path }),
     reportOf: (report) => (report.status === 'build-failed' ? report : undefined),
   });
   if (result?.exported) announceSaved(result.exported.main, `To run it there: ${result.exported.command}`);

@@ -21,7 +21,7 @@ function scoreOf(_id: string, search: string, [title = '']: string[] = []): numb
 export const showPalette = () => showDialog(<Palette />);
 
 function Palette() {
-  const session = useSession();
+  const session = useSession((whole) => whole);
   const commands = [...commandsInMenuOrder(), ...roleCommands].filter(
     (command) => command.id !== 'view.palette' && isEnabled(command, session),
   );

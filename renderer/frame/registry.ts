@@ -1,7 +1,7 @@
 import type { LucideIcon } from 'lucide-react';
 import type { ComponentType } from 'react';
 import type { MenuEntry } from '../../core/contract/app';
-import type { Session } from '../session/store';
+import type { Session } from '../../core/session/state';
 
 export type Region = 'left' | 'editor' | 'right' | 'side' | 'bottom';
 

@@ -6,10 +6,11 @@ import { mostOf } from '../../core/history/entry';
 import { verdictText } from '../../core/measure/verdict';
 import { changeSigns } from '../../core/nvidia/diff';
 import { formatSpills } from '../../core/nvidia/sweep';
+import { setResult, useTask } from '../api';
 import { PlainListing } from '../assembly/plain-listing';
 import { OutputDifferences } from '../bench/output-differences';
-import { Badge, Empty, IconButton, Segmented, VirtualList } from '../ui';
-import { type Compared, useHistory } from './store';
+import { Badge, Empty, IconButton, Segmented, Stale, VirtualList } from '../ui';
+import { type Compared, comparing } from './store';
 import { whenText } from './when';
 
 const tones = { faster: 'success', slower: 'danger', 'no-clear-difference': 'neutral' } as const;
@@ -23,6 +24,7 @@ const figures = [
 const change = (from: string, to: string) => (from === to ? to : `${from} → ${to}`);
 
 function Summary({ compared: { before, after, outcome } }: { compared: Compared }) {
+  const { isRunning } = useTask(comparing);
   const resources = figures.flatMap(({ label, key, format }) => {
     const [from, to] = [mostOf(before.entry, key), mostOf(after.entry, key)];
     return from === undefined || to === undefined ? [] : [`${label} ${change(format(from), format(to))}`];
@@ -33,7 +35,7 @@ function Summary({ compared: { before, after, outcome } }: { compared: Compared 
         <dt>Time</dt>
         <dd>
           <div role="status">
-            {!outcome && <span className="muted">Timing both, in turns…</span>}
+            {!outcome && <span className="muted">{isRunning ? 'Timing both, in turns…' : 'Stopped.'}</span>}
             {outcome?.status === 'ok' ? (
               <>
                 <Badge tone={tones[outcome.verdict.kind]}>{verdictText(outcome.verdict)}</Badge>{' '}
@@ -90,7 +92,7 @@ function SourceDifferences({ compared: { before, after } }: { compared: Compared
 
 const views = { Summary, Source: SourceDifferences, PTX: PtxDifferences };
 
-export function Comparison({ compared }: { compared: Compared }) {
+export function Comparison({ compared, isStale }: { compared: Compared; isStale: boolean }) {
   const [view, setView] = useState<keyof typeof views>('Summary');
   const View = views[view];
   return (
@@ -100,13 +102,11 @@ export function Comparison({ compared }: { compared: Compared }) {
         <span className="grow truncate muted">
           From {whenText(compared.before.entry.ranAt)} to {whenText(compared.after.entry.ranAt)}
         </span>
-        <IconButton
-          icon={X}
-          label="Close the comparison"
-          onClick={() => useHistory.setState({ compared: undefined })}
-        />
+        <IconButton icon={X} label="Close the comparison" onClick={() => setResult(comparing, undefined)} />
       </div>
-      <View compared={compared} />
+      <Stale stale={isStale}>
+        <View compared={compared} />
+      </Stale>
     </div>
   );
 }

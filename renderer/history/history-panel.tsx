@@ -1,13 +1,13 @@
 import { GitCompareArrows, History, Pin, PinOff, Play, Trash2, Undo2 } from 'lucide-react';
 import { formatDuration, plural } from '../../core/format';
 import { type HistoryEntry, mostOf } from '../../core/history/entry';
-import { NoResult, runCommand } from '../api';
+import { NoResult, runCommand, useTask } from '../api';
 import { useCanMeasure } from '../bench/can-measure';
 import { Badge, Button, classes, IconButton, PanelBar } from '../ui';
 import { type GridColumn, RowGrid } from '../ui/row-grid';
 import { Comparison } from './comparison';
 import './history.css';
-import { baselineOf, isSelectedPinned, selectedOf, useHistory } from './store';
+import { baselineOf, comparing, isOfSelection, isSelectedPinned, selectedOf, useHistory } from './store';
 import { whenText } from './when';
 
 const results = {
@@ -46,7 +46,8 @@ function columnsFor(entries: HistoryEntry[], isNarrow: boolean, baselineId?: str
 
 export default function HistoryPanel() {
   const state = useHistory();
-  const { entries, baselineId, compared, problem } = state;
+  const { entries, baselineId, problem } = state;
+  const { result: compared } = useTask(comparing);
   const canRun = useCanMeasure();
   const [selected, baseline] = [selectedOf(state), baselineOf(state)];
   if (!selected) {
@@ -95,7 +96,7 @@ export default function HistoryPanel() {
           selected={selected}
           onSelect={({ id }) => useHistory.setState({ selectedId: id })}
         />
-        {compared && <Comparison compared={compared} />}
+        {compared && <Comparison compared={compared} isStale={!isOfSelection(state, compared)} />}
       </div>
     </>
   );

@@ -7,12 +7,14 @@ import {
   announceFailure,
   buildNow,
   chooseTarget,
+  defineTask,
   loadModel,
   loadPad,
   onWorkbenchEvent,
   replaceText,
   revealPosition,
-  runActivity,
+  runTask,
+  setResult,
   useSession,
   workbench,
 } from '../api';
@@ -37,8 +39,10 @@ interface HistoryState {
   selectedId?: string;
   /** What the selected run is compared with. Without one, it is the run before it. */
   baselineId?: string;
-  compared?: Compared;
 }
+
+/** It is about two stored runs, so edits leave it as it is. */
+export const comparing = defineTask<Compared>('Comparing', { dependsOn: ['file', 'device'] });
 
 export const useHistory = create<HistoryState>(() => ({ entries: [] }));
 
@@ -55,6 +59,10 @@ export function baselineOf(state: HistoryState): HistoryEntry | undefined {
 export const isSelectedPinned = (state: HistoryState) =>
   state.baselineId !== undefined && state.baselineId === selectedOf(state)?.id;
 
+/** Whether a comparison is the one that Compare would make now. */
+export const isOfSelection = (state: HistoryState, { before, after }: Compared) =>
+  after.entry.id === selectedOf(state)?.id && before.entry.id === baselineOf(state)?.id;
+
 export const togglePinned = () =>
   useHistory.setState((state) => ({ baselineId: isSelectedPinned(state) ? undefined : selectedOf(state)?.id }));
 
@@ -69,6 +77,7 @@ async function read(entry: HistoryEntry | undefined): Promise<Side | undefined> 
   const { file } = useSession.getState();
   if (!entry || file === undefined) return undefined;
   const found = await workbench.readHistory({ file, id: entry.id });
+  if (file !== useSession.getState().file) return undefined;
   if (found.status === 'ok') return { entry, contents: found.contents };
   announceFailure(found);
   return undefined;
@@ -79,6 +88,7 @@ export async function restoreSelected(): Promise<void> {
   const side = await read(selectedOf(useHistory.getState()));
   if (!side) return;
   const { entry, contents } = side;
+  const program = useSession.getState().file;
   await loadPad();
   const waiting = new Map(Object.entries(contents.texts));
   // The page may reach a file only once a build has named it, and that may take the files restored before it.
@@ -86,6 +96,7 @@ export async function restoreSelected(): Promise<void> {
     if (count < Infinity) await buildNow();
     count = waiting.size;
     const { file, files } = useSession.getState();
+    if (file !== program) return;
     const reachable = [entry.padFile, file, ...Object.values(files ?? {}).flat()];
     for (const [path, text] of [...waiting].filter(([each]) => reachable.includes(each))) {
       waiting.delete(path);
@@ -111,20 +122,17 @@ export async function compareSelected(): Promise<void> {
   const state = useHistory.getState();
   const [before, after] = await Promise.all([read(baselineOf(state)), read(selectedOf(state))]);
   if (!before || !after) return;
-  const compared = { before, after };
-  useHistory.setState({ compared });
   const settingsOf = ({ entry, contents }: Side) => ({ unsaved: contents.texts, overrides: entry.overrides });
-  const outcome = await runActivity(
-    'Comparing',
-    (job) =>
+  await runTask(comparing, {
+    initial: { before, after },
+    call: (job) =>
       workbench.compareJobs({
         job: { ...job, ...settingsOf(before) },
         second: { timeoutSeconds: job.timeoutSeconds, ...settingsOf(after) },
       }),
-    { reportOf: () => undefined },
-  );
-  if (useHistory.getState().compared !== compared) return;
-  useHistory.setState({ compared: { ...compared, outcome: outcome ?? { status: 'cancelled', message: 'Stopped.' } } });
+    resultOf: (outcome) => ({ before, after, outcome }),
+    reportOfBuild: () => undefined,
+  });
 }
 
 export async function clearHistory(): Promise<void> {
@@ -137,14 +145,14 @@ export async function clearHistory(): Promise<void> {
   };
   if ((await host.ask(question)) !== 0) return;
   await workbench.clearHistory({ file });
-  useHistory.setState({ compared: undefined });
+  setResult(comparing, undefined);
   await refresh();
 }
 
 export function followSession(): void {
   useSession.subscribe(({ file }, before) => {
     if (file === before.file) return;
-    useHistory.setState({ entries: [], selectedId: undefined, baselineId: undefined, compared: undefined });
+    useHistory.setState({ entries: [], selectedId: undefined, baselineId: undefined });
     void refresh();
   });
   onWorkbenchEvent((event) => event.kind === 'historyChanged' && void refresh());

@@ -1,7 +1,7 @@
 import { Copy, ScrollText } from 'lucide-react';
 import { formatDuration } from '../../core/format';
 import { fileName } from '../../core/pad/names';
-import { NoResult, runCommand, shownBuild, useSession } from '../api';
+import { NoResult, runCommand, shownBuild, useIsStale, useSession } from '../api';
 import { Badge, Empty, IconButton, Stale } from '../ui';
 import { TextViewer } from '../ui/text-viewer';
 import './log.css';
@@ -10,7 +10,7 @@ const stageTitles = { build: 'Build', compile: 'Compile', link: 'Link' };
 
 export default function LogPanel() {
   const build = useSession(shownBuild);
-  const stale = useSession((session) => session.stale);
+  const stale = useIsStale(({ report }) => report);
   if (!build || (build.stages.length === 0 && !build.log)) {
     return (
       <NoResult icon={ScrollText} title="Nothing reached the compiler">

@@ -1,12 +1,12 @@
 import { Copy, Download, Terminal } from 'lucide-react';
-import { NoRun, runCommand, useSession } from '../api';
+import { NoRun, runCommand, useIsStale, useSession } from '../api';
 import { Empty, IconButton, PanelBar, Segmented, Stale } from '../ui';
 import { TextViewer } from '../ui/text-viewer';
 import { outputOf, shownStream, useChosenStream } from './store';
 
 export default function OutputPanel() {
   const run = useSession(outputOf);
-  const stale = useSession(({ report, stale, runStale }) => (report?.lastOutput ? stale : runStale));
+  const stale = useIsStale(({ report, lastRun }) => (report?.lastOutput ? report : lastRun));
   const wasCutShort = useSession(({ report }) => report?.lastOutput !== undefined);
   const chosen = useChosenStream();
   if (!run) {

@@ -51,7 +51,7 @@ export default {
   activate() {
     whenMonacoLoads(connectMarkers);
     let wasBroughtForward = false;
-    useSession.subscribe(({ report, wasAskedFor }, before) => {
+    useSession.subscribe(({ report }, before) => {
       if (report === before.report) return;
       const problems = problemsOf(report).map(placed);
       if (problems.length > 0 || useProblems.getState().problems.length > 0) useProblems.setState({ problems });
@@ -61,7 +61,7 @@ export default {
       const failed = report && report.status !== 'ok' && report.status !== 'wrong-result';
       if (
         failed &&
-        (wasAskedFor || report.status === 'crashed' || report.status === 'timeout') &&
+        (report.wasAskedFor || report.status === 'crashed' || report.status === 'timeout') &&
         !isPanelVisible('problems')
       ) {
         wasBroughtForward = true;

@@ -2,7 +2,7 @@ import { CircleCheck, Grid3x3, ShieldCheck, Timer } from 'lucide-react';
 import { titleOf } from '../../core/check/words';
 import { own } from '../../core/text';
 import { placeText, type Problem } from '../../core/session/problems';
-import { FixButtons, NoResult, revealPosition, runCommand, useSession } from '../api';
+import { FixButtons, NoResult, revealPosition, runCommand, useIsStale, useSession } from '../api';
 import { Button, Stale, ToneIcon, VirtualList } from '../ui';
 import './problems.css';
 import { useProblems } from './store';
@@ -51,7 +51,7 @@ function ProblemRow({ problem: { severity, message, origin, file, line, column, 
 
 export default function ProblemsPanel() {
   const problems = useProblems((state) => state.problems);
-  const stale = useSession((session) => session.stale && session.report !== undefined);
+  const stale = useIsStale(({ report }) => report);
   return (
     <Stale stale={stale}>
       {problems.length > 0 ? (

@@ -7,7 +7,7 @@ import { fileName } from '../../core/pad/names';
 import { FixButtons, loadModel, loadMonaco, modelOf, revealPosition, useDocuments } from '../api';
 import { useNeed } from '../assembly/follow';
 import { readerOf, useAnswer, useHeld } from '../assembly/reader';
-import { type Compilation, ptxOf, sassOf, useIsStale } from '../assembly/store';
+import { type Compilation, ptxOf, sassOf, useIsBehind } from '../assembly/store';
 import { Section, ToneIcon, useLasting } from '../ui';
 
 const markerOwner = 'nvidia-advice';
@@ -23,7 +23,7 @@ function useSourcesOf(advice: Advice[]): void {
 
 /** Underlines each line that has advice. First shown beside a newer text, it cannot tell where those have gone. */
 function Markers({ advice: newest, activeFile }: { advice: Advice[]; activeFile?: string }) {
-  const isCurrent = !useIsStale();
+  const isCurrent = !useIsBehind();
   const advice = useHeld(isCurrent ? newest : noAdvice, isCurrent);
   useEffect(() => {
     void loadMonaco().then((monaco) => {

@@ -4,13 +4,13 @@ import { formatBytes, formatDuration } from '../../core/format';
 import type { KernelOccupancy } from '../../core/nvidia/kernel-launch';
 import { occupancyOn, occupancyPercent, wholePercent } from '../../core/nvidia/occupancy';
 import { fastestPoint, spillBytes, type SweepPoint } from '../../core/nvidia/sweep';
-import { usePad, useSession } from '../api';
+import { isOccupied, usePad, useSession, useTask } from '../api';
 import type { Compilation } from '../assembly/store';
 import { Button, classes, type Column, Section, Table } from '../ui';
 import { Chart, type ChartOptions } from '../ui/chart';
 import { setNvidiaSetting } from './compiler-settings';
 import { percentAxis } from './occupancy-chart';
-import { subjectOf, sweep, useSweep } from './sweep-store';
+import { sweep, sweepingCaps, sweptCode } from './sweep-store';
 
 const fromZero: UPlot.Scale = { range: (_, __, most) => [0, (most || 1) * 1.05] };
 
@@ -130,18 +130,18 @@ export const SweepSection = memo(function SweepSection({
   kernel: string;
   occupancy: KernelOccupancy;
 }) {
-  const { subject, points } = useSweep();
-  const isBusy = useSession(({ busy }) => busy?.exclusive === true);
+  const { result, isRunning } = useTask(sweepingCaps);
+  const { code, points = [] } = result ?? {};
+  const isBusy = useSession(isOccupied);
   const isCurrent = useMemo(
-    () => subject !== undefined && subject === subjectOf(compilation, kernel, occupancy),
-    [subject, compilation, kernel, occupancy],
+    () => code !== undefined && code === sweptCode(compilation, kernel, occupancy),
+    [code, compilation, kernel, occupancy],
   );
   const timed = compilation.compiler === 'driver';
   const section = useRef<HTMLDivElement>(null);
-  useEffect(
-    () => useSweep.subscribe(() => requestAnimationFrame(() => section.current?.scrollIntoView({ block: 'nearest' }))),
-    [],
-  );
+  useEffect(() => {
+    if (isRunning || points.length > 0) section.current?.scrollIntoView({ block: 'nearest' });
+  }, [isRunning, points.length]);
   const start = (
     <Button disabled={isBusy} onClick={() => void sweep()}>
       Sweep

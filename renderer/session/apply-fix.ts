@@ -1,4 +1,5 @@
 import type { Fix } from '../../core/outcome';
+import { isCurrent } from '../../core/session/state';
 import { editModel, loadModel } from '../editor/documents';
 import { rangeBetween, toMonacoPosition } from '../editor/positions';
 import { revealPosition } from '../editor/reveal';
@@ -7,7 +8,8 @@ import { applyPadEdits } from './pad';
 import { useSession } from './store';
 
 export async function applyFix({ padEdits, textEdits = [] }: Fix): Promise<void> {
-  if (textEdits.length > 0 && useSession.getState().stale) {
+  const session = useSession.getState();
+  if (textEdits.length > 0 && !isCurrent(session, session.report)) {
     return toast({ message: 'The text has changed since this fix was offered. Build again for a new one.' });
   }
   for (const file of new Set(textEdits.map((edit) => edit.file))) {

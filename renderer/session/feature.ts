@@ -1,14 +1,16 @@
 import { Download, Hammer, Play, Square, StepForward } from 'lucide-react';
+import type { Session } from '../../core/session/state';
 import { onFileChange, useDocuments } from '../editor/documents';
 import { refreshCommands } from '../frame/commands';
 import type { Command, Feature } from '../frame/registry';
-import { stop } from './activity';
-import { buildNow, chooseDevice, onEdit, refreshDevices, runNow, setLive } from './live';
+import { chooseDevice, refreshDevices, setLive } from './choices';
+import { buildNow, live, runNow, stop } from './connect';
 import { loadPad, refreshPad, usePad } from './pad';
+import { mayBePart } from './parts';
 import { saveProgram } from './save-program';
 import './session.css';
 import { ActivityStatus, LiveStatus, ResultStatus } from './status';
-import { type Session, useRunSettings, useSession } from './store';
+import { useRunSettings, useSession } from './store';
 import { targetCommands } from './target-choices';
 import { timeLimitCommands } from './time-limit';
 
@@ -109,7 +111,7 @@ export default {
   activate() {
     onFileChange((path, cause) => {
       if (path === usePad.getState().path) refreshPad();
-      onEdit(path, cause);
+      if (mayBePart(useSession.getState(), path)) live.onEdit(cause);
     });
     const reloadPad = () => {
       refreshPad();

@@ -2,11 +2,13 @@ import { CircleX, FileCode, LoaderCircle, type LucideIcon, PlugZap } from 'lucid
 import type { ReactNode } from 'react';
 import { useShallow } from 'zustand/react/shallow';
 import type { DeviceList } from '../../core/device/device';
+import { isCurrent, isDoing } from '../../core/session/state';
 import { failureSummary } from '../../core/session/status';
+import { running } from '../../core/session/task';
 import { runCommand } from '../frame/commands';
 import { showPanel } from '../frame/layout';
 import { Button, Empty } from '../ui';
-import { refreshDevices } from './live';
+import { refreshDevices } from './choices';
 import { useSettledSession } from './settled';
 import { useSession } from './store';
 
@@ -62,8 +64,8 @@ export const ShowProblems = () => <Button onClick={() => showPanel('problems')}>
 
 /** For a panel that a run fills. It offers Run only while no run is under way, and nothing stands in the way of one. */
 export function NoRun(props: Omit<NoResultProps, 'action'>) {
-  const isRunning = useSettledSession(({ busy, armed }) => armed && busy?.exclusive === false);
-  const report = useSession(({ report, stale }) => (stale ? undefined : report));
+  const isRunning = useSettledSession((session) => isDoing(session, running));
+  const report = useSession((session) => (isCurrent(session, session.report) ? session.report : undefined));
   const failure = report && failureSummary(report);
   if (isRunning) {
     return (

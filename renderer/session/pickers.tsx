@@ -2,7 +2,7 @@ import { Cpu, SquareFunction } from 'lucide-react';
 import { useShallow } from 'zustand/react/shallow';
 import { targetKey } from '../../core/session/target';
 import { classes, Select } from '../ui';
-import { chooseDevice, chooseTarget, setLive } from './live';
+import { chooseDevice, chooseTarget, setLive } from './choices';
 import { usePad } from './pad';
 import { useRunSettings, useSession } from './store';
 import { canChooseTarget, choicesIn, hasOwnSteps } from './target-choices';

@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
 import { Stale } from '../ui';
-import { useSession } from './store';
+import { useIsStale } from './store';
 
 /** Dims what the last run gave once it is out of date, without rendering it again. */
 export function RunStale({ children }: { children: ReactNode }) {
-  return <Stale stale={useSession((session) => session.runStale)}>{children}</Stale>;
+  return <Stale stale={useIsStale(({ lastRun }) => lastRun)}>{children}</Stale>;
 }

@@ -1,9 +1,12 @@
 import { traitsOf } from '../../core/device/traits';
 import { extensionOf, fileName } from '../../core/pad/names';
+import { defineTask } from '../../core/session/task';
 import { workbench } from '../host/bridge';
-import { runActivity } from './activity';
+import { runTask } from './connect';
 import { announceFailure, announceSaved, chooseSavePath } from './dialogs';
 import { useSession } from './store';
+
+const saving = defineTask('Saving');
 
 const kinds = {
   ptx: { name: 'PTX', extensions: ['ptx'] },
@@ -20,7 +23,8 @@ export async function saveProgram(wanted: 'binary' | 'library'): Promise<void> {
   const path = await chooseSavePath({ title: `Save ${kind.name}`, suggestedName, filters: [kind] });
   if (!path) return;
   const format = wanted === 'binary' && extensionOf(path) === 'ptx' ? 'ptx' : wanted;
-  const result = await runActivity('Saving', (job) => workbench.saveProgram({ job, format, path }), {
+  const result = await runTask(saving, {
+    call: (job) => workbench.saveProgram({ job, format, path }),
     reportOf: (report) => (report.status === 'build-failed' ? report : undefined),
   });
   if (result?.saved) announceSaved(result.saved.path, result.saved.note);

@@ -1,4 +1,5 @@
 import { create } from 'zustand';
+import { isBuildingOrRunning } from '../../core/session/state';
 import { noticeableMs } from '../ui/hooks';
 import { useSession } from './store';
 
@@ -13,8 +14,8 @@ function publish(): void {
   useSettledSession.setState(useSession.getState(), true);
 }
 
-useSession.subscribe(({ busy }) => {
-  const isQuickSoFar = busy?.exclusive === false && !useSettledSession.getState().busy;
+useSession.subscribe((session) => {
+  const isQuickSoFar = isBuildingOrRunning(session) && !useSettledSession.getState().busy;
   if (isQuickSoFar) timer ??= setTimeout(publish, noticeableMs);
   else publish();
 });

@@ -1,11 +1,13 @@
 import { LoaderCircle } from 'lucide-react';
 import { useShallow } from 'zustand/react/shallow';
+import { isCurrent } from '../../core/session/state';
 import { statusParts } from '../../core/session/status';
 import { runCommand, shortcutText } from '../frame/commands';
 import { showPanel } from '../frame/layout';
 import { Badge, classes, ToneIcon } from '../ui';
+import { useLasting } from '../ui/hooks';
 import { useSettledSession } from './settled';
-import { useRunSettings, useSession } from './store';
+import { useIsStale, useRunSettings, useSession } from './store';
 
 const panelsBySubject = {
   build: 'log',
@@ -25,21 +27,20 @@ export function ActivityStatus() {
   return (
     <span className="status-item toned tone-accent">
       <LoaderCircle />
-      {busy?.label ?? 'Finding devices'}…{busy?.progress?.text && <span className="muted">{busy.progress.text}</span>}
+      {busy?.task.label ?? 'Finding devices'}…
+      {busy?.progress?.text && <span className="muted">{busy.progress.text}</span>}
       {busy?.progress?.fraction !== undefined && <progress aria-label="Progress" value={busy.progress.fraction} />}
     </span>
   );
 }
 
 export function ResultStatus() {
-  const { report, isOld, offersRun } = useSession(
-    useShallow(({ report, stale, busy, pending, lastRun, runStale }) => ({
-      report,
-      isOld: stale && !busy && !pending,
-      offersRun:
-        !busy && !pending && !stale && report?.status === 'ok' && !report.launchProblem && (!lastRun || runStale),
-    })),
-  );
+  const report = useSession((session) => session.report);
+  const isStale = useIsStale((session) => session.report);
+  const isIdle = useSession(({ busy, pending }) => !busy && !pending);
+  const hasRun = useSession((session) => isCurrent(session, session.lastRun));
+  const isOld = useLasting(isStale) || (isStale && isIdle);
+  const offersRun = isIdle && !isStale && !hasRun && report?.status === 'ok' && !report.launchProblem;
   return (
     <span className="status-result" role="status">
       {report &&
@@ -60,7 +61,7 @@ export function ResultStatus() {
             <span className="truncate">{text}</span>
           </button>
         ))}
-      {report && isOld && <Badge tone="warning">Out of date</Badge>}
+      {isStale && isIdle && <Badge tone="warning">Out of date</Badge>}
       {offersRun && (
         <button type="button" className="status-item toned tone-accent" onClick={() => runCommand('run.run')}>
           not run yet: {shortcutText('Mod+Enter')}

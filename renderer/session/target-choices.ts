@@ -1,8 +1,9 @@
+import type { Session } from '../../core/session/state';
 import { kernelsLaunchedBy, targetChoices, targetKey } from '../../core/session/target';
 import type { Command } from '../frame/registry';
-import { chooseTarget } from './live';
+import { chooseTarget } from './choices';
 import { usePad } from './pad';
-import { type Session, useSession } from './store';
+import { useSession } from './store';
 
 export const hasOwnSteps = ({ pad }: ReturnType<typeof usePad.getState>) => Boolean(pad?.steps?.length);
 

@@ -46,7 +46,7 @@ function Plot({ name }: { name: string }) {
 
 /** The tuner keeps no PTX, which for a large space would be gigabytes. One more build gives it. */
 function Ptx({ setup, result }: { setup: TuneSetup; result: TuneResult }) {
-  const job = useTuning((state) => state.job);
+  const { job } = useTuning();
   const [built, setBuilt] = useState<{ result: TuneResult; report: Report }>();
   useEffect(() => {
     if (!job) return undefined;

@@ -1,8 +1,8 @@
 import { SlidersHorizontal } from 'lucide-react';
 import { lazy } from 'react';
-import { type Command, type Feature, refreshCommands } from '../api';
+import type { Command, Feature } from '../api';
 import { hasProgramAndDevice } from '../bench/can-measure';
-import { adopt, exportResults, followSession, runTune, useTuning } from './store';
+import { adopt, exportResults, runTune, shownTuning } from './store';
 
 const inMenu = { menu: 'Run', group: '4', enabled: hasProgramAndDevice } as const;
 
@@ -22,9 +22,9 @@ const commands: Command[] = [
     id: 'run.adoptBest',
     title: 'Adopt the Best Configuration',
     shortcut: 'Mod+F9',
-    enabled: () => useTuning.getState().tune?.best !== undefined,
+    enabled: (session) => shownTuning(session)?.tune?.best !== undefined,
     run() {
-      const best = useTuning.getState().tune?.best;
+      const best = shownTuning()?.tune?.best;
       return best && adopt(best);
     },
   },
@@ -33,7 +33,7 @@ const commands: Command[] = [
     id: `run.exportTuning.${format}`,
     title: `${format.toUpperCase()}…`,
     submenu: 'Export Tuning Results',
-    enabled: () => useTuning.getState().tune !== undefined,
+    enabled: (session) => shownTuning(session)?.tune !== undefined,
     run: () => exportResults(format),
   })),
 ];
@@ -43,8 +43,4 @@ export default {
     { id: 'tuning', title: 'Tuning', region: 'bottom', order: 70, component: lazy(() => import('./tuning-panel')) },
   ],
   commands,
-  activate() {
-    followSession();
-    useTuning.subscribe(({ tune }, before) => tune !== before.tune && refreshCommands());
-  },
 } satisfies Feature;

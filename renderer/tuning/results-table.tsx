@@ -7,7 +7,7 @@ import { type SortKey, sortResults } from '../../core/tune/view';
 import { Working } from '../assembly/working';
 import { Badge, Empty } from '../ui';
 import { type GridColumn, RowGrid } from '../ui/row-grid';
-import { adopt, useTuning } from './store';
+import { adopt, useTuning, useTuningView } from './store';
 
 const statusNames: Partial<Record<TuneResult['status'], string>> = {
   'wrong-result': 'wrong',
@@ -46,7 +46,7 @@ export function ResultsTable({ setup }: { setup: TuneSetup }) {
     align: 'right',
     width: `minmax(${characters * 7}px, 1fr)`,
     sorted: sort.key !== key ? undefined : sort.descending ? 'descending' : 'ascending',
-    onSort: () => useTuning.setState({ sort: { key, descending: sort.key === key && !sort.descending } }),
+    onSort: () => useTuningView.setState({ sort: { key, descending: sort.key === key && !sort.descending } }),
   });
   const names = Object.entries(setup.source.space).map(([name, values]) => {
     const characters = Math.min(16, Math.max(3, name.length + 1, ...values.map((value) => String(value).length)));
@@ -85,7 +85,7 @@ export function ResultsTable({ setup }: { setup: TuneSetup }) {
       columns={columns}
       rows={rows}
       selected={selected}
-      onSelect={(result) => useTuning.setState({ selected: result })}
+      onSelect={(result) => useTuningView.setState({ selected: result })}
       onActivate={(result) => result.status === 'ok' && void adopt(result)}
     />
   );

@@ -9,113 +9,103 @@ import {
   announceFailure,
   applyPadEdits,
   chooseSavePath,
-  onWorkbenchEvent,
-  runActivity,
+  defineTask,
+  isCurrent,
+  resultOf,
+  runTask,
   saveText,
-  setProgress,
+  setResult,
   showPanel,
   usePad,
   useSession,
+  useTask,
   workbench,
 } from '../api';
-import { changeCount } from '../session/activity';
 import { toast } from '../ui';
 
-interface TuningState {
-  /** The session's change count when the tune began. */
-  at: number;
+interface Tuned {
   job?: Job;
-  isRunning: boolean;
   setup?: TuneSetup;
   results: TuneResult[];
   progress?: TuneProgress;
   /** Once it has ended, however that was. */
   tune?: Tune;
   failure?: Failure;
+}
+
+export const tuning = defineTask<Tuned>('Tuning');
+const untuned: Tuned = { results: [] };
+
+interface TuningView {
   selected?: TuneResult;
   budget: string;
   sort: { key: SortKey; descending: boolean };
 }
 
-const blank = {
-  job: undefined,
-  setup: undefined,
-  results: [],
-  progress: undefined,
-  tune: undefined,
-  failure: undefined,
-  selected: undefined,
-};
+export const useTuningView = create<TuningView>(() => ({ budget: '', sort: { key: 'medianNs', descending: false } }));
 
-export const useTuning = create<TuningState>(() => ({
-  ...blank,
-  at: 0,
-  isRunning: false,
-  budget: '',
-  sort: { key: 'medianNs', descending: false },
-}));
+export const shownTuning = (session = useSession.getState()) => resultOf(session, tuning);
+
+export function useTuning() {
+  const { result = untuned, isStale, isRunning } = useTask(tuning);
+  return { ...useTuningView(), ...result, isStale, isRunning };
+}
 
 export async function runTune(resume: boolean): Promise<void> {
-  const parsed = await attempt(() => ({ budget: parseBudget(useTuning.getState().budget) }));
+  const parsed = await attempt(() => ({ budget: parseBudget(useTuningView.getState().budget) }));
   if (parsed.status !== 'ok') return announceFailure(parsed);
   showPanel('tuning');
-  let started: Job | undefined;
-  const tune = (job: Job) => {
-    useTuning.setState({ ...blank, job: (started = job), at: changeCount(), isRunning: true });
-    return workbench.tune({ job, budget: parsed.budget, resume });
-  };
-  const report = await runActivity('Tuning', tune, { reportOf: (ended) => (ended.tune ? undefined : ended) });
-  if (useTuning.getState().job !== started) return;
-  useTuning.setState({ isRunning: false, progress: undefined });
-  if (!report) return;
-  const failure = report.status === 'ok' || report.status === 'cancelled' ? undefined : report;
-  useTuning.setState({
-    failure,
-    tune: report.tune,
-    // A quick tune's answer may come before its first event.
-    ...(report.tune && {
-      setup: useTuning.getState().setup ?? report.tune,
-      results: report.tune.results,
-      selected: report.tune.best,
+  useTuningView.setState({ selected: undefined });
+  const report = await runTask(tuning, {
+    initial: untuned,
+    call(job, show) {
+      show({ result: { ...untuned, job } });
+      return workbench.tune({ job, budget: parsed.budget, resume });
+    },
+    follow(event, soFar) {
+      if (event.kind === 'tuneStarted') return { result: { ...soFar, setup: event.setup } };
+      if (event.kind !== 'tuneProgress') return undefined;
+      const { progress } = event;
+      const results = event.results.length > 0 ? [...soFar.results, ...event.results] : soFar.results;
+      return {
+        result: { ...soFar, progress, results },
+        progress: { text: progressText(progress), fraction: progress.fraction },
+      };
+    },
+    resultOf: (answer, soFar) => ({
+      job: soFar?.job,
+      // A quick tune's answer may come before its first event.
+      setup: soFar?.setup ?? answer.tune,
+      results: answer.tune?.results ?? soFar?.results ?? [],
+      tune: answer.tune,
+      failure: answer.status === 'ok' || answer.status === 'cancelled' ? undefined : answer,
     }),
+    reportOf: (answer) => (answer.tune ? undefined : answer),
   });
+  if (report?.tune) useTuningView.setState({ selected: report.tune.best });
 }
 
 /** Writes a configuration into the pad, along with the space if that was only proposed. */
 export async function adopt({ config }: TuneResult): Promise<void> {
-  const { setup, at } = useTuning.getState();
-  if (!setup) return;
+  const tuned = shownTuning();
   const [{ configText }, { adoptionEdits }] = await Promise.all([
     import('../../core/tune/space'),
     import('../../core/tune/adopt'),
   ]);
-  const wasCurrent = at === changeCount();
-  await applyPadEdits(adoptionEdits(setup, config, usePad.getState().pad?.options));
+  // Another program may have been chosen while those loaded.
+  const latest = shownTuning();
+  if (!latest?.setup || latest.setup !== tuned?.setup) return;
+  const wasCurrent = isCurrent(useSession.getState(), latest);
+  await applyPadEdits(adoptionEdits(latest.setup, config, usePad.getState().pad?.options));
   // The results still describe the space: only the pad's choice within it has changed.
-  if (wasCurrent) useTuning.setState({ at: changeCount() });
+  if (wasCurrent) setResult(tuning, latest);
   toast({ tone: 'success', message: `The pad now uses ${configText(config)}` });
 }
 
 export async function exportResults(format: 'csv' | 'json'): Promise<void> {
-  const { tune, job } = useTuning.getState();
+  const { tune, job } = shownTuning() ?? {};
   if (!tune || !job) return;
   const suggestedName = `${fileName(job.file).replace(/\..*/, '')}-tuning.${format}`;
   const path = await chooseSavePath({ suggestedName, filters: [{ name: format.toUpperCase(), extensions: [format] }] });
   if (path) await saveText(path, await (await import('../../core/tune/export')).exportTune(tune, format));
-}
-
-export function followSession(): void {
-  useSession.subscribe(({ file, target, device }, before) => {
-    if (file !== before.file || target !== before.target || device !== before.device)
-      useTuning.setState({ ...blank, isRunning: false });
-  });
-  onWorkbenchEvent((event) => {
-    const { job, results, isRunning } = useTuning.getState();
-    if (!isRunning || event.tag !== job?.tag) return;
-    if (event.kind === 'tuneStarted') useTuning.setState({ setup: event.setup });
-    if (event.kind !== 'tuneProgress') return;
-    const { progress } = event;
-    useTuning.setState({ progress, results: event.results.length > 0 ? [...results, ...event.results] : results });
-    setProgress({ text: progressText(progress), fraction: progress.fraction });
-  });
 }

@@ -5,16 +5,15 @@ import { checkedText, driftText, gainText, progressText, triedText } from '../..
 import { currentJob, runCommand, stop, useSession, workbench } from '../api';
 import { useCanMeasure } from '../bench/can-measure';
 import { Unmeasured } from '../bench/unmeasured';
-import { useIsStale } from '../session/use-stale';
 import { Badge, Button, Notice, PanelBar, Stale, TextField } from '../ui';
 import { Detail } from './detail';
 import { ResultsTable } from './results-table';
-import { useTuning } from './store';
+import { useTuning, useTuningView } from './store';
 import './tuning.css';
 
 function Summary() {
-  const { tune, progress, setup } = useTuning();
-  if (progress) {
+  const { tune, progress, setup, isRunning } = useTuning();
+  if (progress && isRunning) {
     return (
       <>
         <progress aria-label="Tuning progress" value={progress.fraction} />
@@ -60,7 +59,7 @@ function Bar() {
         placeholder="Budget: auto"
         title="A count of configurations, such as 200, or a time, such as 90s. Left empty, a small space is tried whole."
         value={budget}
-        onChange={(text) => useTuning.setState({ budget: text })}
+        onChange={(text) => useTuningView.setState({ budget: text })}
       />
       <span className="row grow">
         <Summary />
@@ -81,10 +80,9 @@ function Bar() {
 }
 
 export default function TuningPanel() {
-  const { setup, tune, failure, isRunning, at, results } = useTuning();
+  const { setup, tune, failure, isRunning, isStale: stale, results } = useTuning();
   const hasResults = results.length > 0;
   const drift = tune && driftText(tune);
-  const stale = useIsStale(at);
   const device = useSession(({ file, device }) => (file === undefined ? undefined : device));
   // Starting a process for each core takes a GPU's driver seconds, which can pass while the user looks at this.
   useEffect(() => {

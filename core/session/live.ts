@@ -1,0 +1,111 @@
+import type { Job } from '../contract/job';
+import type { Device, DeviceList } from '../device/device';
+import type { Report } from '../run/report';
+import type { Activities } from './activities';
+import { createEarlyBuilds } from './early-builds';
+import type { SessionEvent } from './reducer';
+import { isCurrent, isOccupied } from './state';
+import type { Surroundings } from './surroundings';
+import { betterTarget, type Target } from './target';
+import { building, running } from './task';
+
+/** A `drag` is one of a stream of form edits. `disk` is text that the user did not write here. */
+export type ChangeCause = 'typing' | 'form' | 'drag' | 'disk';
+
+const typingPauseMs = 150;
+
+/** Decides when edits and choices lead to a build or a run. */
+export function createLive(surroundings: Surroundings, { runTask, isActive }: Activities) {
+  const { getSession, dispatch, subscribe, workbench, settings } = surroundings;
+  const earlyBuilds = createEarlyBuilds(surroundings);
+  let pauseTimer: ReturnType<typeof setTimeout> | undefined;
+
+  /** Changes the job's target, and tries again, for as long as the report shows a better one. */
+  async function perform(call: 'build' | 'run', job: Job, answered?: Report): Promise<Report> {
+    const report = answered ?? (await workbench[call](job));
+    const { target, form, wasStopped } = getSession();
+    const better = isActive(job) && !wasStopped && betterTarget(report, target, form);
+    if (!better) return report;
+    dispatch({ kind: 'retargeted', tag: job.tag, target: better });
+    return perform(call, { ...job, overrides: better });
+  }
+
+  function start(call: 'build' | 'run', { isLive = false, continueRun = false } = {}) {
+    clearTimeout(pauseTimer);
+    pauseTimer = undefined;
+    // The benchmarks time a result from here.
+    performance.clearMarks('job-start');
+    performance.mark('job-start');
+    let early: Report | undefined;
+    // A build made ahead of the job is shown as the job's own, and not as one that it reused.
+    const credited = (report: Report) =>
+      early?.build && early.build.key === report.build?.key ? { ...report, build: early.build } : report;
+    return runTask(call === 'run' ? running : building, {
+      isLive,
+      // Edits to a binary reach the driver only after the user has run it.
+      settings: { explicit: !isLive || getSession().armed, continueRun },
+      async call(job) {
+        const waiting = earlyBuilds.take();
+        // With nothing to wait for, the call goes out before the page renders.
+        if (!waiting) return perform(call, job);
+        early = await waiting;
+        if (!isActive(job) || getSession().wasStopped) return early;
+        return perform(call, job, early.status === 'ok' || early.status === 'cancelled' ? undefined : early);
+      },
+      reportOf: credited,
+      reportOfBuild: credited,
+    });
+  }
+
+  /** Builds or reruns after a change. `overtake` is false when the work in progress should be left to finish first. */
+  function catchUp(overtake = true): void {
+    const session = getSession();
+    if (session.file === undefined) return;
+    if (!session.devices || isOccupied(session) || (session.busy && !overtake)) dispatch({ kind: 'buildOwed' });
+    else void start(session.armed && settings().live ? 'run' : 'build', { isLive: true });
+  }
+
+  subscribe(({ busy, pending }, before) => {
+    if (before.busy && !busy && pending && pauseTimer === undefined)
+      void Promise.resolve().then(() => getSession().pending && catchUp());
+  });
+
+  function onEdit(cause: ChangeCause): void {
+    dispatch({ kind: 'edited', isFromDisk: cause === 'disk' });
+    if (cause !== 'typing') return catchUp(cause !== 'drag');
+    if (!settings().live) return;
+    dispatch({ kind: 'buildOwed' });
+    clearTimeout(pauseTimer);
+    pauseTimer = setTimeout(() => {
+      pauseTimer = undefined;
+      if (getSession().pending) catchUp();
+    }, typingPauseMs);
+    void earlyBuilds.buildWhile(() => pauseTimer !== undefined && getSession().pending);
+  }
+
+  function choose(event: SessionEvent): void {
+    const { busy } = getSession();
+    dispatch(event);
+    // A mere build is overtaken by the next one, which costs less than a new worker.
+    if (busy?.job.explicit && !isActive(busy.job)) void workbench.stop();
+    catchUp();
+  }
+
+  return {
+    onEdit,
+    buildNow: () => start('build'),
+    /** Runs, and arms Live. */
+    runNow({ continueRun = false } = {}) {
+      dispatch({ kind: 'runAsked' });
+      return start('run', { continueRun });
+    },
+    onLiveSwitchedOn(): void {
+      if (!isCurrent(getSession(), getSession().report)) catchUp();
+    },
+    /** That builds it, and never runs it. */
+    chooseProgram: (file: string | undefined, target: Target) => choose({ kind: 'programChosen', file, target }),
+    chooseTarget: (target: Target) => choose({ kind: 'targetChosen', target }),
+    chooseDevice: (device: Device) => choose({ kind: 'deviceChosen', device }),
+    showDevices: (devices: DeviceList, device?: Device) => choose({ kind: 'devicesListed', devices, device }),
+  };
+}
