@@ -71,7 +71,7 @@ export function sweepText(name: string, points: SweepPoint[]): string {
 export function devicesText(results: DeviceResult[]): string {
   const rows = results.map((result) => {
     const name = plain(`${result.device.index}  ${result.device.name}`);
-    if (result.status !== 'ok')
+    if (result.status !== 'ok' && result.matches === undefined)
       return [name, ...timingCells(), '', `${colour.red(`${result.status}:`)} ${plain(result.message)}`];
     const { timing, matches, differences } = result;
     const outputs = differences?.map((difference) => `${difference.buffer} ${differenceText(difference)}`).join('; ');

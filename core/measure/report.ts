@@ -27,11 +27,13 @@ export type BenchReport = Report & { bench?: Bench };
 
 export type SweepPoint = Outcome & { value: number; bench?: Bench };
 
-export type DeviceResult = { device: DeviceSummary } & Outcome<{
+/** A device whose result is wrong still has its time and its differences. */
+export type DeviceResult = Outcome & {
+  device: DeviceSummary;
   /** Missing for the emulator, whose times say nothing about any device. */
   timing?: Timing;
   /** Against the pad's `expect`, when it has one. */
   matches?: boolean;
   /** From the outputs of the first device that ran, which itself has none. */
   differences?: OutputDifference[];
-}>;
+};

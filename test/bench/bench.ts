@@ -18,24 +18,24 @@ export interface Bench {
 export const root = join(__dirname, '..', '..');
 
 /** Timed as a whole, unless it returns its own time in milliseconds. */
-type Trial = (round: number) => unknown;
+type Contender = (round: number) => unknown;
 
 export const median = (values: number[]) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
-/** Each trial's median time in milliseconds, after one round of warm-up. They take turns, so that noise hits all alike. */
-export async function medians(trials: Trial[], rounds = 7): Promise<number[]> {
-  const times: number[][] = trials.map(() => []);
+/** Each contender's median time in milliseconds, after one round of warm-up. They take turns, so that noise hits all alike. */
+export async function medians(contenders: Contender[], rounds = 7): Promise<number[]> {
+  const times: number[][] = contenders.map(() => []);
   for (let round = 0; round <= rounds; round++) {
-    for (const [index, trial] of trials.entries()) {
+    for (const [index, contender] of contenders.entries()) {
       const startMs = performance.now();
-      const ownMs = await trial(round);
+      const ownMs = await contender(round);
       if (round > 0) times[index].push(typeof ownMs === 'number' ? ownMs : performance.now() - startMs);
     }
   }
   return times.map(median);
 }
 
-export const medianMs = async (trial: Trial, rounds?: number) => (await medians([trial], rounds))[0];
+export const medianMs = async (contender: Contender, rounds?: number) => (await medians([contender], rounds))[0];
 
 export function writeFile({ folder }: Bench, name: string, content: string | Uint8Array): string {
   const path = join(folder, name);

@@ -118,6 +118,14 @@ test('every device runs the pad, and is compared with the first', async () => {
     expect(other).toMatchObject({ differences: [{ comparison: { maxUlpError: 0 } }] });
 });
 
+test('a result that is wrong on a device fails the comparison', async () => {
+  const pad = { buffers: { y: { shape: [1], expect: { fill: 9 } } }, steps: [{ global: [1] }] };
+  const { file } = jobFor('kernel void k(global int *y) { y[0] = 1; }', pad);
+  const { code, json } = await clpad(['bench', file, '--all-devices', '--device', testDevice, '--json']);
+  expect([code, json.status]).toEqual([1, 'wrong-result']);
+  expect(json.devices[0]).toMatchObject({ status: 'wrong-result', matches: false, timing: expect.any(Object) });
+});
+
 test('runs are kept once each, with their text, across a restart', async () => {
   const open = () => createLocalService({ distDir: join(root, 'dist'), dataDir, isLongLived: true });
   const job = jobFor(scale, scaling);

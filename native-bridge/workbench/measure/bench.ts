@@ -1,4 +1,4 @@
-import type { BundledJob } from '../../../core/contract/job';
+import type { BundledJob, Overrides } from '../../../core/contract/job';
 import type { Bench, BenchReport, StepFacts, SweepPoint } from '../../../core/measure/report';
 import { hasEnough, sampling } from '../../../core/measure/sampling';
 import { distributionOf, sum, timingOf } from '../../../core/measure/statistics';
@@ -7,7 +7,7 @@ import { verdictOf } from '../../../core/run/remarks';
 import { own } from '../../../core/text';
 import type { WorkbenchHost } from '../host';
 import type { Remarks } from '../../common/protocol/measure';
-import { type Bay, checkNotStopped, dropTrials, measuring, Trial } from './trial';
+import { type MeasureContext, checkNotStopped, dropTrials, measuring, Trial } from './trial';
 
 interface BenchOptions {
   coldCache?: boolean;
@@ -38,9 +38,14 @@ export async function benchTrial(
   return { bench: { coldCache, steps, total: timingOf(runsNs.map(sum)) } satisfies Bench, remarks };
 }
 
-async function benchJob(host: WorkbenchHost, bay: Bay, job: BundledJob, coldCache?: boolean): Promise<BenchReport> {
-  const { worker, device } = bay;
-  const trial = new Trial(bay, job);
+async function benchJob(
+  host: WorkbenchHost,
+  context: MeasureContext,
+  job: BundledJob,
+  coldCache?: boolean,
+): Promise<BenchReport> {
+  const { worker, device } = context;
+  const trial = new Trial(context, job);
   const { facts, ...reached } = await host.perform(worker, device, job, (api, task) =>
     api.holdTrial({ ...task, id: trial.id, asRun: true }),
   );
@@ -59,27 +64,58 @@ async function benchJob(host: WorkbenchHost, bay: Bay, job: BundledJob, coldCach
 }
 
 export const bench = (host: WorkbenchHost, job: BundledJob, coldCache?: boolean): Promise<BenchReport> =>
-  measuring(host, job, (bay) => benchJob(host, bay, job, coldCache));
+  measuring(host, job, (context) => benchJob(host, context, job, coldCache));
+
+interface VariationOptions {
+  coldCache?: boolean;
+  /** Hears of each variation as it ends, with its place in the list. */
+  onPoint(this: void, report: BenchReport, index: number): void;
+}
+
+/**
+ * Benches a job once for each variation, which adds to the job's own overrides. One that fails does not end the rest.
+ * Call it inside `measuring`, which turns a Stop into the result.
+ */
+export async function benchVariations(
+  host: WorkbenchHost,
+  context: MeasureContext,
+  job: BundledJob,
+  variations: readonly Overrides[],
+  { coldCache, onPoint }: VariationOptions,
+): Promise<void> {
+  const { set, defines } = job.overrides ?? {};
+  for (const [index, variation] of variations.entries()) {
+    const overrides = {
+      ...job.overrides,
+      ...variation,
+      set: { ...set, ...variation.set },
+      defines: { ...defines, ...variation.defines },
+    };
+    // The variation before may have crashed the worker.
+    const worker = host.pool.use(context.device.driver);
+    const report = await benchJob(host, { ...context, worker }, { ...job, overrides }, coldCache);
+    checkNotStopped(context.signal);
+    onPoint(report, index);
+  }
+}
 
 export async function sweep(host: WorkbenchHost, job: BundledJob, name: string, values: number[], coldCache?: boolean) {
   const points: SweepPoint[] = [];
-  const ending = await measuring(host, job, async (bay) => {
-    const { survey, ...reached } = await host.perform(bay.worker, bay.device, job, (api, task) => api.surveyPad(task));
+  const onPoint = (report: BenchReport, index: number) => {
+    const outcome =
+      report.status === 'ok' ? { status: report.status } : { status: report.status, message: report.message };
+    const point = { value: values[index] ?? NaN, ...outcome, bench: report.bench };
+    points.push(point);
+    host.emit({ kind: 'sweepPoint', tag: job.tag, point });
+  };
+  const ending = await measuring(host, job, async (context) => {
+    const { worker, device } = context;
+    const { survey, ...reached } = await host.perform(worker, device, job, (api, task) => api.surveyPad(task));
     if (!survey) return reached;
     const { vars, defines } = survey.source;
     const kind = !vars.has(name) && own(defines, name) !== undefined ? 'defines' : 'set';
-    for (const value of values) {
-      const overrides = { ...job.overrides, [kind]: { ...job.overrides?.[kind], [name]: String(value) } };
-      // The value before may have cost the worker its life.
-      const worker = host.pool.use(bay.device.driver);
-      const report = await benchJob(host, { ...bay, worker }, { ...job, overrides }, coldCache);
-      checkNotStopped(bay.signal);
-      const ended =
-        report.status === 'ok' ? { status: report.status } : { status: report.status, message: report.message };
-      const point = { value, ...ended, bench: report.bench };
-      points.push(point);
-      host.emit({ kind: 'sweepPoint', tag: job.tag, point });
-    }
+    const variations = values.map((value) => ({ [kind]: { [name]: String(value) } }));
+    await benchVariations(host, context, job, variations, { coldCache, onPoint });
     const failed = points.find((point) => point.status !== 'ok');
     return failed
       ? { status: failed.status, message: `With ${name} = ${failed.value}: ${failed.message}` }

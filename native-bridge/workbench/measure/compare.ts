@@ -40,9 +40,9 @@ async function blaming<T>(which: string, work: () => Promise<T>): Promise<T> {
 }
 
 export function compareJobs(host: WorkbenchHost, jobs: [BundledJob, BundledJob]): Promise<Outcome<RunComparison>> {
-  return measuring(host, jobs[0], async (bay) => {
+  return measuring(host, jobs[0], async (context) => {
     using folder = scratchFolder();
-    const [first, second] = [new Trial(bay, jobs[0]), new Trial(bay, jobs[1])];
+    const [first, second] = [new Trial(context, jobs[0]), new Trial(context, jobs[1])];
     const saved = await blaming('first', () =>
       first
         .hold()
@@ -77,6 +77,15 @@ export function compareJobs(host: WorkbenchHost, jobs: [BundledJob, BundledJob])
   });
 }
 
+/** The first device's failure. The emulator's slowness is no fault of the pad, so its time-out counts only alone. */
+function overallOutcome(results: DeviceResult[]): Outcome {
+  const counted = results.filter(({ device, status }) => device.type !== 'Emulator' || status !== 'timeout');
+  const failed = (counted.length > 0 ? counted : results).find((result) => result.status !== 'ok');
+  if (!failed) return { status: 'ok' };
+  const { status, message, file, line, column, device } = failed;
+  return { status, message: `On ${device.name}: ${message}`, file, line, column };
+}
+
 /** One device after another, since they share the processor. */
 export async function compareDevices(host: WorkbenchHost, job: BundledJob) {
   const results: DeviceResult[] = [];
@@ -96,6 +105,7 @@ export async function compareDevices(host: WorkbenchHost, job: BundledJob) {
         const checked = sound(saved ?? (await trial.check(reference)));
         reference ??= saved?.reference;
         return {
+          ...checked.verdict,
           timing: isEmulator ? undefined : (await benchTrial(trial, steps)).bench.total,
           matches: Object.keys(checked.expected).length > 0 ? checked.verdict.status === 'ok' : undefined,
           differences: saved ? undefined : checked.differences,
@@ -111,10 +121,7 @@ export async function compareDevices(host: WorkbenchHost, job: BundledJob) {
       results.push(result);
       host.emit({ kind: 'deviceResult', tag: job.tag, result, total: others.length + 1 });
     }
-    // A device that cannot run the pad is a result, unless none can.
-    const [first] = results;
-    if (first && results.every(({ status }) => status !== 'ok')) okOf(first);
-    return { status: 'ok' as const };
+    return overallOutcome(results);
   });
   return { ...ending, devices: results };
 }

@@ -12,7 +12,7 @@ import type { WorkerApi } from '../../common/protocol/worker';
 let lastId = 0;
 
 /** Where trials run. Nothing new starts once `signal` is aborted. */
-export interface Bay {
+export interface MeasureContext {
   worker: DriverWorker;
   device: AddressedDevice;
   signal: AbortSignal;
@@ -42,14 +42,14 @@ export class Trial {
   readonly id = ++lastId;
 
   constructor(
-    readonly bay: Bay,
+    readonly context: MeasureContext,
     private readonly job: BundledJob,
   ) {}
 
   async hold({ reuse, extraSeconds = 0, onBuilt }: Holding = {}) {
-    const { id, job, bay } = this;
+    const { id, job, context } = this;
     const held = await this.ask(async (api) => {
-      const ending = await api.holdTrial({ id, job, device: bay.device.device, reuse });
+      const ending = await api.holdTrial({ id, job, device: context.device.device, reuse });
       if (ending.wasBuilt) onBuilt?.();
       return ending;
     }, extraSeconds);
@@ -74,12 +74,12 @@ export class Trial {
   }
 
   drop(): void {
-    void this.bay.worker.ask((api) => api.dropTrials({ ids: [this.id] }));
+    void this.context.worker.ask((api) => api.dropTrials({ ids: [this.id] }));
   }
 
   private async ask<T extends object>(call: (api: WorkerApi) => Promise<Outcome<T>>, extraSeconds = 0) {
-    checkNotStopped(this.bay.signal);
-    return okOf(await this.bay.worker.perform(call, { timeoutSeconds: timeoutOf(this.job) + extraSeconds })) as T;
+    checkNotStopped(this.context.signal);
+    return okOf(await this.context.worker.perform(call, { timeoutSeconds: timeoutOf(this.job) + extraSeconds })) as T;
   }
 }
 
@@ -104,7 +104,7 @@ async function untilQuiet({ pool }: WorkbenchHost): Promise<void> {
 export async function measuring<T extends { status: string }>(
   host: WorkbenchHost,
   job: BundledJob,
-  work: (bay: Bay) => Promise<T>,
+  work: (context: MeasureContext) => Promise<T>,
 ): Promise<T | Failure> {
   let started: Promise<T | Failure> | undefined;
   const ending = await host.takeTurn(job, (device, turn) => {

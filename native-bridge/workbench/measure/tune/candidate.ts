@@ -4,7 +4,7 @@ import type { TuneResult } from '../../../../core/tune/report';
 import type { Point } from '../../../../core/tune/space';
 import type { DriverWorker } from '../../supervisor/driver-worker';
 import type { BuildReuse, TrialFacts } from '../../../common/protocol/measure';
-import { type Bay, checkNotStopped, Trial } from '../trial';
+import { type MeasureContext, checkNotStopped, Trial } from '../trial';
 
 /** Starting a process and opening a device is no part of any build's time. */
 const startingSeconds = 20;
@@ -29,7 +29,7 @@ export class Seat {
   private worker: DriverWorker | undefined;
 
   constructor(
-    private readonly home: Bay,
+    private readonly home: MeasureContext,
     private readonly reuse: BuildReuse,
     private readonly hire: () => DriverWorker,
   ) {}
@@ -63,7 +63,7 @@ export class Candidate {
 
   /** Builds it, unless its worker still holds it. */
   async hold(): Promise<Held> {
-    if (!this.held?.trial.bay.worker.isAlive) this.held = await this.seat.hold(this.job);
+    if (!this.held?.trial.context.worker.isAlive) this.held = await this.seat.hold(this.job);
     this.result.resources = this.held.facts.resources;
     return this.held;
   }

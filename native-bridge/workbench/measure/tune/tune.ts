@@ -21,7 +21,7 @@ import { summaryOf } from '../../devices';
 import type { WorkbenchHost } from '../../host';
 import type { Survey } from '../../../common/protocol/measure';
 import { deviceKey } from '../peaks';
-import { type Bay, measuring } from '../trial';
+import { type MeasureContext, measuring } from '../trial';
 import { Seat } from './candidate';
 import { type Crew, usualWorkers } from './crew';
 import { Judge } from './judge';
@@ -34,16 +34,16 @@ const checkpointMs = 5000;
 
 export function tune(host: WorkbenchHost, crew: Crew, request: TuneRequest): Promise<TuneReport> {
   const startMs = performance.now();
-  return measuring(host, request.job, async (bay): Promise<TuneReport> => {
-    const { survey, ...reached } = await host.perform(bay.worker, bay.device, request.job, (api, task) =>
+  return measuring(host, request.job, async (context): Promise<TuneReport> => {
+    const { survey, ...reached } = await host.perform(context.worker, context.device, request.job, (api, task) =>
       api.surveyPad({ ...task, propose: true }),
     );
     if (!survey) return reached;
     const hired: DriverWorker[] = [];
-    const hire = () => hired[hired.push(crew.take(bay.device).worker) - 1]!;
+    const hire = () => hired[hired.push(crew.take(context.device).worker) - 1]!;
     const elapsedMs = () => performance.now() - startMs;
     const ending = await attempt(async () => ({
-      report: await search({ host, bay, request, survey, hire, elapsedMs }),
+      report: await search({ host, context, request, survey, hire, elapsedMs }),
     })).finally(() => crew.giveBack(hired));
     return ending.status === 'ok'
       ? ending.report
@@ -53,7 +53,7 @@ export function tune(host: WorkbenchHost, crew: Crew, request: TuneRequest): Pro
 
 interface Surroundings {
   host: WorkbenchHost;
-  bay: Bay;
+  context: MeasureContext;
   request: TuneRequest;
   survey: Survey;
   hire: () => DriverWorker;
@@ -68,20 +68,20 @@ function jobsOf(job: BundledJob, { texts, padFile, proposal }: Survey) {
     : { job: base };
 }
 
-async function search({ host, bay, request, survey, hire, elapsedMs }: Surroundings): Promise<TuneReport> {
+async function search({ host, context, request, survey, hire, elapsedMs }: Surroundings): Promise<TuneReport> {
   const { job, budget, tolerance } = request;
   const { source, proposal, launchOnly } = survey;
   const space = new Space(source);
   const settings = JSON.stringify([{ ...job.overrides, folder: undefined }, tolerance?.rtol, tolerance?.atol]);
   const saved = new SavedTune(
     host.dataDir,
-    digest(deviceKey(bay.device), settings, ...Object.entries(survey.texts).flat()),
+    digest(deviceKey(context.device), settings, ...Object.entries(survey.texts).flat()),
   );
   const earlier = request.resume ? await saved.read() : { results: [] };
   const buildAxes = space.names.flatMap((name, axis) => (launchOnly.includes(name) ? [] : [axis]));
   const course = new Course(space, buildAxes, budget, earlier.results);
   const setup: TuneSetup = {
-    device: summaryOf(bay.device),
+    device: summaryOf(context.device),
     source,
     texts: survey.texts,
     proposal,
@@ -92,15 +92,15 @@ async function search({ host, bay, request, survey, hire, elapsedMs }: Surroundi
 
   const unheard = launchOnly.filter((name) => name !== registerCap && !space.isVar(name));
   const reuse = { launchOnly: unheard, spareBuilds: course.revisitsBuilds ? mostSpareBuilds : 2 };
-  const workers = Math.min(Math.ceil(request.workers ?? usualWorkers(bay.device)), course.usefulWorkers);
-  const main = new Seat(bay, reuse, () => host.pool.use(bay.device.driver));
-  const others = Array.from({ length: workers - 1 }, () => new Seat(bay, reuse, hire));
+  const workers = Math.min(Math.ceil(request.workers ?? usualWorkers(context.device)), course.usefulWorkers);
+  const main = new Seat(context, reuse, () => host.pool.use(context.device.driver));
+  const others = Array.from({ length: workers - 1 }, () => new Seat(context, reuse, hire));
   const seats: [Seat, ...Seat[]] = [main, ...others];
   using folder = scratchFolder();
   const lock = new ReadWriteLock();
   const judge = new Judge(folder.path, tolerance, (work) => lock.run('shared', work));
   const tuner = new Tuner(
-    { bay, space, course, seats, judge, lock, ...jobsOf(job, survey), isWatched: host.isLongLived, elapsedMs },
+    { context, space, course, seats, judge, lock, ...jobsOf(job, survey), isWatched: host.isLongLived, elapsedMs },
     earlier,
   );
   const { results } = tuner;

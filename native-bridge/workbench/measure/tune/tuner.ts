@@ -8,10 +8,10 @@ import { sharesProcessor, workersThatFit } from './crew';
 import type { Entrant, Judge } from './judge';
 import type { Checkpoint } from './saved';
 import { leadersAmong, markFailedUnlessStopped, timeLeaders, timeRoughly } from './timing';
-import type { Bay } from '../trial';
+import type { MeasureContext } from '../trial';
 
 export interface TunerParts {
-  bay: Bay;
+  context: MeasureContext;
   space: Space;
   course: Course;
   seats: [Seat, ...Seat[]];
@@ -57,7 +57,7 @@ export class Tuner {
     private readonly parts: TunerParts,
     { results: earlier, standIn }: Checkpoint,
   ) {
-    this.isOnCpu = sharesProcessor(parts.bay.device);
+    this.isOnCpu = sharesProcessor(parts.context.device);
     this.results.push(...earlier);
     const candidateOf = (result: TuneResult) =>
       new Candidate(result, undefined, parts.space.apply(parts.job, result.config), parts.seats[0]);
@@ -181,10 +181,10 @@ export class Tuner {
   }
 
   private entrant(candidate: Candidate, seat: Seat): Entrant {
-    const { lock, bay } = this.parts;
+    const { lock, context } = this.parts;
     const hold = async () => {
       const held = await (this.isOnCpu ? lock.run('shared', () => candidate.hold()) : candidate.hold());
-      if (this.seatsThatFit === Infinity) this.seatsThatFit = workersThatFit(bay.device, held.facts.bufferBytes);
+      if (this.seatsThatFit === Infinity) this.seatsThatFit = workersThatFit(context.device, held.facts.bufferBytes);
       if (!this.fits(seat)) throw new HandedOver();
       return held;
     };
