@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { decodeLanes } from '../../../core/data/encode';
 import type { ClType } from '../../../core/types/cl-type';
+import { saveThrough } from '../../../native-bridge/common/files/save';
 import { describeDataFile } from '../../../native-bridge/worker/data/describe';
 import { exportBuffer } from '../../../native-bridge/worker/data/export';
 import { openDevice, particle } from './support';
@@ -122,7 +123,9 @@ test('a refused save leaves the old file, and a good one keeps its permissions',
   writeFileSync(at('old.png'), 'old');
   chmodSync(at('old.png'), 0o600);
   const save = async (fill: number) =>
-    exportBuffer(await make('float', [2, 2], { fill }), host.transfers, at('old.png'));
+    saveThrough(at('old.png'), async (path) =>
+      exportBuffer(await make('float', [2, 2], { fill }), host.transfers, path, 'png'),
+    );
   await expect(save(1.5)).rejects.toThrow('floats from 0 to 1');
   expect(readFileSync(at('old.png'), 'utf8')).toBe('old');
   expect(readdirSync(folder).filter((name) => name.endsWith('.part'))).toEqual([]);

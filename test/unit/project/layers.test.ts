@@ -14,6 +14,15 @@ const banned = [
   ['native-bridge/worker', 'koffi'],
   ['native-bridge/worker', '../../cli/x'],
   ['native-bridge/opencl', 'electron'],
+  ['native-bridge/opencl', '../worker/x'],
+  ['native-bridge/common/a', '../../project/x'],
+  ['native-bridge/project', '../workbench/x'],
+  ['native-bridge/project/a', '../../opencl/x'],
+  ['native-bridge/workbench', '../project/x'],
+  ['native-bridge/workbench/a', '../../worker/x/y'],
+  ['native-bridge/worker', '../workbench/x'],
+  ['native-bridge/worker/a', '../../project/x'],
+  ['cli', '../native-bridge/worker/x'],
   ['electron', '../renderer/x'],
   ['electron', '../native-bridge/opencl/x'],
   ['cli', '../electron/x'],
@@ -24,6 +33,7 @@ const banned = [
 ];
 const allowed = [
   ['native-bridge/opencl', 'koffi'],
+  ['native-bridge/workbench', '../common/protocol/worker'],
   ['renderer/a', '../../core/x'],
   ['cli', '../native-bridge/workbench/workbench'],
 ];

@@ -1,0 +1,83 @@
+import * as fs from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { beforeEach, expect, onTestFinished, test, vi } from 'vitest';
+import { loadProject } from '../../../native-bridge/common/program/project';
+import { takeSnapshot } from '../../../native-bridge/common/program/snapshot';
+import { Bundler } from '../../../native-bridge/project/bundle/bundler';
+import { LocalContents } from '../../../native-bridge/project/contents';
+
+// A path on a share is answered here, so that no test depends on a network.
+vi.mock('node:fs', async (original) => {
+  const real = await original<typeof fs>();
+  const statSync = (path: string, ...rest: []) => real.statSync(path.replace(/^\/net\//, '/nonexistent/'), ...rest);
+  return { ...real, statSync: vi.fn(statSync) };
+});
+
+let at: (name: string) => string;
+const write = (name: string, text: string) => fs.writeFileSync(at(name), text);
+const contents = new LocalContents();
+const bundleOf = (job: object = {}) => new Bundler(contents).now({ file: at('k.cl'), ...job }).bundle;
+
+beforeEach(() => {
+  const folder = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), 'clpad-test-')));
+  onTestFinished(() => fs.rmSync(folder, { recursive: true }));
+  at = (name) => join(folder, name);
+  write('k.cl', '#include "a.h"\n');
+  write('a.h', '#define F 2\n');
+  write('x.csv', '1\n');
+  write('k.clpad.json', '{ "version": 1, "sources": ["k.cl"], "buffers": { "x": { "init": { "file": "x.csv" } } } }');
+});
+
+test('the id follows the contents, and not where they came from or when', () => {
+  const { id } = bundleOf();
+  expect(bundleOf({ unsaved: { [at('a.h')]: '#define F 2\n', [at('other.cl')]: '' } }).id).toBe(id);
+  expect(bundleOf({ overrides: { kernel: 'k' } }).id).toBe(id);
+  for (const [name, edited] of Object.entries({ 'a.h': '#define F 3\n', 'x.csv': '2\n' })) {
+    const before = fs.readFileSync(at(name), 'utf8');
+    write(name, edited);
+    expect(bundleOf().id).not.toBe(id);
+    write(name, before);
+    expect(bundleOf().id).toBe(id);
+  }
+});
+
+test("an edit counts under any of its file's names", () => {
+  fs.symlinkSync(at('.'), at('link'));
+  const { texts } = bundleOf({ file: at('link/k.cl'), unsaved: { [at('a.h')]: 'edited' } });
+  expect(texts[at('link/a.h')]).toBe('edited');
+});
+
+test('data that changed after it was bundled is never given out under the old digest', async () => {
+  const digest = bundleOf().digests[at('x.csv')];
+  expect(await contents.locate(digest)).toEqual({ status: 'ok', path: at('x.csv') });
+  write('x.csv', '2\n');
+  expect(await contents.locate(digest)).toMatchObject({ message: expect.stringContaining('has changed') });
+  expect(await contents.locate(at('a.h'))).toMatchObject({ status: 'invalid-input' });
+});
+
+test.each([
+  ['an include', 'k.cl', '#include "/net/host/a.h"'],
+  ['a test for one', 'k.cl', '#if __has_include(</net/host/a.h>)\n#endif'],
+  ['an include path', 'k.clpad.json', '{ "version": 1, "sources": ["k.cl"], "options": "-I /net/host" }'],
+  ['a source', 'k.clpad.json', '{ "version": 1, "sources": ["k.cl", "/net/host/b.cl"] }'],
+])('%s reaches a network share only once the user builds', (_, name, text) => {
+  write(name, text);
+  fs.rmSync(at('a.h'));
+  const wasAsked = () => vi.mocked(fs.statSync).mock.calls.some(([path]) => String(path).startsWith('/net/'));
+  vi.mocked(fs.statSync).mockClear();
+  const bundle = bundleOf();
+  expect(() => takeSnapshot(loadProject({ bundle }), {})).toThrow('network share');
+  expect(wasAsked()).toBe(false);
+  bundleOf({ explicit: true });
+  expect(wasAsked()).toBe(true);
+});
+
+test('a compiler is never left a name that leads out of its own folders', () => {
+  write('k.cl', '#include <stdint.h>\n#include "../../none.h"\n#if 0\n#include "\\\\host\\share\\a.h"\n#endif\n');
+  const { units, restoreNames } = takeSnapshot(loadProject({ bundle: bundleOf() }), {});
+  const [{ text }] = units[0].headers();
+  expect(text).not.toMatch(/none|host/);
+  expect(text).toContain('<stdint.h>');
+  expect(restoreNames(text)).toBe(fs.readFileSync(at('k.cl'), 'utf8'));
+});
