@@ -1,5 +1,6 @@
 import type { DeviceTraits, DeviceType } from '../../core/device/device';
 import { deviceTypeOf, traitsOf } from '../../core/device/traits';
+import { Refusal } from '../../core/outcome';
 import type { Access } from '../../core/types/signature';
 import { DeviceBuffer } from './buffer';
 import { Context } from './context';
@@ -12,6 +13,8 @@ import { Queue } from './queue';
 export class DeviceSession implements Disposable {
   readonly type: DeviceType;
   readonly traits: DeviceTraits;
+  /** llvmpipe silently ends a work-item's loops after this many turns in all. Our own kernels must stay below it. */
+  readonly maxLoopTurns: number;
   readonly context: Context;
   readonly queue: Queue;
   private readonly owner = new Owner();
@@ -24,6 +27,7 @@ export class DeviceSession implements Disposable {
   ) {
     this.type = deviceTypeOf(device.info);
     this.traits = traitsOf(device.info);
+    this.maxLoopTurns = String(device.info.CL_DEVICE_NAME).includes('llvmpipe') ? 65_535 : Infinity;
     this.context = this.owner.own(context);
     this.queue = this.owner.own(new Queue(this.context));
   }
@@ -39,13 +43,23 @@ export class DeviceSession implements Disposable {
     return DeviceBuffer.create(this.context, sizeBytes, this.type === 'CPU' ? 'pages' : 'device', access);
   }
 
-  /** Builds one of our own kernels, so a failure is a bug. The caller owns the program. */
-  async buildHelper(source: string, options = ''): Promise<Program> {
+  /** Builds one of our own kernels, or gives the compiler's log. The caller owns the program. */
+  async tryBuildHelper(source: string, options = ''): Promise<{ program?: Program; log: string }> {
     const program = Program.fromSource(this.context, source);
     const { code, log } = await program.build(options);
-    if (code === 0) return program;
+    if (code === 0) return { program, log };
     dispose(program);
-    throw new Error(`A helper kernel failed to build (${code}):\n${log}`);
+    return { log };
+  }
+
+  /** For work that only the device can do. */
+  async buildHelper(source: string, options = ''): Promise<Program> {
+    const { program, log } = await this.tryBuildHelper(source, options);
+    if (program) return program;
+    throw new Refusal(
+      `This needs one of CLPad's own kernels, which this device's compiler refuses: ${log.trim().slice(0, 400)}`,
+      { status: 'unavailable' },
+    );
   }
 
   [Symbol.dispose](): void {

@@ -15,7 +15,7 @@ import { dispose } from '../../opencl/owned';
 import type { DeviceSession } from '../../opencl/session';
 import type { Analysis } from './analysis';
 import { withDataFile } from './data-file';
-import { DeviceAnalysis } from './device-analysis';
+import { DeviceAnalysis, turnsPerCell } from './device-analysis';
 import { DeviceFill } from './device-fill';
 import { type DeviceThresholds, Helpers } from './helpers';
 import { HostAnalysis } from './host-analysis';
@@ -111,7 +111,7 @@ export class BufferOps implements Disposable {
 
   async summarize(target: TypedBuffer, selection?: Selection): Promise<Summary> {
     const all = columns(target, selection);
-    return summaryOf(await this.analysis(all).tally(all), lanesOf(target.type).length);
+    return summaryOf(await (await this.analysis('tally', all)).tally(all), lanesOf(target.type).length);
   }
 
   async histogram(
@@ -123,7 +123,7 @@ export class BufferOps implements Disposable {
   ): Promise<Histogram> {
     const histogram = { low, high, counts: Array.from({ length: bins }, () => 0) };
     const all = columns(target, selection);
-    await this.analysis(all).count(all, histogram);
+    await (await this.analysis('histogram', all)).count(all, histogram);
     return histogram;
   }
 
@@ -134,7 +134,8 @@ export class BufferOps implements Disposable {
     if (all.length < lanes.length || end > elementCount(target.shape)) {
       throw new Refusal(`That part lies outside ${describe(target)}. Ask for one inside it.`);
     }
-    return this.analysis(all, grid.width * grid.height).cells(all, grid);
+    if (turnsPerCell(grid) > this.helpers.maxTurns) return this.host.cells(all, grid);
+    return (await this.analysis('cells', all, grid.width * grid.height)).cells(all, grid);
   }
 
   async compare(got: TypedBuffer, wanted: TypedBuffer, tolerance: FieldTolerance): Promise<Comparison> {
@@ -180,16 +181,18 @@ export class BufferOps implements Disposable {
       const perElement = whole.count / elementCount(got.shape);
       return sliceColumn(whole, start * perElement, count * perElement);
     });
-    if (!tolerance.byType) return this.analysis(all).compare(all, tolerance);
+    if (!tolerance.byType) return (await this.analysis('compare', all)).compare(all, tolerance);
     let errors = noErrors;
     for (const [scalar, own] of Object.entries(tolerance.byType)) {
       const alike = all.filter((column) => column.scalar === scalar);
-      errors = mergeErrors(errors, await this.analysis(alike).compare(alike, own));
+      errors = mergeErrors(errors, await (await this.analysis('compare', alike)).compare(alike, own));
     }
     return errors;
   }
 
-  private analysis(all: DeviceColumn[], count?: number): Analysis {
-    return this.helpers.hasDoubles && this.helpers.suit('analyse', all, count) ? this.device : this.host;
+  private async analysis(kernel: string, all: DeviceColumn[], count?: number): Promise<Analysis> {
+    return this.helpers.hasDoubles && (await this.helpers.suit('analyse', kernel, all, count))
+      ? this.device
+      : this.host;
   }
 }

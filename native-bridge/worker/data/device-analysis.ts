@@ -21,6 +21,9 @@ const eightsPerItem = 64;
 // Allocating on a GPU takes longer than summarising a million values.
 const keptRecordsBytes = 2 ** 19;
 
+/** At most this many loop turns: a row of a cell goes by eights, and then one value at a time. */
+export const turnsPerCell = ({ cellWidth, cellHeight }: Grid) => 1 + cellHeight * (Math.floor(cellWidth / 8) + 10);
+
 async function inTurn<T>(columns: DeviceColumn[], work: (column: DeviceColumn) => Promise<T>): Promise<T[]> {
   const results: T[] = [];
   for (const column of columns) results.push(await work(column));
@@ -117,7 +120,7 @@ export class DeviceAnalysis implements Analysis, Disposable {
     const count = across * down;
     const args = [across, grid.pitch, grid.width, grid.height, grid.cellWidth, grid.cellHeight].map(ulong);
     const fromStart = sliceColumn(column, grid.start, column.count - grid.start);
-    const range = this.helpers.range(count, Infinity);
+    const range = this.helpers.range(count, Infinity, turnsPerCell(grid));
     return new Float64Array(
       (await this.run('cells', fromStart, count, range, count * numbersPerCell * 8, args)).buffer,
     );
@@ -127,7 +130,7 @@ export class DeviceAnalysis implements Analysis, Disposable {
   private split(column: DeviceColumn) {
     const eights = Math.floor(column.count / 8);
     const rest = sliceColumn(column, eights * 8, column.count % 8);
-    return { eights, rest, range: this.helpers.range(Math.ceil(eights / eightsPerItem), maxRecords) };
+    return { eights, rest, range: this.helpers.range(Math.ceil(eights / eightsPerItem), maxRecords, eightsPerItem) };
   }
 
   private async run(

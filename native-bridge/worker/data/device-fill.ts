@@ -57,7 +57,7 @@ export class DeviceFill {
     const { helpers } = this;
     const columns = columnsOf(target).map((column) => ({ ...column, memory: target.memory }));
     const isExact = columns.every((column) => fillsExactly(column, formula, helpers.hasDoubles));
-    if (!isExact || !helpers.suit('fill', columns)) return false;
+    if (!isExact || !(await helpers.suit('fill', `fill_${formula.kind}`, columns))) return false;
     if (!isUniform(target.type)) this.repeat(target, [0], record);
     for (const column of columns) {
       const { memory, scalar, offsetBytes, count, firstLane, laneStep } = column;

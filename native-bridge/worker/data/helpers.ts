@@ -41,7 +41,7 @@ const isAligned = ({ scalar, offsetBytes, strideBytes }: DeviceColumn) =>
 /** Our own kernels for one device, each built for a column's layout when first needed. */
 export class Helpers implements Disposable {
   readonly hasDoubles: boolean;
-  private readonly programs = new Map<string, Promise<Program>>();
+  private readonly programs = new Map<string, Promise<Program | undefined>>();
   /** Helpers and layouts that the device has worked on. */
   private readonly inUse = new Set<string>();
   private readonly valuesOnHost = new Map<string, number>();
@@ -54,24 +54,29 @@ export class Helpers implements Disposable {
     this.hasDoubles = session.traits.extensions.includes('cl_khr_fp64');
   }
 
-  /** Whether the device should take `count` values of each of these columns, rather than the host. */
-  suit(helper: Helper, columns: DeviceColumn[], count = columns[0]?.count ?? 0): boolean {
-    if (this.session.type === 'Emulator' || count < 8 || !columns.every(isAligned)) return false;
-    const keys = [...new Set(columns.map((column) => helper + this.options(column)))];
-    const values = count * columns.length;
-    if (values < this.thresholds.onceBuilt) return false;
-    if (keys.every((key) => this.inUse.has(key))) return true;
-    // A GPU's data crosses the bus to reach the host, so there reruns add up to pay for the build.
-    const total = values + (this.session.type === 'GPU' ? (this.valuesOnHost.get(keys.join()) ?? 0) : 0);
-    this.valuesOnHost.set(keys.join(), total);
-    return total >= this.thresholds.toBuild;
+  /** The most loop turns to plan for one work-item. The rest is left for a kernel's other loops. */
+  get maxTurns(): number {
+    return Math.floor(this.session.maxLoopTurns / 2);
   }
 
-  /** Enough work-items for `units` pieces of work, and on a GPU at most `maxItems`. */
-  range(units: number, maxItems: number): Range & { items: number; groups: number } {
+  /** Whether the device should take `count` values of each of these columns, and has built the kernel for them. */
+  async suit(
+    helper: Helper,
+    kernel: string,
+    columns: DeviceColumn[],
+    count = columns[0]?.count ?? 0,
+  ): Promise<boolean> {
+    if (!this.isWorthwhile(helper, columns, count)) return false;
+    for (const column of columns) if (!(await this.program(helper, column, kernel))) return false;
+    return true;
+  }
+
+  /** Enough work-items for `units` pieces of work of `turns` loop turns each, and on a GPU usually at most `maxItems`. */
+  range(units: number, maxItems: number, turns = 1): Range & { items: number; groups: number } {
     const { type, traits } = this.session;
     const groupSize = type === 'CPU' ? 1 : Math.min(128, traits.maxGroupSize);
-    const items = Math.min(units, type === 'CPU' ? 8 * traits.computeUnits : maxItems);
+    const fewest = Math.ceil(units / Math.floor(this.maxTurns / turns));
+    const items = Math.max(fewest, Math.min(units, type === 'CPU' ? 8 * traits.computeUnits : maxItems));
     const groups = Math.ceil(items / groupSize);
     return { global: [groups * groupSize], local: [groupSize], items: groups * groupSize, groups };
   }
@@ -83,12 +88,26 @@ export class Helpers implements Disposable {
     args: KernelArgValue[],
     range: Range,
   ): Promise<Event> {
-    using kernel = (await this.program(helper, column, name)).createKernel(name);
+    const program = await this.program(helper, column, name);
+    if (!program) throw new Error(`${name} was launched without asking whether it suits`);
+    using kernel = program.createKernel(name);
     return this.session.queue.launch(kernel.setArgs(args), range);
   }
 
   [Symbol.dispose](): void {
     dispose(this.owner);
+  }
+
+  private isWorthwhile(helper: Helper, columns: DeviceColumn[], count: number): boolean {
+    if (this.session.type === 'Emulator' || count < 8 || !columns.every(isAligned)) return false;
+    const keys = [...new Set(columns.map((column) => helper + this.options(column)))];
+    const values = count * columns.length;
+    if (values < this.thresholds.onceBuilt) return false;
+    if (keys.every((key) => this.inUse.has(key))) return true;
+    // A GPU's data crosses the bus to reach the host, so the values of repeated runs count towards the threshold.
+    const total = values + (this.session.type === 'GPU' ? (this.valuesOnHost.get(keys.join()) ?? 0) : 0);
+    this.valuesOnHost.set(keys.join(), total);
+    return total >= this.thresholds.toBuild;
   }
 
   private options({ scalar, strideBytes, other }: DeviceColumn): string {
@@ -107,12 +126,15 @@ export class Helpers implements Disposable {
     return Object.entries(defines).reduce((text, [name, value]) => `${text} -D${name}=${value}`, '-w');
   }
 
-  private program(helper: Helper, column: DeviceColumn, name: string): Promise<Program> {
+  /** Undefined where the compiler refuses it, which is remembered too. */
+  private program(helper: Helper, column: DeviceColumn, name: string): Promise<Program | undefined> {
     this.inUse.add(helper + this.options(column));
     const options = `${this.options(column)} -DWITH_${name}`;
     const program =
       this.programs.get(helper + options) ??
-      this.session.buildHelper(columnSource + sources[helper], options).then((built) => this.owner.own(built));
+      this.session
+        .tryBuildHelper(columnSource + sources[helper], options)
+        .then((built) => built.program && this.owner.own(built.program));
     this.programs.set(helper + options, program);
     return program;
   }

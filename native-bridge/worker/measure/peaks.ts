@@ -87,10 +87,12 @@ async function flopsPerSecond(session: DeviceSession, scalar: 'float' | 'double'
   dispose(queue.fill(sink, scalar === 'float' ? Float32Array.of(0.75) : Float64Array.of(0.75)));
   const kernel = await buildKernel(session, 'multiply_add', scalar, width, owner);
   const range = { global: [items], local: [groupSize] };
+  // Four rounds take up to five loop turns.
+  const mostRounds = 4 * Math.floor(Math.min(session.maxLoopTurns, 2 ** 30) / 8);
   let rounds = 4;
   const roundNs = await sustainedNs(session, async () => {
     const eachNs = (await timeNs(session, kernel.setArgs([sink, Int32Array.of(rounds)]), range)) / rounds;
-    rounds = Math.max(rounds, 4 * Math.ceil(multiplyingNs / eachNs / 4));
+    rounds = Math.min(mostRounds, Math.max(rounds, 4 * Math.ceil(multiplyingNs / eachNs / 4)));
     return eachNs;
   });
   return ((items * 64 * width * 2) / roundNs) * 1e9;
