@@ -21,13 +21,23 @@ export function overrunFinding(buffer: PlannedBuffer, { side, changed, reach, fi
   const count = elementCount(buffer.shape);
   const farthest = side === 'after' ? count - 1 + reach : -reach;
   const where = side === 'after' ? 'past the end' : 'before the start';
+  // A write that left a value as it was cannot be counted.
+  const mayBeMore = fillsGuard || (changed > 1 && changed < reach);
   return {
     kind: 'out-of-bounds',
     buffer: buffer.name,
     message:
-      `${fillsGuard ? 'At least ' : ''}${plural(changed, 'element')} written ${where} of ${buffer.name}, which has ${formatCount(count)}: ` +
+      `${mayBeMore ? 'At least ' : ''}${plural(changed, 'element')} written ${where} of ${buffer.name}, which has ${formatCount(count)}: ` +
       `as far as index ${formatCount(farthest)}${fillsGuard ? ' or beyond' : ''}.${guessedSizeAdvice(buffer)}`,
   };
+}
+
+/** For a buffer so near the device's limit that there is no room for a guard on these sides. */
+export function unguardedNotes(buffer: string, sides: readonly Overrun['side'][]): Note[] {
+  if (sides.length === 0) return [];
+  const where = sides.includes('after') ? 'outside it' : 'before its start';
+  const message = `${buffer} is as large as the device allows, which leaves no room for a guard: a write ${where} would not be noticed.`;
+  return [{ kind: 'not-checked', buffer, message }];
 }
 
 /** Such as `[3, 7]`. */
@@ -48,7 +58,7 @@ export function outputNotes({ name, hasInit }: PlannedBuffer, { summary, shape, 
   return isZero && !hasInit ? [{ kind: 'never-written', buffer: name, message }] : [];
 }
 
-/** A build can succeed with errors of CLPad's own finding, such as doubles cut to float. Its results are suspect. */
+/** A build can succeed with errors of CLPad's own finding, such as a function that is never defined. Its results are suspect. */
 export function buildNotes({ diagnostics }: BuildReport): Note[] {
   const errors = diagnostics.filter(({ severity }) => severity === 'error');
   const distinct = errors.filter(({ message }, at) => errors.findIndex((each) => each.message === message) === at);

@@ -5,7 +5,6 @@ import { fillRandomFloats } from '../../core/data/random';
 import { lazy } from '../../core/lazy';
 import { numericType } from '../../core/types/cl-type';
 import { loadParser } from '../common/source/parser';
-import { guardWords } from './run/storage';
 
 /**
  * Our hottest code is several times slower the first time that it runs. This has that time fall while a new worker
@@ -13,7 +12,6 @@ import { guardWords } from './run/storage';
  */
 export const rehearse = lazy(async () => {
   (await loadParser())('void f(float *y, int n) { for (int i = g(0); i < n; i++) if (y[i] > 0.5f) y[i] += 2 * i; }');
-  guardWords();
   // Short calls come first, or V8 would optimise each loop before it had seen the code after it.
   for (let length = 16; length <= 2 ** 16; length = Math.ceil(length * 1.25)) {
     const values = new Float32Array(length);

@@ -43,11 +43,10 @@ export class DeviceBuffers implements Disposable {
     for (const planned of buffers) {
       const held = this.held.get(planned.name);
       if (held) held.planned = planned;
-      else
-        this.held.set(
-          planned.name,
-          new HeldBuffer(planned, await Storage.create(this.session, planned), this.session, this.ops),
-        );
+      else {
+        const storage = await Storage.create(this.session, planned, this.unusedVariant());
+        this.held.set(planned.name, new HeldBuffer(planned, storage, this.session, this.ops));
+      }
     }
   }
 
@@ -83,5 +82,12 @@ export class DeviceBuffers implements Disposable {
   [Symbol.dispose](): void {
     dispose(...this.held.values(), this.ops);
     this.held.clear();
+  }
+
+  private unusedVariant(): number {
+    const used = new Set([...this.held.values()].map(({ storage }) => storage.variant));
+    let variant = 0;
+    while (used.has(variant)) variant++;
+    return variant;
   }
 }

@@ -1,5 +1,5 @@
 import { type Command, type Plan, touchesOf, writtenBuffers } from '../../../core/plan/plan';
-import { overrunFinding } from '../../../core/run/remarks';
+import { overrunFinding, unguardedNotes } from '../../../core/run/remarks';
 import type { Finding, RunResult } from '../../../core/run/report';
 import type { Event } from '../../opencl/event';
 import type { Kernel } from '../../opencl/kernel';
@@ -93,6 +93,7 @@ export async function execute(execution: Execution): Promise<Omit<RunResult, 'ru
     (name, event, bytes) => record(name, { kind: 'read', events: [event] }, bytes),
   );
   notes.push(...((await findUnwritten?.(buffers)) ?? []));
+  for (const { name } of plan.buffers) notes.push(...unguardedNotes(name, deviceBuffers.get(name).storage.unguarded));
   if (continues && plan.buffers.some(({ expect, name }) => expect && !buffers[name]?.comparison)) {
     notes.push({
       kind: 'continued',
