@@ -49,6 +49,8 @@ export interface Failure extends Partial<Position> {
   message: string;
   padPath?: PadPath;
   fixes?: Fix[];
+  /** A kernel crashed by touching memory that is not there. */
+  isMemoryFault?: boolean;
 }
 
 export type Outcome<T = object> = ({ status: 'ok' } & T) | Failure;

@@ -25,7 +25,13 @@ export interface RunEvent {
 }
 
 export type FindingKind =
-  'out-of-bounds' | 'data-race' | 'uninitialized' | 'barrier-divergence' | 'missing-dependency' | 'unstable-result';
+  | 'out-of-bounds'
+  | 'data-race'
+  | 'uninitialized'
+  | 'barrier-divergence'
+  | 'missing-dependency'
+  | 'unstable-result'
+  | 'doubles-cut';
 
 /** One party to a remark of the emulator's. A race has two. */
 export interface RemarkSite extends Partial<Position> {

@@ -11,6 +11,7 @@ const libc = nativeLibrary(isWindows ? 'ucrtbase.dll' : null, {
   memcpy: 'p:ppz',
   fallocate: 'i:iiqq',
   prctl: 'i:izzzz',
+  getrlimit: 'i:ip',
   mmap: 'p:pziiiq',
   mprotect: 'i:pzi',
   madvise: 'i:pzi',
@@ -37,6 +38,15 @@ export function dieWithParent(): void {
 export function reserveFileSpace(descriptor: number, sizeBytes: number): void {
   const FALLOC_FL_KEEP_SIZE = 1;
   if (isLinux && sizeBytes >= 2 ** 24) libc('fallocate')(descriptor, FALLOC_FL_KEEP_SIZE, 0, sizeBytes);
+}
+
+/** The stack of a thread that a driver starts. On Linux it follows `ulimit -s`. */
+export function threadStackBytes(): number {
+  if (!isLinux) return isWindows ? 2 ** 20 : 2 ** 19;
+  const [RLIMIT_STACK, limits] = [3, new BigInt64Array(2)];
+  libc('getrlimit')(RLIMIT_STACK, limits);
+  // Without a limit, glibc gives 2 MiB.
+  return Number(limits[0]) > 0 ? Number(limits[0]) : 2 ** 21;
 }
 
 export interface HostPages extends Disposable {

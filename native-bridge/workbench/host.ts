@@ -4,7 +4,6 @@ import type { Contents, WorkbenchEvent } from '../../core/contract/workbench';
 import { type Failure, failureOf, type Outcome } from '../../core/outcome';
 import type { Report } from '../../core/run/report';
 import type { DriverWorker, Watch, Watched } from './supervisor/driver-worker';
-import { crashAdvice } from './supervisor/faults';
 import { Lane, type Turn } from './supervisor/lane';
 import { Pool } from './supervisor/pool';
 import type { WorkerApi } from '../common/protocol/worker';
@@ -149,8 +148,7 @@ export class WorkbenchHost {
     const result = await worker.perform((api) => call(api, { job, device: device.device }), watch);
     const report = result as Report;
     if (report.run) this.holder = { runId: report.run.runId, worker };
-    const advice = report.status === 'crashed' && { message: report.message + crashAdvice(report) };
-    return { device: summaryOf(device), ...result, ...advice };
+    return { device: summaryOf(device), ...result };
   }
 
   async withDevice<T>(

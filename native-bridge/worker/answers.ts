@@ -12,6 +12,7 @@ import { exportAnswers } from './export/answers';
 import { measureAnswers } from './measure/answers';
 import type { WorkerApi } from '../common/protocol/worker';
 import { execute } from './run/execute';
+import { instancesFor, stackOverflowOf } from './run/launch-facts';
 import { emitProgram } from './export/program';
 import { launchable } from './open-device';
 import type { Task } from '../common/protocol/task';
@@ -40,9 +41,15 @@ function run(state: WorkerState, task: Task) {
       throw new Refusal('There is no earlier result with these buffers to continue from. Run from the start first.');
     }
     return state.changeBuffers(async (runId) => {
-      const { kernels } = prepared.built;
+      const { built } = prepared;
+      const { kernels } = built;
+      await instancesFor(built, plan)?.beginRun(continues);
+      const stackOverflow = stackOverflowOf(built, plan, opened.session);
+      state.events.progress('run', { stackOverflow });
       const executed = await execute({ plan, kernels, deviceBuffers, continues, willRerun: state.options.isLongLived });
       const result = await withEmulatorFindings(executed, prepared, opened);
+      // An overflow need not crash: it may land in other memory.
+      if (stackOverflow?.isLikely) result.notes.push(stackOverflow.note);
       state.lastRunPad = pad;
       return { ...verdictOf(result), run: { ...result, runId } };
     });

@@ -10,6 +10,8 @@ import { locateInPad } from '../../core/pad/parse';
 import { makePlan, type Planned } from '../../core/plan/make-plan';
 import type { Plan } from '../../core/plan/plan';
 import { reading } from '../../core/plan/refuse';
+import { cutDoubles, isAboutCutLiteral } from '../../core/run/doubles';
+import { kernelsOf } from '../../core/run/kernel-code';
 import { buildNotes } from '../../core/run/remarks';
 import type { ProgramModel } from '../../core/source/model';
 import { type BundledProject, loadProject, type Project } from '../common/program/project';
@@ -18,7 +20,7 @@ import type { Built } from './build/built';
 import { describeDataFile } from './data/describe';
 
 /** What planning needs of a build. */
-export type BuildResult = Pick<Built, 'report' | 'failure' | 'withheld' | 'model'>;
+export type BuildResult = Pick<Built, 'report' | 'failure' | 'withheld' | 'model' | 'cutsDoubles'>;
 
 export interface ProgramCompiler<Result extends BuildResult> {
   traits: DeviceTraits;
@@ -79,8 +81,16 @@ export async function planLaunch(project: BundledProject, built: BuildResult, de
   } catch (error) {
     return { ...planned, plan: undefined, problem: locate(failureOf(error), project) };
   }
-  planned.plan.notes.unshift(...buildNotes(built.report));
+  addBuildRemarks(planned.plan, built, device);
   return planned;
+}
+
+function addBuildRemarks(plan: Plan, { report, model, cutsDoubles }: BuildResult, device: DeviceTraits): void {
+  const { findings = [], notes = [] } = model && cutsDoubles ? cutDoubles(model, kernelsOf(plan), device) : {};
+  const isSaid = findings.length + notes.length > 0;
+  const diagnostics = report.diagnostics.filter((each) => !(isSaid && isAboutCutLiteral(each)));
+  plan.findings.unshift(...findings);
+  plan.notes.unshift(...notes, ...buildNotes({ ...report, diagnostics }));
 }
 
 /** A plan outlives its bundle, and goes on meaning the same bytes. */

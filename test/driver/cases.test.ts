@@ -117,9 +117,9 @@ describe.each(runtimes)('on %s', (device) => {
 
   test.skipIf(isNvidia || /intel/i.test(device))('fp64-pragma, with doubles cut to float', async () => {
     const report = await run('fp64-pragma', { global: 2, options: '-cl-std=CL1.1' });
-    expect(headOf(report)).toEqual([1, 1]);
-    expect(report.run!.notes).toMatchObject([
-      { kind: 'build-error', line: 1, message: expect.stringMatching(/may be wrong.*cut to a float.*cl_khr_fp64/) },
+    expect(report).toMatchObject({ status: 'findings', run: { buffers: { out: { head: [1, 1] } }, notes: [] } });
+    expect(report.run!.findings).toMatchObject([
+      { kind: 'doubles-cut', line: 1, message: expect.stringMatching(/cut .* to a float.*cl_khr_fp64/) },
     ]);
   });
 

@@ -2,6 +2,7 @@ import * as z from 'zod/mini';
 import { bundledJobSchema } from '../../../core/contract/job';
 import type { Contents } from '../../../core/contract/workbench';
 import type { Failure } from '../../../core/outcome';
+import type { StackOverflow } from '../../../core/run/private-memory';
 import type { Report } from '../../../core/run/report';
 
 export interface WorkerOptions {
@@ -22,8 +23,13 @@ export type Ending<T = object> = (Failure | { status: 'ok' }) & Partial<T>;
 
 export type Reached = Pick<Report, 'files' | 'build' | 'form' | 'launchProblem'>;
 
+/** Sent before kernels start, since a crash leaves nobody to ask. */
+export interface CrashHints {
+  stackOverflow?: StackOverflow;
+}
+
 /** What a worker may call in its supervisor. */
 export interface WorkerEvents extends Pick<Contents, 'locate'> {
   /** Sent at each stage, so that a crash or a time-out still reports how far the task got. */
-  progress(stage: 'build' | 'run', reached: Reached): void;
+  progress(stage: 'build' | 'run', reached: Reached & CrashHints): void;
 }

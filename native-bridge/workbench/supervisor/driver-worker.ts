@@ -3,11 +3,11 @@ import { Mutex } from '../../../core/mutex';
 import { type Failure, Refusal } from '../../../core/outcome';
 import type { Report } from '../../../core/run/report';
 import type { WorkerApi } from '../../common/protocol/worker';
-import type { Reached, WorkerEvents, WorkerOptions } from '../../common/protocol/task';
+import type { CrashHints, Reached, WorkerEvents, WorkerOptions } from '../../common/protocol/task';
 import { Child } from '../../common/process/child';
 import type { Driver } from './drivers';
 import { workerEnvironment } from './environment';
-import { crashFailure, type Stage, timeoutFailure } from './faults';
+import { crashFailure, explainCrash, type Stage, timeoutFailure } from './faults';
 
 export interface Watch {
   /** None when missing. */
@@ -106,7 +106,9 @@ export class DriverWorker {
     watch: Watch,
   ): Promise<Watched<T>> {
     const reached: Reached = {};
-    this.listener = (stage, parts) => {
+    const hints: CrashHints = {};
+    this.listener = (stage, { stackOverflow, ...parts }) => {
+      hints.stackOverflow ??= stackOverflow;
       this.stage = stage;
       Object.assign(reached, parts);
       watch.onProgress?.(stage, reached);
@@ -115,8 +117,9 @@ export class DriverWorker {
     this.listener = undefined;
     this.stage = 'start';
     // A driver that has seen a fault cannot be trusted with more work.
-    if (ending.status === 'crashed') this.kill(ending as Failure);
-    return { ...reached, ...ending, lastOutput: this.child.lastOutput } as Watched<T>;
+    const crash = ending.status === 'crashed' && explainCrash(ending as Failure, { ...reached, ...hints });
+    if (crash) this.kill(crash);
+    return { ...reached, ...(crash || ending), lastOutput: this.child.lastOutput } as Watched<T>;
   }
 
   kill(reason: Failure): void {

@@ -1,10 +1,15 @@
 import { flagsFor } from '../../../core/build/flags';
+import { assemblerFlags } from '../../../core/build/options';
 import type { Diagnostic } from '../../../core/build/report';
+import { lazy } from '../../../core/lazy';
 import { Mutex } from '../../../core/mutex';
 import { renamePtxFiles, cleanPtx } from '../../../core/nvidia/ptx-text';
 import { Refusal } from '../../../core/outcome';
+import { hasDoubles, isAboutCutLiteral, lacksDoublePragma } from '../../../core/run/doubles';
+import type { ProgramModel } from '../../../core/source/model';
 import { predefinedMacros } from '../../../core/source/predefined';
 import { dispose } from '../../opencl/owned';
+import type { Program } from '../../opencl/program';
 import type { DeviceSession } from '../../opencl/session';
 import { digest } from '../../common/program/digest';
 import type { BundledProject, Project } from '../../common/program/project';
@@ -14,7 +19,7 @@ import { loadModel } from '../../common/source/load-model';
 import { rehearse } from '../rehearse';
 import { binaryFile, buildBinary, describeBinary, identityOf, notYetLoaded } from './binaries';
 import { type Built, finishBuild } from './built';
-import { Compiler, type Recipe } from './compiler';
+import { type Compiled, Compiler, type Recipe } from './compiler';
 import { Signatures } from './signatures';
 
 /** A build whose inputs have been read. */
@@ -31,6 +36,11 @@ export class Builder implements Disposable {
   private readonly signatures: Signatures;
   private readonly mutex = new Mutex();
   private last: Built | undefined;
+  private readonly cutsWithoutPragma = lazy(async () => {
+    const source = 'kernel void clpad_literals(void) { char fits[sizeof(1.0) == 4 ? 1 : -1]; }';
+    using program = (await this.session.tryBuildHelper(source, '-cl-std=CL1.1')).program;
+    return program !== undefined;
+  });
 
   constructor(private readonly session: DeviceSession) {
     this.compiler = new Compiler(session);
@@ -133,10 +143,27 @@ export class Builder implements Disposable {
       startMs,
       model,
       describe: (kernels) => this.signatures.describe(kernels, model, recipe),
+      makeCopy: (program, serial) => this.mutex.run(() => this.copyOf(program, recipe, serial)),
       explain: (diagnostics, succeeded) =>
         explainFromBundle({ diagnostics, succeeded, model, project, traits: session.traits }),
     });
-    return recipe.goal === 'objects' && !built.failure ? { ...built, withheld: notYetLoaded } : built;
+    if (built.failure) return built;
+    built.cutsDoubles = await this.cutsDoubles(model, recipe.flags, compiled.diagnostics);
+    return recipe.goal === 'objects' ? { ...built, withheld: notYetLoaded } : built;
+  }
+
+  private async copyOf(program: Program, recipe: Recipe, serial: number): Promise<Compiled> {
+    const { compiler } = this;
+    const [unit] = recipe.snapshot.units;
+    if (unit && compiler.quirks.sharesVariablesOfEqualPrograms)
+      return compiler.make({ ...recipe, appended: { unit, text: `\nkernel void clpad_copy_${serial}(void) {}\n` } });
+    return compiler.load(await program.binary(), assemblerFlags(recipe.flags), '');
+  }
+
+  private async cutsDoubles(model: ProgramModel, flags: string[], diagnostics: Diagnostic[]): Promise<boolean> {
+    if (flags.includes('-cl-single-precision-constant')) return false;
+    if (!hasDoubles(this.session.traits) || diagnostics.some(isAboutCutLiteral)) return true;
+    return lacksDoublePragma(model, flags) && (await this.cutsWithoutPragma());
   }
 }
 

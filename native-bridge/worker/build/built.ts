@@ -12,6 +12,7 @@ import { Owner } from '../../opencl/owned';
 import type { Program } from '../../opencl/program';
 import { takeOutput } from '../output';
 import type { Compiled, Compiler } from './compiler';
+import { ProgramInstances } from './instances';
 import { nvidiaReport } from './nvidia-report';
 
 /** A finished build, good or bad. */
@@ -23,6 +24,10 @@ export interface Built extends Disposable {
   program?: Program;
   /** By the user's names for them. */
   kernels: Map<string, Kernel>;
+  /** Resets the program's variables, by replacing what `kernels` holds. */
+  instances?: ProgramInstances;
+  /** The compiler reads a double literal as a float, whether or not it says so. */
+  cutsDoubles?: boolean;
   model?: ProgramModel;
   flags: string[];
 }
@@ -34,6 +39,8 @@ export interface Finishing {
   model?: ProgramModel;
   /** Each kernel's arguments. */
   describe(kernels: Map<string, Kernel>): Promise<Map<string, KernelArg[]>>;
+  /** Makes the program again, with variables of its own. */
+  makeCopy?(this: void, program: Program, serial: number): Promise<Compiled>;
   /** Adds to the compiler's diagnostics. */
   explain?(diagnostics: Diagnostic[], succeeded: boolean): Promise<Pick<BuildReport, 'diagnostics' | 'unexplained'>>;
 }
@@ -112,6 +119,11 @@ export async function finishBuild(compiler: Compiler, compiled: Compiled, how: F
     diagnostics.push({ severity: 'error', message: error.message });
   }
   const durationNs = Math.round((performance.now() - how.startMs) * 1e6);
+  const { makeCopy } = how;
+  const instances =
+    program &&
+    makeCopy &&
+    owner.own(new ProgramInstances(kernels, compiler.quirks, (serial) => makeCopy(program, serial)));
   const owned = owner.move();
   return {
     report: {
@@ -128,6 +140,7 @@ export async function finishBuild(compiler: Compiler, compiled: Compiled, how: F
     failure: error && buildFailure(diagnostics),
     program,
     kernels,
+    instances,
     model: how.model,
     flags: how.flags,
     [Symbol.dispose]: () => owned[Symbol.dispose](),

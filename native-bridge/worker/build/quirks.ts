@@ -6,6 +6,8 @@ import type { DeviceSession } from '../../opencl/session';
 
 export interface Quirks {
   isNvidia: boolean;
+  /** Programs made from the same text are one loaded library, with one set of program-scope variables. */
+  sharesVariablesOfEqualPrograms: boolean;
   /** A fixed, relative name lets a driver's cache answer across processes. Apple compiles in another process. */
   includeFolder: string;
   linkFlags(flags: readonly string[]): string[];
@@ -22,6 +24,7 @@ export function quirksOf({ device, traits }: DeviceSession): Quirks {
   const isNvidia = traits.extensions.includes('cl_nv_compiler_options');
   return {
     isNvidia,
+    sharesVariablesOfEqualPrograms: isPocl,
     // Not `include`: Oclgrind and Intel take that for a system folder, and drop every warning from it.
     includeFolder: process.platform === 'darwin' ? resolve('headers') : 'headers',
     // PoCL keeps argument names only if the link asks too, and Intel refuses that flag there.

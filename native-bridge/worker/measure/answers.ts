@@ -19,11 +19,11 @@ export function measureAnswers(state: WorkerState): Api<typeof measureWorkerCall
     return (open = { rig: new Rig(opened, asRun, spareBuilds), device }).rig;
   }
 
-  function launching<T extends object>(work: (rig: Rig) => Promise<T>): Promise<Outcome<T>> {
+  function launching<T extends object>(id: number, work: (rig: Rig) => Promise<T>): Promise<Outcome<T>> {
     if (!open) throw new Error('No trial is held');
     const { rig, device } = open;
     return state.onDevice(device, () => {
-      state.events.progress('run', {});
+      state.events.progress('run', { stackOverflow: rig.stackOverflowOf(id) });
       return attempt(() => (rig.asRun ? state.changeBuffers(() => work(rig)) : work(rig)));
     });
   }
@@ -53,9 +53,9 @@ export function measureAnswers(state: WorkerState): Api<typeof measureWorkerCall
         return { ...ending, wasBuilt: rig.builds.made > before };
       });
     },
-    checkTrial: ({ id, reference }) => launching((rig) => rig.check(id, reference)),
+    checkTrial: ({ id, reference }) => launching(id, (rig) => rig.check(id, reference)),
     saveOutputs: ({ id, folder, tolerance }) =>
-      launching(async (rig) => {
+      launching(id, async (rig) => {
         const checked = await rig.check(id);
         const isSound = checked.verdict.status !== 'findings';
         return {
@@ -63,7 +63,7 @@ export function measureAnswers(state: WorkerState): Api<typeof measureWorkerCall
           reference: isSound ? await saveReference(rig.planOf(id), rig.deviceBuffers, folder, tolerance) : [],
         };
       }),
-    sampleTrial: ({ id, ...request }) => launching((rig) => rig.sample(id, request)),
+    sampleTrial: ({ id, ...request }) => launching(id, (rig) => rig.sample(id, request)),
     async dropTrials({ ids }) {
       if (!open) return { status: 'ok' };
       const { rig, device } = open;

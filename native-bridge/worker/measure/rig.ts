@@ -4,12 +4,14 @@ import { sum } from '../../../core/measure/statistics';
 import { timedPart, timedSteps } from '../../../core/measure/timed-steps';
 import { Refusal } from '../../../core/outcome';
 import type { Plan } from '../../../core/plan/plan';
+import type { StackOverflow } from '../../../core/run/private-memory';
 import { verdictOf } from '../../../core/run/remarks';
 import { lowThresholds } from '../data/helpers';
 import { dispose, Owner } from '../../opencl/owned';
 import { loadProject } from '../../common/program/project';
 import { capOutput, takeOutput } from '../output';
 import { findOverruns } from '../run/execute';
+import { stackOverflowOf } from '../run/launch-facts';
 import { DeviceBuffers } from '../run/device-buffers';
 import type { OpenDevice } from '../open-device';
 import { launchable, planLaunch, type Prepared } from '../prepare';
@@ -24,6 +26,7 @@ interface Trial {
   /** Every step, and only what the timed steps need. */
   whole: Runs;
   timed: Runs;
+  stackOverflow?: StackOverflow;
   watch?: OutputWatch;
   owner: Owner;
 }
@@ -69,8 +72,9 @@ export class Rig implements Disposable {
     const facts = steps.map((step) => describeStep(step, plan, built, this.asRun));
     this.drop([id]);
     this.trials.set(id, {
-      whole: new Runs(plan, [], built.kernels, this.deviceBuffers),
-      timed: new Runs(timed, steps, built.kernels, this.deviceBuffers),
+      whole: new Runs(plan, [], built, this.deviceBuffers),
+      timed: new Runs(timed, steps, built, this.deviceBuffers),
+      stackOverflow: stackOverflowOf(built, plan, this.opened.session),
       owner: owner.move(),
     });
     return {
@@ -84,6 +88,10 @@ export class Rig implements Disposable {
 
   planOf(id: number): Plan {
     return this.trial(id).whole.plan;
+  }
+
+  stackOverflowOf(id: number): StackOverflow | undefined {
+    return this.trial(id).stackOverflow;
   }
 
   async check(id: number, reference: Reference = []): Promise<Checked> {

@@ -6,6 +6,7 @@ import { dispose, Owner } from '../../opencl/owned';
 import type { Built } from '../build/built';
 import { runCommands } from '../run/launch';
 import type { DeviceBuffers } from '../run/device-buffers';
+import { instancesFor } from '../run/launch-facts';
 import type { MemoryReader } from './peaks';
 
 const longestBurst = { runs: 32, commands: 1024, restoredBytes: 2 ** 26 };
@@ -14,15 +15,17 @@ const longestBurst = { runs: 32, commands: 1024, restoredBytes: 2 ** 26 };
 export class Runs {
   private readonly written: Set<string>;
   private readonly restored: PlannedBuffer[];
+  private readonly instances: Built['instances'];
 
   constructor(
     readonly plan: Plan,
     private readonly steps: TimedStep[],
-    private readonly kernels: Built['kernels'],
+    private readonly built: Pick<Built, 'kernels' | 'model' | 'instances'>,
     private readonly deviceBuffers: DeviceBuffers,
   ) {
     this.written = writtenBuffers(plan);
     this.restored = needsRestoring(plan);
+    this.instances = instancesFor(built, plan);
   }
 
   /** For a run whose outputs are looked at: what it leaves unwritten must be the initial data too. */
@@ -36,7 +39,8 @@ export class Runs {
     const restoredBytes = sum(restored.map(({ name, sizeBytes }) => (written.has(name) ? sizeBytes : 0)));
     // On a CPU device, enqueueing would take a core from the run in progress.
     const isGpu = this.deviceBuffers.session.type === 'GPU';
-    const mayBurst = isGpu && !evictor && !plan.outOfOrder && restoredBytes <= longestBurst.restoredBytes;
+    const mayBurst =
+      isGpu && !evictor && !this.instances && !plan.outOfOrder && restoredBytes <= longestBurst.restoredBytes;
     const mostRuns = mayBurst ? Math.min(longestBurst.runs, longestBurst.commands / plan.commands.length) : 1;
     const runsNs: number[][] = [];
     const startMs = performance.now();
@@ -60,6 +64,7 @@ export class Runs {
     for (const { name } of reset) {
       for (const { events } of await deviceBuffers.get(name).reset(written.has(name))) dispose(...events);
     }
+    await this.instances?.beginRun(false);
     await evictor?.read();
 
     const { length } = plan.commands;
@@ -70,7 +75,13 @@ export class Runs {
       enqueued++;
       return [];
     };
-    const events = await runCommands({ ...plan, commands }, this.kernels, deviceBuffers, owner, restoreBetweenRuns);
+    const events = await runCommands(
+      { ...plan, commands },
+      this.built.kernels,
+      deviceBuffers,
+      owner,
+      restoreBetweenRuns,
+    );
 
     for (const { image, memory } of [...written].map((name) => deviceBuffers.get(name).storage)) {
       if (!image) continue;

@@ -13,10 +13,10 @@ const CL_INVALID_WORK_GROUP_SIZE = -54;
 /** The device faulted. NVIDIA's driver is of no more use in this process. */
 class DeviceFault extends Refusal {
   constructor(cause: ClError) {
-    super(
-      `A kernel faulted on the device, most likely by reading or writing far outside a buffer (${cause.call}: ${cause.codeName}, ${cause.code}).`,
-      { status: 'crashed' },
-    );
+    super(`A kernel faulted on the device (${cause.call}: ${cause.codeName}, ${cause.code}).`, {
+      status: 'crashed',
+      isMemoryFault: true,
+    });
   }
 }
 
