@@ -1,46 +1,53 @@
 // The emulator reports more than is certain. This decides what may fail a run.
+import { functionNameOf, isMistracked, passesLanesOn } from './built-ins';
+import type { Call } from './instructions';
 import type { LoggedReport, LoggedSite } from './oclgrind-log';
-import type { InstructionCounts } from './result';
 import { placeKey, type Tallied } from './tally';
 
 /** All that is known of some launches that ran together. */
 export interface Evidence {
   tallied: Tallied[];
-  instructions: InstructionCounts[];
+  calls: Call[];
   /** Some input stood in for data that was not computed. It was left uninitialised, so that its uses are reported. */
   hasStandIns: boolean;
   tracksValues: boolean;
+  /** Whether the source lets one of two accesses wait for the other, by way of an atomic. */
+  atomicsMayOrder(this: void, kernel: string, sites: LoggedSite[]): boolean;
 }
 
 /** `doubt` is why it is only a note. */
 export type Judged = Tallied & { doubt?: string };
 
-/** The emulator loses track of which values are set in these. */
-const mistracked = /^call (fract|modf|sincos|frexp|lgamma_r|remquo|async_work_group_strided_copy)$/;
-
 /** Whole structs are moved with their padding. */
 const movesPadding = ({ instruction }: LoggedSite) => /llvm\.mem(cpy|move)/.test(instruction);
 
-/** Passing on a struct that is partly set does no harm. */
-const isPrivateCopy = (report: LoggedReport) => report.kind === 'uninitialized' && report.address?.space === 'private';
+/** Moving a value that is partly set does no harm, and the tracker follows it to wherever it is used. */
+const isMove = (report: LoggedReport) =>
+  report.kind === 'uninitialized' &&
+  (report.address?.space === 'private' ||
+    report.address?.space === 'local' ||
+    report.sites.some(({ instruction }) => passesLanesOn(instruction)));
 
-const calls = ({ instructions }: Evidence, { report }: Tallied, name: RegExp) =>
-  instructions.some(({ kernel, counts }) => kernel === report.kernel && counts.some((each) => name.test(each.name)));
+/** Any other built-in that gives a vector, unless every lane of its result needs all of its arguments. */
+const mayWorkByLane = ({ instruction }: LoggedSite) => /= call [^@]*> @(?!\w*normalize)/.test(instruction);
 
-function ownDoubt(each: Tallied, evidence: Evidence): string | undefined {
-  const { report } = each;
+const isFence = (symbol: string) => functionNameOf(symbol).endsWith('mem_fence');
+
+function ownDoubt({ report }: Tallied, { calls, atomicsMayOrder }: Evidence): string | undefined {
+  const called = calls.flatMap(({ kernel, symbol }) => (kernel === report.kernel ? symbol : []));
   if (report.kind === 'array-index' && report.length <= 1)
     return 'An array this short may stand for one of any length.';
   if (report.kind === 'race') {
     if (report.hasRead && report.sites.some(({ instruction }) => /atom(ic)?_(cmp)?xchg/.test(instruction)))
       return 'This is safe if the value read is only the first guess of a compare-and-swap loop.';
-    if (calls(evidence, each, /^call (\w+_)?mem_fence$/) && calls(evidence, each, /^call atom/))
-      return 'The kernel has fences and atomics, and the emulator cannot tell whether they order the two.';
+    if (called.some(isFence) && atomicsMayOrder(report.kernel ?? '', report.sites))
+      return 'One of them depends on an atomic that follows the other, and the emulator cannot tell whether that orders the two.';
   }
   if (report.kind !== 'uninitialized') return undefined;
   if (report.sites.some(movesPadding)) return 'It may be only padding.';
-  if (calls(evidence, each, mistracked)) return 'The kernel uses a built-in through which the emulator loses track.';
-  return undefined;
+  if (report.use === 'decision' && report.sites.some(mayWorkByLane)) return 'It may be only a lane that is never used.';
+  const mistracked = called.find(isMistracked);
+  return mistracked && `The emulator loses track of values in ${functionNameOf(mistracked)}, so they may well be set.`;
 }
 
 /** Whether a stand-in may have steered every work-group that made the report. */
@@ -64,7 +71,7 @@ export function judge(evidence: Evidence, alsoFound: readonly Judged[] = []): Ju
   const judged = tallied
     .filter((each) => !(each.report.kind === 'array-index' && invalidPlaces.has(placeOf(each))))
     .filter(({ report }) => !(hasStandIns && report.kind === 'uninitialized'))
-    .filter(({ report }) => !isPrivateCopy(report))
+    .filter(({ report }) => !isMove(report))
     .map((each): Judged => {
       const isSecondHand = hasStandIns && followsFromStandIns(each, evidence);
       const doubt = 'This may follow from data that the partial check did not compute; a full check would tell.';

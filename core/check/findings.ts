@@ -7,6 +7,7 @@ import type { Finding, FindingKind, Note, RemarkSite, RunResult } from '../run/r
 import { elementCount } from '../types/cl-type';
 import type { Judged } from './doubt';
 import type { Address, LoggedReport, LoggedSite } from './oclgrind-log';
+import type { Tallied } from './tally';
 import { actorOf, capitalised } from './words';
 
 /** What turns the emulator's terms into the user's. */
@@ -15,8 +16,8 @@ export interface Naming {
   bufferAt(this: void, slot: number): PlannedBuffer | undefined;
   /** How many dimensions a kernel's launch has. */
   rankOf(this: void, kernel: string): number;
-  /** Outputs that were left uninitialised, and that the kernel reads. */
-  blankInputsOf(this: void, kernel: string): string[];
+  /** The group size that Check chose, for a launch of several dimensions that gives none. */
+  chosenGroupOf?(this: void, kernel: string): number[] | undefined;
 }
 
 type Remarks = Pick<RunResult, 'findings' | 'notes'>;
@@ -86,18 +87,16 @@ function messageOf(each: Judged, sites: RemarkSite[], naming: Naming, buffer?: P
           : report.hasRead
             ? `Nothing orders the two: put barrier(${fence}) between them, or use an atomic.`
             : 'Nothing orders the two: give each its own element, or use an atomic.';
-      return `${who} ${first.action} ${elementAt(report.address, buffer)}${at(first)}, and ${actorOf(other)} ${other.action} it${at(other)}.${each.doubt ? '' : ` ${remedy}`}`;
+      const chosen = String(first.group) === String(other.group) && naming.chosenGroupOf?.(report.kernel ?? '');
+      const choice = chosen
+        ? ` With no local size, groups of ${chosen.join(' × ')} were used: set it if the kernel needs others.`
+        : '';
+      return `${who} ${first.action} ${elementAt(report.address, buffer)}${at(first)}, and ${actorOf(other)} ${other.action} it${at(other)}.${each.doubt ? '' : ` ${remedy}${choice}`}`;
     }
-    case 'uninitialized': {
-      const use = report.address
-        ? `writes an uninitialised value to ${elementAt(report.address, buffer)}`
-        : report.use === 'address'
-          ? 'uses an uninitialised value as an index or an address'
-          : 'uses an uninitialised value in a condition or a call';
-      const blanks = naming.blankInputsOf(report.kernel ?? '');
-      const advice = ` With no "init", ${blanks.join(' and ')} began uninitialised: for zeros, set "init": { "fill": 0 }.`;
-      return `${who} ${use}.${blanks.length > 0 && !each.doubt ? advice : ''}`;
-    }
+    case 'uninitialized':
+      if (report.use === 'stored')
+        return `${who} writes an uninitialised value to ${report.address ? elementAt(report.address, buffer) : 'an image'}.`;
+      return `${who} uses an uninitialised value ${report.use === 'address' ? 'as an index or an address' : 'in a condition or a call'}.`;
     case 'divergence': {
       const problem = second
         ? `${who} waits at this ${report.at}, and others of its group at a different one${at(second)}.`
@@ -139,6 +138,18 @@ export function describeReports(judged: readonly Judged[], naming: Naming): Rema
       });
   }
   return remarks;
+}
+
+/** `use` is the first place where a kernel used what a buffer held before anything wrote it. */
+export function relianceNote(buffer: string, use: Tallied, { locate }: Pick<Naming, 'locate'>): Note {
+  const place = use.report.sites[0]?.place;
+  return {
+    kind: 'relies-on-zeros',
+    buffer,
+    kernel: use.report.kernel,
+    ...(place && locate(place.file, place.line, place.byteColumn)),
+    message: `${use.report.kernel} relies on ${buffer} starting as zeros, which it does here. A host program has to clear it. To say that this is meant, set "init": { "fill": 0 }.`,
+  };
 }
 
 /** One remark for each fault, however many launches met it, in the order of the source. */

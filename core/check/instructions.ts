@@ -1,3 +1,4 @@
+import { functionNameOf, inspectedBy } from './built-ins';
 import type { InstructionCounts } from './result';
 
 // The counts are printed in the user's locale, with its separators.
@@ -6,10 +7,18 @@ const row = /^ *(\d[^\n-]*) - (.+?)(?: \((\d[^\n)]*) bytes\))?\r?$/gm;
 
 const numberIn = (text = '') => Number(text.replace(/\D/g, ''));
 
+const symbolIn = (name: string) => /^call (.*)\(\)$/.exec(name)?.[1];
+
 /** `call _Z4sqrtf()` is `call sqrt`. */
 function readable(name: string): string {
-  const [, length, rest] = /^call _Z(\d+)(.*)/.exec(name) ?? [];
-  return rest === undefined ? name.replace(/\(\)$/, '') : `call ${rest.slice(0, Number(length))}`;
+  const symbol = symbolIn(name);
+  return symbol ? `call ${functionNameOf(symbol)}` : name;
+}
+
+/** A function that a kernel called, by its mangled name. */
+export interface Call {
+  kernel: string;
+  symbol: string;
 }
 
 /** Adds up the counts of each kernel. */
@@ -30,15 +39,16 @@ export function mergeCounts(all: readonly InstructionCounts[]): InstructionCount
 }
 
 /** Separates Oclgrind's histograms from the kernels' own printf, with which they share stdout. */
-export function splitInstructionCounts(stdout: string): { instructions: InstructionCounts[]; printf: string } {
-  const found = [...stdout.matchAll(histogram)].map(([, kernel = '', rows = '']) => ({
-    kernel,
-    total: 0,
-    counts: [...rows.matchAll(row)].map(([, count, name = '', bytes]) => ({
-      name: readable(name),
-      count: numberIn(count),
-      bytes: bytes === undefined ? undefined : numberIn(bytes),
-    })),
-  }));
-  return { instructions: mergeCounts(found), printf: stdout.replace(histogram, '') };
+export function splitInstructionCounts(stdout: string) {
+  const calls: Call[] = [];
+  const found = [...stdout.matchAll(histogram)].map(([, kernel = '', rows = '']) => {
+    const counts = [...rows.matchAll(row)].flatMap(([, count, name = '', bytes]) => {
+      const symbol = symbolIn(name);
+      if (symbol) calls.push({ kernel, symbol });
+      if (inspectedBy(name)) return [];
+      return { name: readable(name), count: numberIn(count), bytes: bytes === undefined ? undefined : numberIn(bytes) };
+    });
+    return { kernel, total: 0, counts };
+  });
+  return { instructions: mergeCounts(found), calls, printf: stdout.replace(histogram, '') };
 }

@@ -1,4 +1,5 @@
 import { splitLines } from '../text';
+import { inspectedBy } from './built-ins';
 
 /** An instruction, and who executed it. The place is in the compiler's terms. */
 export interface LoggedSite {
@@ -21,6 +22,7 @@ export type LoggedProblem =
   | { kind: 'array-index'; index: number; length: number }
   | { kind: 'forbidden'; verb: 'read' | 'write' }
   | { kind: 'race'; hasRead: boolean; address: Address }
+  /** A pixel is stored at no address. */
   | { kind: 'uninitialized'; use: 'stored' | 'address' | 'decision'; address?: Address }
   | { kind: 'divergence'; at: string; reached?: number; groupSize?: number }
   | { kind: 'fatal' | 'other'; text: string };
@@ -51,7 +53,13 @@ function problemOf(headline: string, body: string[]): LoggedProblem {
   if (/^Invalid (read from write|write to read)-only/.test(headline)) return { kind: 'forbidden', verb };
   if (headline.startsWith('Uninitialized value written')) return { kind: 'uninitialized', use: 'stored', address };
   if (/^Uninitialized address|uninitialized index/.test(headline)) return { kind: 'uninitialized', use: 'address' };
-  if (headline.startsWith('Controlflow depends on uninit')) return { kind: 'uninitialized', use: 'decision' };
+  if (headline.startsWith('Controlflow depends on uninit')) {
+    const inspected = inspectedBy(body.find((line) => / call /.test(line)) ?? '');
+    return {
+      kind: 'uninitialized',
+      use: inspected ? ({ pixel: 'stored', coordinate: 'address' } as const)[inspected] : 'decision',
+    };
+  }
   if ((found = /^Work-group divergence detected \((.*)\)/.exec(headline))) {
     const [, reached, groupSize] = /Only (\d+) out of (\d+)/.exec(body.join('\n'))?.map(Number) ?? [];
     return { kind: 'divergence', at: found[1] ?? '', reached, groupSize };

@@ -1,13 +1,6 @@
 // How much of a run the emulator can get through in seconds.
 import { formatCount, plural } from '../format';
-import {
-  type Command,
-  type LaunchStep,
-  type Plan,
-  type PlannedBuffer,
-  type PlannedStep,
-  touchesOf,
-} from '../plan/plan';
+import { type Command, type LaunchStep, type Plan, type PlannedBuffer, touchesOf } from '../plan/plan';
 import { elementCount } from '../types/cl-type';
 
 export type Launch = Command & LaunchStep;
@@ -61,25 +54,20 @@ export function sampledLaunches(plan: Plan): Set<Command> {
   return new Set([...lastOfEach(launches), ...lastOfEach(launches.toReversed())]);
 }
 
-const swappedIn = (steps: readonly PlannedStep[] = []): string[] =>
-  steps.flatMap((step) =>
-    step.kind === 'swap' ? step.buffers : step.kind === 'repeat' ? swappedIn(step.bodies[0]) : [],
-  );
-
-/**
- * Outputs that the user gave no data. One whose size is a guess may well be meant to start from zeros, and so may one
- * that begins as a step's input, or becomes one by a swap.
- */
-export function blankBuffers(plan: Plan): Set<string> {
-  const touches = plan.commands.flatMap(touchesOf).filter(({ reads, writes }) => reads || writes);
-  const isWrittenFirst = new Map(touches.toReversed().map(({ buffer, writes }) => [buffer, writes]));
-  const read = new Set(touches.flatMap(({ buffer, reads }) => (reads ? [buffer] : [])));
-  const swapped = new Set(swappedIn(plan.steps));
-  const blanks = plan.buffers.filter(
-    ({ name, hasInit, shapeGuessed }) =>
-      !hasInit && isWrittenFirst.get(name) && !swapped.has(name) && !(shapeGuessed && read.has(name)),
-  );
-  return new Set(blanks.map(({ name }) => name));
+/** Buffers with no `init`, each with the launch that may read it before any command has written it. */
+export function firstReadsOfZeros({ buffers, commands }: Plan): Map<string, Launch> {
+  const untouched = new Set(buffers.flatMap(({ name, hasInit, image }) => (hasInit || image ? [] : name)));
+  const readers = new Map<string, Launch>();
+  for (const command of commands) {
+    const touches = touchesOf(command).filter(
+      ({ buffer, reads, writes }) => untouched.has(buffer) && (reads || writes),
+    );
+    for (const { buffer, reads } of touches) {
+      if (reads && command.kind === 'launch') readers.set(buffer, command);
+      untouched.delete(buffer);
+    }
+  }
+  return readers;
 }
 
 /** Goes by instructions and not by time, so that a pad gets the same check on any machine. */

@@ -1,12 +1,13 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import mendedBuiltins from '../../../assets/kernels/emulator-builtins.cl';
+import builtinsSource from '../../../assets/kernels/emulator-builtins.cl';
+import trackingSource from '../../../assets/kernels/emulator-tracking.cl';
 
 const builtinsName = 'builtins.h';
 
 /** The emulator's own settings. None is inherited: one could skip groups, or send the reports elsewhere. */
 export function emulatorEnvironment(workerFolder: string): NodeJS.ProcessEnv {
-  writeFileSync(join(workerFolder, builtinsName), mendedBuiltins);
+  writeFileSync(join(workerFolder, builtinsName), builtinsSource + trackingSource);
   const inherited = Object.keys(process.env).filter((name) => /^OCLGRIND_(?!PCH_DIR)/.test(name));
   return {
     ...Object.fromEntries(inherited.map((name) => [name, undefined])),

@@ -1,3 +1,4 @@
+import { trackingOptions, withoutFusing } from '../../../core/check/built-ins';
 import { mergeRemarks } from '../../../core/check/findings';
 import { mergeCounts } from '../../../core/check/instructions';
 import { describeCoverage } from '../../../core/check/sampling';
@@ -8,10 +9,12 @@ import { verdictOf } from '../../../core/run/remarks';
 import type { RunResult } from '../../../core/run/report';
 import type { WorkerState } from '../state';
 import { describeResults } from '../run/results';
+import { stackOverflowOf } from '../run/launch-facts';
 import { kernelTimeNs } from '../run/timeline';
 import { launchable } from '../open-device';
 import { Checker } from './checker';
-import { locatorOf } from './naming';
+import { atomicOrderIn, locatorOf } from './naming';
+import { addBuildOptions } from './switches';
 import type { CheckEnding, CheckTask, checkWorkerCalls } from '../../common/protocol/check';
 
 /** Leaves time to answer before the supervisor's own limit, which would lose the findings. */
@@ -25,7 +28,7 @@ const tooSlow = (seconds: number): Failure => ({
   message: `The check did not finish within ${seconds} s, and was stopped. The emulator is far slower than a device: look for an endless loop, check a smaller size, or raise the time limit.`,
 });
 
-function check(
+async function check(
   state: WorkerState,
   { full, tracksValues, optimises, startedMs, ...task }: CheckTask,
 ): Promise<CheckEnding> {
@@ -34,38 +37,59 @@ function check(
   // An optimiser would remove the very reads that are wrong, and merge lines.
   const options = `${task.job.overrides?.options ?? ''} ${optimises ? '-O2' : '-cl-opt-disable -O0'}`;
   const overrides = { ...task.job.overrides, options };
+  const { bundle } = task.job;
+  const texts = Object.fromEntries(Object.entries(bundle.texts).map(([path, text]) => [path, withoutFusing(text)]));
+  const job = { ...task.job, overrides, bundle: tracksValues ? { ...bundle, texts } : bundle };
+  const given = [...Object.values(texts), JSON.stringify(overrides)];
+  using _replacements = tracksValues ? addBuildOptions(trackingOptions(given)) : undefined;
 
-  return state.perform({ ...task, job: { ...task.job, overrides } }, async (prepared, opened) => {
+  return await state.perform({ ...task, job }, async (prepared, opened) => {
     const plan = launchable(prepared);
     const { deviceBuffers } = opened;
     const binary = await prepared.built.program?.binary();
     if (!binary) throw new Refusal('There is no program to check.');
-    const checker = new Checker(plan, deviceBuffers, locatorOf(prepared, opened), { binary, tracksValues, deadlineMs });
+    const locate = locatorOf(prepared, opened);
+    const source = { locate, atomicsMayOrder: atomicOrderIn(prepared, locate) };
+    const checker = new Checker(plan, deviceBuffers, source, { binary, tracksValues, deadlineMs });
 
     return state.changeBuffers(async (runId): Promise<CheckEnding> => {
       const mayRetry = !full && !optimises && deadlineMs - performance.now() > 2 * unoptimisedPatienceMs;
       const pass = await (full ? checker.whole() : checker.withinBudget(mayRetry ? unoptimisedPatienceMs : Infinity));
       const coverage = describeCoverage(plan, pass);
-      const isSpent = pass.unfinished !== undefined;
-      const results = isSpent
+      const isUnfinished = pass.unfinished !== undefined;
+      const results = isUnfinished
         ? { buffers: {}, notes: [] }
         : await describeResults(plan, deviceBuffers, coverage.partial ? 'partial' : 'whole');
+      const reliance = isUnfinished ? { notes: [], isUnfinished } : await checker.findRelianceOnZeros(pass);
       const { findings, notes } = mergeRemarks(pass.remarks);
-      const events = pass.trials.flatMap((trial) => trial.events);
+      const events = pass.emulations.flatMap((emulation) => emulation.events);
+      const overflow = stackOverflowOf(prepared.built, plan, opened.session);
       const run: RunResult = {
         runId,
         events,
         kernelNs: kernelTimeNs(events),
         buffers: results.buffers,
         findings: [...plan.findings, ...findings],
-        notes: [...plan.notes, ...notes, ...results.notes],
-        printf: pass.trials.map(({ printf }) => printf).join(''),
-        driverOutput: pass.trials.map(({ driverOutput }) => driverOutput).join(''),
+        notes: [
+          ...plan.notes,
+          ...notes,
+          ...reliance.notes,
+          ...(overflow?.isLikely ? [overflow.note] : []),
+          ...results.notes,
+        ],
+        printf: pass.emulations.map(({ printf }) => printf).join(''),
+        driverOutput: pass.emulations.map(({ driverOutput }) => driverOutput).join(''),
       };
-      const instructions = mergeCounts(pass.trials.flatMap((trial) => trial.instructions));
-      const isTimedOut = isSpent && !pass.sawBounds && run.findings.length === 0;
+      const instructions = mergeCounts(pass.emulations.flatMap((emulation) => emulation.instructions));
+      const isTimedOut = isUnfinished && !pass.sawBounds && run.findings.length === 0;
       const verdict = isTimedOut ? tooSlow(limitSeconds) : verdictOf(run);
-      return { ...verdict, run, check: { ...coverage, instructions }, isSpent, gaveUp: isTimedOut && mayRetry };
+      return {
+        ...verdict,
+        run,
+        check: { ...coverage, instructions },
+        isSpent: reliance.isUnfinished,
+        gaveUp: isTimedOut && mayRetry,
+      };
     });
   });
 }

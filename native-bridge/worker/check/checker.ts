@@ -1,10 +1,10 @@
 import { freemem } from 'node:os';
-import { judge, type Judged } from '../../../core/check/doubt';
-import { describeReports, mergeRemarks, type Naming } from '../../../core/check/findings';
+import { type Evidence, judge, type Judged } from '../../../core/check/doubt';
+import { describeReports, mergeRemarks, type Naming, relianceNote } from '../../../core/check/findings';
 import {
-  blankBuffers,
   bytesOf,
   type Coverage,
+  firstReadsOfZeros,
   groupCountOf,
   isAffordable,
   type Launch,
@@ -13,26 +13,30 @@ import {
   sampledLaunches,
   sampledRaceBytes,
 } from '../../../core/check/sampling';
+import { placeKey } from '../../../core/check/tally';
 import { formatBytes } from '../../../core/format';
 import { type Plan, touchesOf } from '../../../core/plan/plan';
-import type { RunResult } from '../../../core/run/report';
+import type { Note, RunResult } from '../../../core/run/report';
 import { dispose } from '../../opencl/owned';
 import type { DeviceBuffers } from '../run/device-buffers';
 import { namingOf } from './naming';
-import { runTrial, type Trial, type TrialOrder } from './trial';
+import { emulate, type Emulation, type EmulationOrder } from './emulation';
 
-/** How long each trial of the deeper pass may take. */
+/** How long each emulation of the deeper pass may take. */
 const deepPatienceMs = 10_000;
 
-/** What one way through the plan came to. */
+/** How long to look for a use of a buffer's first zeros, which is only worth a note. */
+const reliancePatienceMs = 3000;
+
+/** The outcome of running the plan once, whole or in samples. */
 export interface Pass extends Coverage {
-  trials: Trial[];
+  emulations: Emulation[];
   remarks: Pick<RunResult, 'findings' | 'notes'>[];
 }
 
-function coverageOf(trials: Trial[], groupsOf: (launch: Launch) => number): Coverage {
-  const launches = trials.flatMap(({ finished }) => finished).filter((command) => command.kind === 'launch');
-  const unfinished = trials.at(-1)?.unfinished;
+function coverageOf(emulations: Emulation[], groupsOf: (launch: Launch) => number): Coverage {
+  const launches = emulations.flatMap(({ finished }) => finished).filter((command) => command.kind === 'launch');
+  const unfinished = emulations.at(-1)?.unfinished;
   return {
     checkedLaunches: launches.length,
     checkedGroups: launches.reduce((sum, launch) => sum + groupsOf(launch), 0),
@@ -45,18 +49,18 @@ export class Checker {
   constructor(
     private readonly plan: Plan,
     private readonly deviceBuffers: DeviceBuffers,
-    private readonly locate: Naming['locate'],
-    private readonly settings: Pick<TrialOrder, 'binary' | 'tracksValues' | 'deadlineMs'>,
+    private readonly source: Pick<Naming, 'locate'> & Pick<Evidence, 'atomicsMayOrder'>,
+    private readonly settings: Pick<EmulationOrder, 'binary' | 'tracksValues' | 'deadlineMs'>,
   ) {}
 
   /**
-   * Bounds and barriers alone are five times quicker to watch, so samples of those come first and tell what the rest
-   * would cost. The deeper pass takes their place, if it ends in time. `patienceMs` is for each of the first.
+   * Watching only bounds and barriers is five times quicker. So samples of that come first, each within `patienceMs`,
+   * and tell what a deeper pass would cost. If the deeper pass ends in time, its result replaces theirs.
    */
   async withinBudget(patienceMs: number): Promise<Pass> {
     const quick = await this.samples('bounds', patienceMs);
     if (quick.unfinished) return quick;
-    const costs = quick.trials.flatMap(({ finished: [launch], instructions }) =>
+    const costs = quick.emulations.flatMap(({ finished: [launch], instructions }) =>
       launch?.kind === 'launch' ? [[launch, instructions[0]?.total ?? 0] as const] : [],
     );
     const deep = await (isAffordable(this.plan, new Map(costs))
@@ -74,22 +78,56 @@ export class Checker {
     await this.restart();
     const shadowBytes = raceShadowFactor * bytesOf(plan.buffers);
     const findsRaces = shadowBytes <= Math.max(raceShadowFactor * sampledRaceBytes, freemem() / 2);
-    const blanks = blankBuffers(plan);
-    const trial = await this.trial({
+    const emulation = await this.emulate({
       ...this.settings,
       patienceMs,
       plan,
-      blanks,
+      blanks: new Set(),
       findsRaces,
       samples: false,
       keepsResults: true,
     });
-    const remarks = this.describe(trial, blanks, false);
+    const remarks = this.describe(emulation, false);
     if (!findsRaces) {
       const message = `Races were not looked for: that would take ${formatBytes(shadowBytes)} of memory. Use smaller buffers.`;
       remarks.notes.push({ kind: 'not-checked', message });
     }
-    return { ...coverageOf([trial], groupCountOf), trials: [trial], remarks: [remarks] };
+    return { ...coverageOf([emulation], groupCountOf), emulations: [emulation], remarks: [remarks] };
+  }
+
+  /**
+   * A buffer with no `init` holds zeros. To see whether a kernel relies on them, its first launch is sampled again with
+   * the buffer left uninitialised. This comes last, so that it can change no verdict.
+   */
+  async findRelianceOnZeros(pass: Pass): Promise<{ notes: Note[]; isUnfinished: boolean }> {
+    const notes: Note[] = [];
+    const placesOf = ({ tallied }: Emulation) =>
+      tallied.flatMap((each) =>
+        each.report.kind === 'uninitialized' ? { each, key: String(each.report.sites.map(placeKey)) } : [],
+      );
+    const known = new Set(pass.emulations.flatMap(placesOf).map(({ key }) => key));
+    for (const [name, launch] of this.settings.tracksValues ? firstReadsOfZeros(this.plan) : []) {
+      const emulation = await this.emulate({
+        plan: this.planOf(launch),
+        blanks: new Set([name]),
+        startsOver: true,
+        samples: true,
+        tracksValues: true,
+        findsRaces: false,
+        keepsResults: false,
+        patienceMs: reliancePatienceMs,
+      });
+      const use = placesOf(emulation).find(({ key }) => !known.has(key));
+      if (use) notes.push(relianceNote(name, use.each, this.source));
+      if (emulation.unfinished) return { notes, isUnfinished: true };
+    }
+    return { notes, isUnfinished: false };
+  }
+
+  /** One launch, with only its own buffers. */
+  private planOf(launch: Launch): Plan {
+    const buffers = this.plan.buffers.filter(({ name }) => touchesOf(launch).some(({ buffer }) => buffer === name));
+    return { ...this.plan, buffers, commands: [launch] };
   }
 
   /** Each sample runs alone. What skipped work would have written is left uninitialised, so that its uses show. */
@@ -99,51 +137,57 @@ export class Checker {
     const tracksValues = isDeep && this.settings.tracksValues;
     await this.restart();
     const sampled = sampledLaunches(plan);
-    const unwritten = blankBuffers(plan);
     const unknown = new Set<string>();
-    const trials: Trial[] = [];
+    const emulations: Emulation[] = [];
     const remarks: Pass['remarks'] = [];
     for (const command of plan.commands) {
       const touches = touchesOf(command);
       const hasStandIns = touches.some(({ buffer, reads }) => reads && unknown.has(buffer));
       const isSampled = command.kind === 'launch' && sampled.has(command);
       if (isSampled) {
-        const buffers = plan.buffers.filter(({ name }) => touches.some(({ buffer }) => buffer === name));
-        const blanks = new Set([...unwritten, ...unknown]);
         const order = {
-          plan: { ...plan, buffers, commands: [command] },
-          blanks,
+          plan: this.planOf(command),
+          blanks: unknown,
           samples: true,
           tracksValues,
           patienceMs,
         };
-        const findsRaces = isDeep && bytesOf(buffers) <= sampledRaceBytes;
-        const races = findsRaces || !isDeep ? undefined : await this.racesInHeads(order);
-        const trial = races?.trial.unfinished
-          ? races.trial
-          : await this.trial({ ...order, findsRaces, keepsResults: true });
-        trials.push(trial);
-        remarks.push(this.describe(trial, unwritten, hasStandIns, races?.judged));
-        if (trial.unfinished) break;
+        const findsRaces = isDeep && bytesOf(order.plan.buffers) <= sampledRaceBytes;
+        const races = findsRaces || !isDeep ? undefined : await this.racesInPrefixes(order);
+        const emulation = races?.emulation.unfinished
+          ? races.emulation
+          : await this.emulate({ ...order, findsRaces, keepsResults: true });
+        emulations.push(emulation);
+        remarks.push(this.describe(emulation, hasStandIns, races?.judged));
+        if (emulation.unfinished) break;
       }
       const isComputed = isSampled && !hasStandIns && sampledGroupsOf(command) === groupCountOf(command);
       for (const { buffer } of touches.filter(({ writes }) => writes)) {
-        unwritten.delete(buffer);
         if (!isComputed) unknown.add(buffer);
       }
     }
-    return { ...coverageOf(trials, sampledGroupsOf), trials, remarks };
+    return { ...coverageOf(emulations, sampledGroupsOf), emulations, remarks };
   }
 
   /** Looks for races with only the start of each large buffer there. A read past it gives an uninitialised value. */
-  private async racesInHeads(order: Pick<TrialOrder, 'plan' | 'blanks' | 'samples' | 'tracksValues' | 'patienceMs'>) {
+  private async racesInPrefixes(
+    order: Pick<EmulationOrder, 'plan' | 'blanks' | 'samples' | 'tracksValues' | 'patienceMs'>,
+  ) {
     const shareBytes = Math.floor(sampledRaceBytes / 4 / order.plan.buffers.length);
     const buffers = order.plan.buffers.map((buffer) =>
       buffer.image ? buffer : { ...buffer, sizeBytes: Math.min(buffer.sizeBytes, shareBytes) },
     );
-    const all = await this.trial({ ...order, plan: { ...order.plan, buffers }, findsRaces: true, keepsResults: false });
+    const all = await this.emulate({
+      ...order,
+      plan: { ...order.plan, buffers },
+      findsRaces: true,
+      keepsResults: false,
+    });
     const tallied = all.tallied.filter(({ report }) => report.kind === 'race' || report.kind === 'uninitialized');
-    return { trial: { ...all, tallied: [] }, judged: judge({ ...all, tallied, hasStandIns: true }) };
+    return {
+      emulation: { ...all, tallied: [] },
+      judged: judge({ ...all, ...this.source, tallied, hasStandIns: true }),
+    };
   }
 
   private async restart(): Promise<void> {
@@ -155,12 +199,12 @@ export class Checker {
     deviceBuffers.markWritten(plan);
   }
 
-  private trial(order: Omit<TrialOrder, 'source' | 'binary' | 'deadlineMs'>): Promise<Trial> {
-    return runTrial({ ...this.settings, ...order, source: this.deviceBuffers });
+  private emulate(order: Omit<EmulationOrder, 'source' | 'binary' | 'deadlineMs'>): Promise<Emulation> {
+    return emulate({ ...this.settings, ...order, source: this.deviceBuffers });
   }
 
-  private describe(trial: Trial, blanks: ReadonlySet<string>, hasStandIns: boolean, races: Judged[] = []) {
-    const judged = [...races, ...judge({ ...trial, hasStandIns }, races)];
-    return describeReports(judged, namingOf(this.plan, this.locate, trial.slots, blanks));
+  private describe(emulation: Emulation, hasStandIns: boolean, races: Judged[] = []) {
+    const judged = [...races, ...judge({ ...emulation, ...this.source, hasStandIns }, races)];
+    return describeReports(judged, namingOf(this.plan, this.source.locate, emulation.slots));
   }
 }

@@ -1,5 +1,5 @@
 import { closeSync, ftruncateSync, openSync, readSync } from 'node:fs';
-import { mergeCounts, splitInstructionCounts } from '../../../core/check/instructions';
+import { type Call, mergeCounts, splitInstructionCounts } from '../../../core/check/instructions';
 import { lastReportStart, parseOclgrindLog } from '../../../core/check/oclgrind-log';
 import type { InstructionCounts } from '../../../core/check/result';
 import { Tally } from '../../../core/check/tally';
@@ -19,10 +19,12 @@ const capped = (text: string) =>
     ? `${text.slice(0, limits.outputBytes)}\n[Output was cut at ${formatBytes(limits.outputBytes)}.]\n`
     : text;
 
-/** Takes in what the emulator prints, as it comes. Make it after the context, which begins the log. */
+/** Reads the emulator's log and output while it runs. Make it after the context, which creates the log. */
 export class Listener implements Disposable {
   readonly tally = new Tally();
   instructions: InstructionCounts[] = [];
+  /** By kernel and symbol. */
+  readonly calls = new Map<string, Call>();
   printf = '';
   driverOutput = '';
   private readonly log = openSync(logFile, 'r+');
@@ -42,7 +44,8 @@ export class Listener implements Disposable {
   catchUp(deadlineMs: number): void {
     if (this.follow(deadlineMs)) this.digest(this.pending.length);
     const output = takeOutput();
-    const { instructions, printf } = splitInstructionCounts(output.printf);
+    const { instructions, calls, printf } = splitInstructionCounts(output.printf);
+    for (const call of calls) this.calls.set(`${call.kernel} ${call.symbol}`, call);
     this.instructions = mergeCounts([...this.instructions, ...instructions]);
     this.printf = capped(this.printf + printf);
     this.driverOutput = capped(this.driverOutput + output.driverOutput);

@@ -1,9 +1,11 @@
+import { atomicOrderOf } from '../../../core/check/atomic-order';
+import type { Evidence } from '../../../core/check/doubt';
 import { emulatorLimit } from '../../../core/check/emulator-limit';
 import type { Naming } from '../../../core/check/findings';
 import type { Tallied } from '../../../core/check/tally';
-import { launchesOf } from '../../../core/check/sampling';
+import { groupSizeOf, launchesOf } from '../../../core/check/sampling';
 import { Refusal } from '../../../core/outcome';
-import { type Plan, type PlannedBuffer, touchesOf } from '../../../core/plan/plan';
+import { type Plan, type PlannedBuffer } from '../../../core/plan/plan';
 import { predefinedMacros } from '../../../core/source/predefined';
 import { takeSnapshot } from '../../common/program/snapshot';
 import type { Prepared, OpenDevice } from '../open-device';
@@ -14,21 +16,25 @@ export function locatorOf({ project, built }: Prepared, { session }: OpenDevice)
   return (...place) => units.map((unit) => unit.locate(...place)).find(Boolean);
 }
 
-export function namingOf(
-  plan: Plan,
-  locate: Naming['locate'],
-  slots: ReadonlyMap<number, PlannedBuffer>,
-  blanks: ReadonlySet<string> = new Set(),
-): Naming {
+/** Asks the source about a race. A saved binary has none, so there atomics may order anything. */
+export function atomicOrderIn({ built: { model } }: Prepared, locate: Naming['locate']): Evidence['atomicsMayOrder'] {
+  return (kernel, sites) => {
+    const [a, b] = sites.map(({ place, instruction }) => ({
+      position: place && locate(place.file, place.line, place.byteColumn),
+      writes: !/= load |@_Z\d+vload/.test(instruction),
+    }));
+    return !model || !a || !b || atomicOrderOf(model, kernel)(a, b);
+  };
+}
+
+export function namingOf(plan: Plan, locate: Naming['locate'], slots: ReadonlyMap<number, PlannedBuffer>): Naming {
   const launches = (kernel: string) => launchesOf(plan).filter((launch) => launch.kernel === kernel);
   return {
     locate,
     bufferAt: (slot) => slots.get(slot),
     rankOf: (kernel) => launches(kernel).reduce((rank, { global }) => Math.max(rank, global.length), 1),
-    blankInputsOf(kernel) {
-      const touches = launches(kernel).flatMap(touchesOf);
-      return [...blanks].filter((name) => touches.some(({ buffer, reads }) => reads && buffer === name));
-    },
+    chosenGroupOf: (kernel) =>
+      launches(kernel).flatMap((launch) => (launch.local || launch.global.length < 2 ? [] : [groupSizeOf(launch)]))[0],
   };
 }
 

@@ -37,7 +37,7 @@ export async function withEmulatorFindings<Result extends Omit<RunResult, 'runId
   const tallied = new Tally().add(reports).all;
   refuseIfFatal(tallied);
   const naming = namingOf(plan, locatorOf(prepared, opened), await findSlots(plan, opened));
-  const judged = judge({ tallied, instructions: [], hasStandIns: false, tracksValues: false });
+  const judged = judge({ tallied, calls: [], hasStandIns: false, tracksValues: false, atomicsMayOrder: () => false });
   const { findings, notes } = mergeRemarks([describeReports(judged, naming)]);
   return {
     ...result,

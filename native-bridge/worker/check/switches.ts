@@ -10,12 +10,17 @@ function setVariable(name: string, value?: string): void {
     nativeLibrary('ucrtbase.dll', { _putenv: 'i:s' })('_putenv')(`${name}=${value ?? ''}`);
 }
 
-/** Sets what Oclgrind reads when it makes a context or starts a launch, until disposed of. */
+/** Sets what Oclgrind reads when it builds, makes a context or starts a launch, until disposed of. */
 export function switchOn(switches: Record<string, boolean | string>): Disposable {
   const chosen = Object.entries(switches).filter(([, value]) => value);
+  const earlier = chosen.map(([name]) => [`OCLGRIND_${name}`, process.env[`OCLGRIND_${name}`]] as const);
   for (const [name, value] of chosen) setVariable(`OCLGRIND_${name}`, value === true ? '1' : String(value));
-  return { [Symbol.dispose]: () => chosen.forEach(([name]) => setVariable(`OCLGRIND_${name}`)) };
+  return { [Symbol.dispose]: () => earlier.forEach(([name, value]) => setVariable(name, value)) };
 }
+
+/** These options take effect before our own header, which a program's do not. */
+export const addBuildOptions = (options: string) =>
+  switchOn({ BUILD_OPTIONS: `${process.env.OCLGRIND_BUILD_OPTIONS ?? ''} ${options}` });
 
 /**
  * The tracker of uninitialised values works only on a thread that has made a context with it, and crashes on any other.

@@ -27,7 +27,6 @@ describe('each fault is one finding at its line', () => {
     ['an unset variable', 'float x;\nif (l) x = 1;\nb[i] = x;', 'uninitialized', 5, /0 writes an uninit.* b\[0\]/],
     ['a branch on an unset value', 'int x;\nif (x) b[i] = 1;', 'uninitialized', 4, /in a condition/],
     ['unset local memory', 'local float t[64];\nb[i] = t[l];', 'uninitialized', 4, /uninitialised value/],
-    ['adding to an output', 'b[i] += a[i];', 'uninitialized', 3, /no "init", b began/],
     ['an unset lane', 'float3 v;\nv.xy = 1;\nvstore3(v, 0, b);', 'uninitialized', 5, /uninitialised value to b/],
     ['a skipped barrier', 'if (l < 8) barrier(CLK_LOCAL_MEM_FENCE);', 'barrier-divergence', 3, /Only 8 of the 64/],
     ['two barriers', 'if (l < 8) barrier(1);\nelse barrier(1);', 'barrier-divergence', 4, /different one at line 3/],

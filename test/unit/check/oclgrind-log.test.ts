@@ -19,11 +19,13 @@ test('a recorded log gives the golden findings', async () => {
     locate: (file: string, line: number, column: number) => ({ file, line, column }),
     bufferAt: (slot: number) => ({ name: `slot${slot}`, type: { sizeBytes: 4 }, shape: [5], sizeBytes: 20 }) as any,
     rankOf: () => 1,
-    blankInputsOf: () => [],
   };
   const byKernel = [...new Set(reports.map(({ kernel }) => kernel))].map((kernel) => {
     const tallied = new Tally().add(reports.filter((report) => report.kernel === kernel)).all;
-    return describeReports(judge({ tallied, instructions: [], hasStandIns: false, tracksValues: true }), naming);
+    return describeReports(
+      judge({ tallied, calls: [], hasStandIns: false, tracksValues: true, atomicsMayOrder: () => false }),
+      naming,
+    );
   });
   const { findings, notes } = mergeRemarks(byKernel);
   const lines = [...findings, ...notes].map(
@@ -49,6 +51,7 @@ test('instruction counts are parted from printf, in any locale', () => {
   const text =
     "no newlineInstructions executed for kernel 'k':\n    1.024 - load global (4\u202f096 bytes)\n\n7 - mine\n";
   expect(splitInstructionCounts(text)).toEqual({
+    calls: [],
     printf: 'no newline7 - mine\n',
     instructions: [{ kernel: 'k', total: 1024, counts: [{ name: 'load global', count: 1024, bytes: 4096 }] }],
   });

@@ -1,8 +1,10 @@
 import type { Evidence } from '../../../core/check/doubt';
+import type { InstructionCounts } from '../../../core/check/result';
 import { groupSizeOf } from '../../../core/check/sampling';
 import { Refusal } from '../../../core/outcome';
 import { type Command, type Plan, type PlannedBuffer, writtenBuffers } from '../../../core/plan/plan';
 import type { RunEvent } from '../../../core/run/report';
+import type { DeviceBuffer } from '../../opencl/buffer';
 import { dispose, Owner } from '../../opencl/owned';
 import { Program } from '../../opencl/program';
 import { DeviceSession } from '../../opencl/session';
@@ -13,15 +15,19 @@ import { Listener, logFile } from './listener';
 import { refuseIfFatal } from './naming';
 import { prepareCallingThread, switchOn } from './switches';
 
-export interface TrialOrder {
+/** Some commands to run in the emulator, and what to watch for. */
+export interface EmulationOrder {
   /** Only its buffers and commands count. A buffer may be shorter than the real one. */
   plan: Plan;
   binary: Uint8Array;
   /** Holds the data to start from, and gets the results if `keepsResults`. */
   source: DeviceBuffers;
   keepsResults: boolean;
+  /** Start from the initial data, although `source` holds results by now. */
+  startsOver?: boolean;
   /** Buffers to leave uninitialised. */
   blanks: ReadonlySet<string>;
+  /** Run only the first and the last group of each launch. */
   samples: boolean;
   findsRaces: boolean;
   tracksValues: boolean;
@@ -31,7 +37,8 @@ export interface TrialOrder {
   patienceMs: number;
 }
 
-export interface Trial extends Pick<Evidence, 'tallied' | 'instructions' | 'tracksValues'> {
+export interface Emulation extends Pick<Evidence, 'tallied' | 'calls' | 'tracksValues'> {
+  instructions: InstructionCounts[];
   slots: Map<number, PlannedBuffer>;
   finished: Command[];
   /** Still running at the deadline, and for as long as the process lives. */
@@ -49,9 +56,14 @@ async function endsBy(deadlineMs: number, work: Promise<unknown>): Promise<boole
 }
 
 /** In one piece: the emulator forgets what was initialised at each write from the host. */
-async function move({ name, sizeBytes }: PlannedBuffer, from: DeviceBuffers, to: DeviceBuffers): Promise<void> {
-  const bytes = await from.session.queue.readBytes(from.get(name).storage.memory, 0, sizeBytes);
-  dispose(await to.session.queue.write(to.get(name).storage.memory, 0, bytes));
+async function move(
+  { sizeBytes }: PlannedBuffer,
+  fromSession: DeviceSession,
+  from: DeviceBuffer,
+  toSession: DeviceSession,
+  to: DeviceBuffer,
+): Promise<void> {
+  dispose(await toSession.queue.write(to, 0, await fromSession.queue.readBytes(from, 0, sizeBytes)));
 }
 
 /** A new context numbers its allocations from 1. An image comes after its linear copy. */
@@ -66,7 +78,7 @@ async function loadKernels(session: DeviceSession, binary: Uint8Array, owner: Ow
 }
 
 /** Runs commands under the emulator's checks, in a context of their own: its records outlive released buffers. */
-export async function runTrial(order: TrialOrder): Promise<Trial> {
+export async function emulate(order: EmulationOrder): Promise<Emulation> {
   using _switches = switchOn({
     DATA_RACES: order.findsRaces,
     UNINITIALIZED: order.tracksValues,
@@ -75,15 +87,15 @@ export async function runTrial(order: TrialOrder): Promise<Trial> {
     LOG: logFile,
   });
   const release = await prepareCallingThread(order.source.session.device);
-  let trial: Trial | undefined;
+  let emulation: Emulation | undefined;
   try {
-    return (trial = await runInNewContext(order));
+    return (emulation = await runInNewContext(order));
   } finally {
-    if (!trial?.unfinished) await release();
+    if (!emulation?.unfinished) await release();
   }
 }
 
-async function runInNewContext(order: TrialOrder): Promise<Trial> {
+async function runInNewContext(order: EmulationOrder): Promise<Emulation> {
   const { plan, source, blanks } = order;
   using owner = new Owner();
   const session = owner.own(new DeviceSession(source.session.device));
@@ -91,8 +103,9 @@ async function runInNewContext(order: TrialOrder): Promise<Trial> {
   await deviceBuffers.allocate(plan);
   const kernels = await loadKernels(session, order.binary, owner);
   for (const buffer of plan.buffers.filter(({ name }) => !blanks.has(name))) {
-    await move(buffer, source, deviceBuffers);
     const { image, memory } = deviceBuffers.get(buffer.name).storage;
+    const start = await source.view(buffer.name, order.startsOver ? 'before' : 'after');
+    await move(buffer, source.session, start.memory, session, memory);
     if (image) dispose(session.queue.copy(memory, image));
   }
   await session.queue.finish();
@@ -121,12 +134,13 @@ async function runInNewContext(order: TrialOrder): Promise<Trial> {
     for (const buffer of plan.buffers.filter(({ name }) => written.has(name))) {
       const { image, memory } = deviceBuffers.get(buffer.name).storage;
       if (image) dispose(session.queue.copy(image, memory));
-      await move(buffer, deviceBuffers, source);
+      await move(buffer, session, memory, source.session, source.get(buffer.name).storage.memory);
     }
   }
-  const { tally, instructions, printf, driverOutput } = listener;
+  const { tally, calls, instructions, printf, driverOutput } = listener;
   return {
     tallied: tally.all,
+    calls: [...calls.values()],
     instructions,
     tracksValues: order.tracksValues,
     printf,
