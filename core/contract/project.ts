@@ -1,6 +1,7 @@
 import * as z from 'zod/mini';
 import type { ProgramFiles } from '../bundle/bundle';
 import type { HistoryContents, HistoryEntry } from '../history/entry';
+import type { JobComparison } from '../history/sizes';
 import type { Outcome } from '../outcome';
 import type { Report } from '../run/report';
 import { bufferView } from './buffers';
@@ -8,7 +9,6 @@ import { type Api, takes } from './call';
 import { type Exported, hostKinds } from './export';
 import { jobSchema as job } from './job';
 import { languageCalls } from './language';
-import type { RunComparison } from './measure';
 import { type AssemblyFormat, assemblyRequest } from './nvidia';
 import { programFormat, type ProgramFormat, sharedCalls } from './workbench';
 
@@ -48,7 +48,7 @@ export const projectCalls = {
   identify: takes(job).gives<Outcome<{ bundleId: string; files: ProgramFiles }>>(),
   /** Builds both on the first's device, times them in turns, and compares their outputs. */
   compareJobs: takes(z.strictObject({ job, second: z.omit(job, { file: true, device: true }) })).gives<
-    Outcome<RunComparison>
+    Outcome<JobComparison>
   >(),
   /** The runs of a program, newest first. `problem` says why the last one could not be kept. */
   listHistory: takes(z.strictObject({ file })).gives<Outcome<{ entries: HistoryEntry[]; problem?: string }>>(),

@@ -1,6 +1,7 @@
 import * as z from 'zod/mini';
 import { dataExtensions } from '../data/source';
 import type { DeviceList } from '../device/device';
+import type { JobComparison } from '../history/sizes';
 import type { Outcome } from '../outcome';
 import type { Pad } from '../pad/schema';
 import type { Report } from '../run/report';
@@ -9,7 +10,7 @@ import { type Api, takes, takesNothing } from './call';
 import { checkCalls } from './check';
 import { type HostFiles, hostKinds } from './export';
 import { bundledJobSchema, type JobSchema } from './job';
-import { measureCalls, type MeasureEvent, type RunComparison } from './measure';
+import { measureCalls, type MeasureEvent } from './measure';
 import { assemblyRequest, nvidiaCalls } from './nvidia';
 
 export const programFormat = z.enum(['ptx', 'binary', 'library']);
@@ -57,7 +58,7 @@ const output = z.string();
 export const workbenchCalls = {
   ...sharedCalls(job),
   /** Builds both on the first's device, times them in turns, and compares their outputs. */
-  compareJobs: takes(z.strictObject({ job, second: job })).gives<Outcome<RunComparison>>(),
+  compareJobs: takes(z.strictObject({ job, second: job })).gives<Outcome<JobComparison>>(),
   /** `binary` is PTX on NVIDIA; `ptx` is refused elsewhere. */
   emitProgram: takes(z.strictObject({ job, format: programFormat })).gives<Report & { emitted?: EmittedProgram }>(),
   emitAssembly: takes(z.strictObject({ job, ...assemblyRequest })).gives<Report & { contents?: string | Uint8Array }>(),

@@ -3,6 +3,7 @@ import { useMemo, useState } from 'react';
 import { formatBytes, formatDuration, plural } from '../../core/format';
 import { diffTexts } from '../../core/history/compare';
 import { mostOf } from '../../core/history/entry';
+import { type JobComparison, sizeDifferenceText } from '../../core/history/sizes';
 import { verdictText } from '../../core/measure/verdict';
 import { changeSigns } from '../../core/nvidia/diff';
 import { formatSpills } from '../../core/nvidia/sweep';
@@ -23,6 +24,26 @@ const figures = [
 
 const change = (from: string, to: string) => (from === to ? to : `${from} → ${to}`);
 
+function Times({ timings, verdict, sizeDifferences }: JobComparison) {
+  const times = timings.map(({ medianNs }) => formatDuration(medianNs)).join(' → ');
+  if (!verdict) {
+    return (
+      <>
+        <Badge tone="warning">Different sizes</Badge> {times}
+        <p className="muted">
+          {sizeDifferences.map(sizeDifferenceText).join('; ')}. Run both at one size to compare their speed.
+        </p>
+      </>
+    );
+  }
+  return (
+    <>
+      <Badge tone={tones[verdict.kind]}>{verdictText(verdict)}</Badge> {times}
+      <span className="muted">, measured now in {plural(verdict.rounds, 'interleaved round')}</span>
+    </>
+  );
+}
+
 function Summary({ compared: { before, after, outcome } }: { compared: Compared }) {
   const { isRunning } = useTask(comparing);
   const resources = figures.flatMap(({ label, key, format }) => {
@@ -37,11 +58,7 @@ function Summary({ compared: { before, after, outcome } }: { compared: Compared 
           <div role="status">
             {!outcome && <span className="muted">{isRunning ? 'Timing both, in turns…' : 'Stopped.'}</span>}
             {outcome?.status === 'ok' ? (
-              <>
-                <Badge tone={tones[outcome.verdict.kind]}>{verdictText(outcome.verdict)}</Badge>{' '}
-                {outcome.timings.map(({ medianNs }) => formatDuration(medianNs)).join(' → ')}
-                <span className="muted">, measured now in {plural(outcome.verdict.rounds, 'interleaved round')}</span>
-              </>
+              <Times {...outcome} />
             ) : (
               <span className="toned tone-danger">{outcome?.message}</span>
             )}

@@ -1,6 +1,6 @@
 import { create } from 'zustand';
-import type { RunComparison } from '../../core/contract/measure';
 import type { HistoryContents, HistoryEntry } from '../../core/history/entry';
+import type { JobComparison } from '../../core/history/sizes';
 import type { Outcome } from '../../core/outcome';
 import { fileName } from '../../core/pad/names';
 import {
@@ -30,7 +30,7 @@ export interface Compared {
   before: Side;
   after: Side;
   /** Missing while they are being timed. */
-  outcome?: Outcome<RunComparison>;
+  outcome?: Outcome<JobComparison>;
 }
 
 interface HistoryState {

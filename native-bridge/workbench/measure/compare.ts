@@ -1,11 +1,12 @@
 import { stopped } from '../../../core/cancellation';
 import type { BundledJob } from '../../../core/contract/job';
-import type { RunComparison } from '../../../core/contract/measure';
+import { type JobComparison, outputsAgree, sizeDifferences } from '../../../core/history/sizes';
 import { seededRandom } from '../../../core/measure/random';
 import type { DeviceResult } from '../../../core/measure/report';
 import { timingOf } from '../../../core/measure/statistics';
 import { fewestRounds, verdictOf } from '../../../core/measure/verdict';
 import { attempt, failureOf, type Outcome, Refusal } from '../../../core/outcome';
+import type { LaunchForm } from '../../../core/plan/form';
 import { scratchFolder } from '../../common/process/scratch';
 import { summaryOf } from '../devices';
 import { timeoutOf, type WorkbenchHost } from '../host';
@@ -39,22 +40,20 @@ async function blaming<T>(which: string, work: () => Promise<T>): Promise<T> {
   }
 }
 
-export function compareJobs(host: WorkbenchHost, jobs: [BundledJob, BundledJob]): Promise<Outcome<RunComparison>> {
+async function formOf(host: WorkbenchHost, job: BundledJob): Promise<LaunchForm> {
+  const { form } = okOf(await host.aside(job, (api, task) => api.build(task)));
+  if (!form) throw new Error('A job that ran has no form.');
+  return form;
+}
+
+export function compareJobs(host: WorkbenchHost, jobs: [BundledJob, BundledJob]): Promise<Outcome<JobComparison>> {
   return measuring(host, jobs[0], async (context) => {
     using folder = scratchFolder();
     const [first, second] = [new Trial(context, jobs[0]), new Trial(context, jobs[1])];
-    const saved = await blaming('first', () =>
-      first
-        .hold()
-        .then(() => first.saveOutputs(folder.path))
-        .then(sound),
-    );
-    const checked = await blaming('second', () =>
-      second
-        .hold()
-        .then(() => second.check(saved.reference))
-        .then(sound),
-    );
+    const firstFacts = await blaming('first', () => first.hold());
+    const saved = await blaming('first', () => first.saveOutputs(folder.path).then(sound));
+    const secondFacts = await blaming('second', () => second.hold());
+    const checked = await blaming('second', () => second.check(saved.reference).then(sound));
 
     // The clock alone ends this. Stopping as soon as a difference shows would find differences that are not there.
     const random = seededRandom(Date.now());
@@ -68,12 +67,17 @@ export function compareJobs(host: WorkbenchHost, jobs: [BundledJob, BundledJob])
       firstNs.push(a);
       secondNs.push(b);
     }
+    const isAlike = firstFacts.bufferBytes === secondFacts.bufferBytes && outputsAgree(checked.differences);
+    const sizes = isAlike
+      ? []
+      : sizeDifferences([await formOf(host, jobs[0]), await formOf(host, jobs[1])], checked.differences);
     return {
       status: 'ok',
       timings: [timingOf(firstNs), timingOf(secondNs)],
-      verdict: verdictOf(firstNs, secondNs),
+      verdict: sizes.length === 0 ? verdictOf(firstNs, secondNs) : undefined,
+      sizeDifferences: sizes,
       differences: checked.differences,
-    } satisfies Outcome<RunComparison>;
+    } satisfies Outcome<JobComparison>;
   });
 }
 
