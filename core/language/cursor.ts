@@ -1,11 +1,7 @@
 import type { Position } from '../outcome';
-import { partsOf } from '../source/history';
-import type { Token } from '../source/lex';
+import { partsOf } from '../source/preprocessor-state';
+import { isBefore, type Token } from '../source/lex';
 import { linesOf, type UnitModel } from '../source/model';
-
-type Place = Pick<Position, 'line' | 'column'>;
-
-export const isBefore = (a: Place, b: Place) => a.line < b.line || (a.line === b.line && a.column < b.column);
 
 export const endColumn = (token: Token) => token.column + Array.from(token.text).length;
 

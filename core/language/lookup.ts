@@ -1,7 +1,8 @@
 import type { Position } from '../outcome';
+import { memberOf } from '../source/check/types';
 import { linesOf, type ProgramModel, type UnitModel } from '../source/model';
 import { type Cursor, cursorAt, openingIndex } from './cursor';
-import { listMembers, memberOf, selectedType } from './members';
+import { listMembers, selectedType } from './members';
 import { describeMember, type Namespace, namespaceOf, tagNames, visibleNames } from './names';
 import { functionAt, localsAt } from './scope';
 import { bodySnippets, programSnippets } from './snippets';

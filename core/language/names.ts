@@ -1,10 +1,11 @@
-import type { Declaration, FunctionSyntax } from '../source/ast';
+import type { Binding, Declaration, Enumerator, FunctionSyntax } from '../source/ast';
+import { enumeratorValue } from '../source/check/constant';
+import type { Member } from '../source/check/types';
 import { expandWith } from '../source/expand';
 import { spell } from '../source/lex';
 import { type Macro, macroHead } from '../source/macro';
 import { findFunction, type ProgramModel, resolveType, type UnitModel } from '../source/model';
 import { builtIns } from './built-ins/table';
-import type { Member } from './members';
 import { spellDeclaration, spellFields, spellFunction } from './spell-type';
 import type { SymbolInfo } from './symbol';
 
@@ -40,6 +41,12 @@ function describeDeclaration(unit: UnitModel, declaration: Declaration): SymbolI
   const fields = spellFields(unit, resolveType(unit, type));
   const text = fields ? `${fields} ${name}` : spellDeclaration(unit, type, name);
   return { name, kind: 'type', declarations: [`typedef ${text}`], position };
+}
+
+function describeEnumerator(unit: UnitModel, enumerator: Enumerator): SymbolInfo {
+  const { name, position } = enumerator;
+  const value = enumeratorValue(unit, enumerator)?.value;
+  return { name, kind: 'constant', declarations: [value === undefined ? name : `${name} = ${value}`], position };
 }
 
 function describeMacro(unit: UnitModel, macro: Macro): SymbolInfo {
@@ -79,9 +86,11 @@ export function tagNames(unit: UnitModel, keyword: string): Namespace {
 }
 
 /** Every ordinary name, the nearest scope first. */
-export function visibleNames(model: ProgramModel, unit: UnitModel, locals: Map<string, Declaration>): Namespace[] {
-  const declarations = (entries: Map<string, Declaration>) =>
-    namespaceOf(entries, (declaration) => describeDeclaration(unit, declaration));
+export function visibleNames(model: ProgramModel, unit: UnitModel, locals: Map<string, Binding>): Namespace[] {
+  const declarations = (entries: Map<string, Binding>) =>
+    namespaceOf(entries, (entry) =>
+      'type' in entry ? describeDeclaration(unit, entry) : describeEnumerator(unit, entry),
+    );
   const macros = (entries: ReadonlyMap<string, Macro>) => namespaceOf(entries, (macro) => describeMacro(unit, macro));
   const { definitions, macros: inForce } = unit.preprocessed;
   const functions = new Map<string, FunctionSyntax[]>();
@@ -93,12 +102,7 @@ export function visibleNames(model: ProgramModel, unit: UnitModel, locals: Map<s
     namespaceOf(functions, (overloads, name) => describeFunction(model, unit, name, overloads)),
     declarations(unit.variables),
     declarations(unit.typedefs),
-    namespaceOf(unit.enumerators, ({ value, position }, name) => ({
-      name,
-      kind: 'constant',
-      declarations: [value === undefined ? name : `${name} = ${value}`],
-      position,
-    })),
+    declarations(unit.enumerators),
     macros(new Map(undefinedLater.map((macro) => [macro.name, macro]))),
     namespaceOf(builtIns(), (builtIn) => builtIn),
   ];

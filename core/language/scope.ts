@@ -1,8 +1,8 @@
 import type { Position } from '../outcome';
-import type { Declaration, FunctionSyntax, Statement } from '../source/ast';
+import type { Binding, FunctionSyntax, Statement } from '../source/ast';
+import { isBefore } from '../source/lex';
 import type { UnitModel } from '../source/model';
-import { childStatements } from '../source/walk';
-import { isBefore } from './cursor';
+import { baseTypeOf, childStatements } from '../source/walk';
 
 export function functionAt(unit: UnitModel, at: Position): FunctionSyntax | undefined {
   const last = unit.functions.findLast(({ start }) => start.file === at.file && !isBefore(at, start));
@@ -10,20 +10,21 @@ export function functionAt(unit: UnitModel, at: Position): FunctionSyntax | unde
   return last && at.line <= last.end.line && last.isDefinition ? last : undefined;
 }
 
-/** The parameters and local variables that are visible at a position. An inner one hides an outer one. */
-export function localsAt(unit: UnitModel, at: Position): Map<string, Declaration> {
-  const locals = new Map<string, Declaration>();
-  const add = (declaration: Declaration) => declaration.name && locals.set(declaration.name, declaration);
+const scopeKinds = new Set<Statement['kind']>(['block', 'for', 'switch']);
+
+/** What a function has declared that is visible at a position. An inner name hides an outer one. */
+export function localsAt(unit: UnitModel, at: Position): Map<string, Binding> {
+  const locals = new Map<string, Binding>();
+  const add = (binding: Binding) => binding.name && locals.set(binding.name, binding);
 
   function visit(statement: Statement): void {
     if (statement.position.file === at.file && isBefore(at, statement.position)) return;
-    if (
-      'end' in statement &&
-      statement !== owner?.body &&
-      isBefore({ ...statement.end, column: statement.end.column + 1 }, at)
-    )
-      return;
-    if (statement.kind === 'declare') statement.declarations.forEach(add);
+    if (scopeKinds.has(statement.kind) && statement !== owner?.body && isBefore(statement.end, at)) return;
+    for (const declaration of statement.kind === 'declare' ? statement.declarations : []) {
+      const base = baseTypeOf(declaration.type);
+      if (base.kind === 'enum') base.enumerators.forEach(add);
+      add(declaration);
+    }
     childStatements(statement).forEach(visit);
   }
 

@@ -1,60 +1,48 @@
-import type { Attribute, Declaration, FunctionSyntax, TypeSyntax } from './ast';
-import { constantValue } from './constant';
-import { Fragment, type Grammar } from './fragment';
 import { lazy } from '../lazy';
+import type { FunctionSyntax, Item, TypeSyntax } from './ast';
+import { createChecker } from './check/checker';
+import { unitsByEnumerators } from './constant';
 import type { SourceInput } from './input';
-import { attributeWords, inlineWords, kernelWords } from './keywords';
-import { closingIndex, positionOf, type Token } from './lex';
-import type { UnitModel } from './model';
+import { inlineWords, kernelWords } from './keywords';
+import { endOf, positionOf, type Token } from './lex';
+import { type UnitModel, unqualified } from './model';
+import { Binder, type Typedefs } from './parse/binder';
+import { parseBody, parseDeclaration, parseExpression } from './parse/parser';
+import { finish, functionName, type ItemTokens, nothingUnfinished, splitItems, type Unfinished } from './parse/split';
 import { preprocess } from './preprocess';
-import { declarationsOf, isDeclaration, parseInitializer, unknownType } from './read-declaration';
-import { parseBody } from './read-statement';
-import type { ParseC } from './skeleton';
-import { finish, functionName, type Item, nothingUnfinished, splitItems, type Unfinished } from './split';
+import { attributesOf, baseTypeOf, declarationsIn, groupsOf } from './walk';
 
-type ReadItem = FunctionSyntax | { tokens: Token[]; declarations: Declaration[] };
-
-function attributesIn(grammar: Grammar, head: Token[]): Attribute[] {
-  return head.flatMap((token, index) => {
-    if (!attributeWords.has(token.text) || head[index + 2]?.text !== '(') return [];
-    const list = parseInitializer(grammar, head.slice(index + 3, closingIndex(head, index + 2)), ['{ ', '}']);
-    return (list.kind === 'list' ? list.items : []).flatMap(({ value }) => {
-      const name = value.kind === 'call' ? value.callee : value.kind === 'name' ? value.name : '';
-      return name ? [{ name: name.replace(/^__|__$/g, ''), args: value.kind === 'call' ? value.args : [] }] : [];
-    });
+function readFunction(typedefs: Typedefs, { head, body }: ItemTokens, name: Token): FunctionSyntax {
+  const parsedHead = lazy(() => parseDeclaration(head, typedefs));
+  const signature = lazy(() => {
+    const [declaration] = declarationsIn(parsedHead());
+    if (declaration?.type.kind === 'function') return { ...declaration.type, attributes: attributesOf(declaration) };
+    return { returns: { kind: 'named', name: '' } as const, parameters: [], attributes: [] };
   });
-}
-
-function parseDeclarations(grammar: Grammar, tokens: Token[]): Declaration[] {
-  const fragment = new Fragment(grammar, tokens, '', ';');
-  return fragment.root.children.filter(isDeclaration).flatMap((node) => declarationsOf(fragment, node));
-}
-
-function readFunction(grammar: Grammar, { head, body }: Item, name: Token): FunctionSyntax {
-  const type = lazy(() => {
-    const found = parseDeclarations(grammar, head).find((declaration) => declaration.type.kind === 'function')?.type;
-    return found?.kind === 'function' ? found : { returns: unknownType, parameters: [] };
-  });
-  const attributes = lazy(() => attributesIn(grammar, head));
-  const block = lazy(() => body && parseBody(grammar, body));
+  const block = lazy(() => body && parseBody(body, typedefs, signature().parameters));
   const inline = head.find((token) => inlineWords.has(token.text));
   return {
+    kind: 'function',
     name: name.text,
     position: positionOf(name),
     start: positionOf(head[0] ?? name),
-    end: positionOf((body ?? head).at(-1) ?? name),
+    end: endOf((body ?? head).at(-1) ?? name),
+    origin: name.origin,
     isKernel: head.some((token) => kernelWords.has(token.text)),
     isDefinition: !!body,
     isStatic: head.some((token) => token.text === 'static'),
     inlineAt: inline && positionOf(inline),
+    get head() {
+      return parsedHead();
+    },
     get returns() {
-      return type().returns;
+      return signature().returns;
     },
     get parameters() {
-      return type().parameters;
+      return signature().parameters;
     },
     get attributes() {
-      return attributes();
+      return signature().attributes;
     },
     get body() {
       return block();
@@ -62,77 +50,102 @@ function readFunction(grammar: Grammar, { head, body }: Item, name: Token): Func
   };
 }
 
-function readItem(grammar: Grammar, item: Item): ReadItem {
-  const name = functionName(item.head);
-  if (name) return readFunction(grammar, item, name);
-  const declarations = parseDeclarations(grammar, item.head);
-  const [first] = declarations;
-  if (first?.isTypedef && first.type.kind === 'named') {
-    first.vectorWidth = attributesIn(grammar, item.head).find(({ name }) => name === 'ext_vector_type')?.args[0];
-  }
-  return { tokens: item.head, declarations };
+interface ReadItem {
+  item: Item;
+  tokens: Token[];
+}
+
+function readItem(typedefs: Typedefs, tokens: ItemTokens): ReadItem {
+  const name = functionName(tokens.head);
+  const item = name ? readFunction(typedefs, tokens, name) : parseDeclaration(tokens.head, typedefs);
+  return { item, tokens: tokens.head };
 }
 
 /** Enters the tags and enumerators that a type defines. */
-function addDefinedTypes(unit: UnitModel, type: TypeSyntax, tokens: Token[]): void {
-  if (type.kind === 'pointer') addDefinedTypes(unit, type.to, tokens);
-  if (type.kind === 'array') addDefinedTypes(unit, type.element, tokens);
+function addDefinedTypes(unit: UnitModel, declared: TypeSyntax, tokens: Token[]): void {
+  const type = baseTypeOf(declared);
   if (type.kind !== 'record' && type.kind !== 'enum') return;
   if (type.tag) {
-    unit.tags.set(type.tag, type);
+    unit.tags.set(type.tag, unqualified(type));
     unit.sources.set(type.tag, tokens);
   }
-  if (type.kind === 'record') return type.fields.forEach((member) => addDefinedTypes(unit, member.type, tokens));
-  let next: number | undefined = 0;
-  for (const { name, value: written, position } of type.enumerators) {
-    const value: number | undefined = written ? constantValue(written, unit.enumerators) : next;
-    unit.enumerators.set(name, { value, position });
-    unit.sources.set(name, tokens);
-    next = value === undefined ? undefined : value + 1;
+  if (type.kind === 'record') {
+    for (const [field] of groupsOf(type.fields)) if (field) addDefinedTypes(unit, field.type, tokens);
+    return;
+  }
+  for (const enumerator of type.enumerators) {
+    unit.enumerators.set(enumerator.name, enumerator);
+    unit.sources.set(enumerator.name, tokens);
   }
 }
 
-/** The preprocessor gives the same array for an unchanged header, so its items are found here again. */
-const readSegments = new WeakMap<Token[], { from: Unfinished; items: ReadItem[]; rest: Unfinished }>();
+/** Folds a typedef into a number that tells whether code after it would parse the same way. */
+function hashed(hash: number, name: string, isVector: boolean): number {
+  for (const letter of name) hash = Math.imul(hash ^ letter.charCodeAt(0), 16_777_619);
+  return Math.imul(hash ^ Number(isVector), 16_777_619);
+}
 
-export function buildUnit(input: SourceInput, parse: ParseC): UnitModel {
+/** The preprocessor gives the same array for an unchanged header, so its items are found here again. */
+const readSegments = new WeakMap<
+  Token[],
+  { from: Unfinished; typedefsHash: number; items: ReadItem[]; rest: Unfinished }
+>();
+
+/** What has not changed since an earlier call is neither lexed nor parsed again. */
+export function buildUnit(input: SourceInput): UnitModel {
+  const typedefs = new Map<string, boolean>();
+  const binder = new Binder(typedefs);
+  let typedefsHash = 0;
+  const functionsByName = new Map<string, FunctionSyntax[]>();
   const unit: UnitModel = {
     preprocessed: preprocess(input),
+    items: [],
     functions: [],
     variables: new Map(),
     typedefs: new Map(),
     tags: new Map(),
     enumerators: new Map(),
     sources: new Map(),
-    parseExpression: (tokens) => parseInitializer(grammar, tokens),
+    functionsNamed: (name) => functionsByName.get(name) ?? [],
+    parseExpression: (tokens, locals) => parseExpression(tokens, typedefs, locals),
+    ...createChecker(() => unit),
   };
-  const typedefs = new Set<string>();
-  const grammar: Grammar = { parse, typedefs };
+  unitsByEnumerators.set(unit.enumerators, unit);
 
-  function add(item: ReadItem): ReadItem {
-    if (!('declarations' in item)) unit.functions.push(item);
-    else {
-      for (const declaration of item.declarations) {
-        const { name, type, isTypedef } = declaration;
-        addDefinedTypes(unit, type, item.tokens);
-        if (name) (isTypedef ? unit.typedefs : unit.variables).set(name, declaration);
-        if (isTypedef) typedefs.add(name);
-        if (name) unit.sources.set(name, item.tokens);
-      }
+  function add(read: ReadItem): ReadItem {
+    const { item, tokens } = read;
+    unit.items.push(item);
+    if (item.kind === 'function') {
+      unit.functions.push(item);
+      if (!functionsByName.get(item.name)?.push(item)) functionsByName.set(item.name, [item]);
+      return read;
     }
-    return item;
+    const declarations = declarationsIn(item);
+    if (declarations[0]) addDefinedTypes(unit, declarations[0].type, tokens);
+    for (const declaration of declarations) {
+      const { name, isTypedef } = declaration;
+      if (!name) continue;
+      (isTypedef ? unit.typedefs : unit.variables).set(name, declaration);
+      unit.sources.set(name, tokens);
+      if (!isTypedef) continue;
+      const isVector = binder.declaresVector(declaration);
+      typedefs.set(name, isVector);
+      typedefsHash = hashed(typedefsHash, name, isVector);
+    }
+    return read;
   }
 
   let from = nothingUnfinished;
   for (const segment of unit.preprocessed.segments) {
     let read = readSegments.get(segment);
-    if (read?.from === from) read.items.forEach(add);
+    if (read?.from === from && read.typedefsHash === typedefsHash) read.items.forEach(add);
     else {
       const { items, rest } = splitItems(segment, from);
-      readSegments.set(segment, (read = { from, rest, items: items.map((item) => add(readItem(grammar, item))) }));
+      read = { from, typedefsHash, rest, items: items.map((item) => add(readItem(typedefs, item))) };
+      readSegments.set(segment, read);
     }
     from = read.rest;
   }
-  if (from !== nothingUnfinished) add(readItem(grammar, finish(from)));
+  if (from !== nothingUnfinished) add(readItem(typedefs, finish(from)));
   return unit;
 }

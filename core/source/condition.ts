@@ -1,5 +1,8 @@
-import { applyBinary, applyUnary, integerLiteral, isBinaryOperator, precedence } from './integers';
-import { closingIndex, type Token } from './lex';
+import type { Expression } from './ast';
+import { applyOperator, isTrue } from './check/numbers';
+import { closingIndex, type Token, tokenAt } from './lex';
+import { type Constant, literalOf } from './literal';
+import { parseExpression } from './parse/parser';
 
 export interface ConditionHost {
   isDefined(name: Token): boolean;
@@ -8,80 +11,43 @@ export interface ConditionHost {
   readAsZero(name: Token): void;
 }
 
-interface Value {
-  value: bigint;
-  isUnsigned: boolean;
+/** Puts 1 or 0 in place of each name, with its operand if it has one. */
+function withoutNames(tokens: readonly Token[], host: ConditionHost): Token[] {
+  const result: Token[] = [];
+  for (let index = 0, token = tokens[0]; token; token = tokens[++index]) {
+    if (token.kind !== 'name') {
+      result.push(token);
+      continue;
+    }
+    const close = tokens[index + 1]?.text === '(' ? closingIndex(tokens, index + 1) : undefined;
+    const operand = close === undefined ? undefined : tokens.slice(index + 2, close);
+    let holds = token.text === 'true';
+    if (token.text === 'defined') {
+      const name = operand ? operand[0] : tokens[++index];
+      holds = !!name && host.isDefined(name);
+    } else if (operand) holds = token.text === '__has_include' && host.hasInclude(operand);
+    else if (!holds && token.text !== 'false') host.readAsZero(token);
+    result.push(tokenAt(token, 'number', holds ? '1' : '0', true));
+    index = close ?? index;
+  }
+  return result;
 }
 
-const maxNesting = 500;
-const truth = (holds: boolean): Value => ({ value: BigInt(holds), isUnsigned: false });
-const wrapped = (value: bigint, isUnsigned: boolean): Value => ({
-  value: isUnsigned ? BigInt.asUintN(64, value) : BigInt.asIntN(64, value),
-  isUnsigned,
-});
+/** In `#if` every integer has 64 bits, so only a `u` or its size makes a number unsigned. */
+function valueOf(expression: Expression): Constant | undefined {
+  if (expression.kind === 'number') {
+    const { value } = literalOf(expression.text) ?? {};
+    if (typeof value !== 'bigint') return undefined;
+    return { scalar: /^\d.*u/i.test(expression.text) || value >= 2n ** 63n ? 'ulong' : 'long', value };
+  }
+  const result = applyOperator(expression, valueOf, (operand) => valueOf(operand)?.scalar ?? 'long');
+  return result?.scalar === 'int' ? { ...result, scalar: 'long' } : result;
+}
 
-/** Evaluates the expanded tokens of an `#if` in 64 bits. Whatever is malformed counts as 0. */
+const noTypedefs = new Map<string, boolean>();
+
+/** Evaluates the expanded tokens of an `#if`. A malformed one does not hold. */
 export function conditionHolds(tokens: readonly Token[], host: ConditionHost): boolean {
-  let index = 0;
-  const accept = (text: string) => tokens[index]?.text === text && ++index > 0;
-
-  function named(name: Token): Value {
-    if (name.text === 'defined') {
-      const parenthesised = accept('(');
-      const operand = tokens[index++];
-      if (parenthesised) accept(')');
-      return truth(!!operand && host.isDefined(operand));
-    }
-    if (tokens[index]?.text === '(') {
-      const close = closingIndex(tokens, index);
-      const operand = tokens.slice(index + 1, close);
-      index = close + 1;
-      return truth(name.text === '__has_include' && host.hasInclude(operand));
-    }
-    if (name.text !== 'true' && name.text !== 'false') host.readAsZero(name);
-    return truth(name.text === 'true');
-  }
-
-  function operand(depth: number): Value {
-    const token = tokens[index++];
-    if (!token || depth > maxNesting) return truth(false);
-    if (token.kind === 'name') return named(token);
-    if (token.kind !== 'mark') return integerLiteral(token.text) ?? truth(false);
-    if (token.text === '(') {
-      let inner = conditional(depth + 1);
-      while (accept(',')) inner = conditional(depth + 1);
-      accept(')');
-      return inner;
-    }
-    const { value, isUnsigned } = operand(depth + 1);
-    return wrapped(applyUnary(token.text, value), isUnsigned && token.text !== '!');
-  }
-
-  function binary(lowest: number, depth: number): Value {
-    let left = operand(depth);
-    for (;;) {
-      const operator = tokens[index]?.text ?? '';
-      if (!isBinaryOperator(operator) || precedence[operator] < lowest) return left;
-      index++;
-      const right = binary(precedence[operator] + 1, depth + 1);
-      const isUnsigned = left.isUnsigned || (right.isUnsigned && operator !== '<<' && operator !== '>>');
-      const result = applyBinary(
-        operator,
-        wrapped(left.value, isUnsigned).value,
-        wrapped(right.value, isUnsigned).value,
-      );
-      left = typeof result === 'boolean' ? truth(result) : wrapped(result, isUnsigned);
-    }
-  }
-
-  function conditional(depth: number): Value {
-    const condition = binary(1, depth);
-    if (depth > maxNesting || !accept('?')) return condition;
-    const whenTrue = conditional(depth + 1);
-    accept(':');
-    const whenFalse = conditional(depth + 1);
-    return wrapped((condition.value ? whenTrue : whenFalse).value, whenTrue.isUnsigned || whenFalse.isUnsigned);
-  }
-
-  return conditional(0).value !== 0n;
+  const value = valueOf(parseExpression(withoutNames(tokens, host), noTypedefs));
+  return !!value && isTrue(value);
 }

@@ -1,13 +1,14 @@
 import type { Position } from '../outcome';
-import { type Token, tokenAt } from './lex';
-import { type Macro, substitute } from './macro';
+import { endOf, isBefore, positionOf, type Token, tokenAt } from './lex';
+import { costOf, type Macro, substitute } from './macro';
 
 export interface ExpansionHost {
   lookUp(name: string): Macro | undefined;
-  /** Charges for tokens that a macro made. False once the unit has grown beyond reason. */
-  spend(tokens: number): boolean;
+  /** Counts tokens that the use of a macro made. False once the unit is over the limit. */
+  spend(tokens: number, use: Token): boolean;
   nextCounter(): number;
-  pragma(text: string, at: Position): void;
+  /** May give a token to stand in the pragma's place. */
+  pragma(text: string, at: Position): Token | void;
 }
 
 interface Options {
@@ -28,6 +29,16 @@ export function expandWith(input: readonly Token[], macros: ReadonlyMap<string, 
   let tokensLeft = 100_000;
   const spend = (tokens: number) => (tokensLeft -= tokens) > 0;
   return expand(input, { lookUp: (name) => macros.get(name), spend, nextCounter: () => 0, pragma() {} });
+}
+
+/** A macro's name, with the use in the user's text that its expansion is part of. `last` ends its arguments. */
+function withOrigin(name: Token, last: Token): Token {
+  const { origin } = name;
+  if (origin && (last.origin === origin || !isBefore(origin.end, endOf(last)))) return name;
+  return {
+    ...name,
+    origin: { name: origin?.name ?? name.text, start: origin?.start ?? positionOf(name), end: endOf(last) },
+  };
 }
 
 function expandWithin(
@@ -66,19 +77,19 @@ function expandWithin(
   }
 
   /** Reads up to the closing parenthesis. Half-typed code that has none is kept as it is. */
-  function readArguments(use: Token, open: Token, maxCount: number): Token[][] | undefined {
+  function readArguments(use: Token, open: Token, maxCount: number): { args: Token[][]; close: Token } | undefined {
     let arg: Token[] = [];
     const args = [arg];
     const read = [use, open];
     for (let token = nextAcrossDirectives(), nesting = 0; token; token = nextAcrossDirectives()) {
-      if (token.text === ')' && nesting-- === 0) return args;
+      if (token.text === ')' && nesting-- === 0) return { args, close: token };
       if (token.text === '(') nesting++;
       read.push(token);
       if (token.text === ',' && nesting === 0 && args.length < maxCount) args.push((arg = []));
       else arg.push(token);
     }
     output.push(use);
-    if (host.spend(read.length)) [input, index] = [read, 1];
+    if (host.spend(read.length, use)) [input, index] = [read, 1];
     return undefined;
   }
 
@@ -88,14 +99,15 @@ function expandWithin(
     else if (token.text === '__COUNTER__') output.push(tokenAt(token, 'number', String(host.nextCounter()), true));
     else if (token.text === '_Pragma') {
       const open = take('(');
-      const operand = open && readArguments(token, open, 1)?.[0];
-      const text = operand && expandArgument(operand)[0]?.text;
-      if (text) host.pragma(text.slice(1, -1).replace(/\\(["\\])/g, '$1'), token);
+      const operand = open && readArguments(token, open, 1)?.args[0];
+      const text = operand && expandArgument(operand, token)[0]?.text;
+      const pragma = text && host.pragma(text.slice(1, -1).replace(/\\(["\\])/g, '$1'), token);
+      if (pragma) output.push(pragma);
     } else output.push(token);
   }
 
-  const expandArgument = (arg: Token[]) =>
-    depth < maxArgumentDepth && host.spend(arg.length)
+  const expandArgument = (arg: Token[], use: Token) =>
+    depth < maxArgumentDepth && host.spend(arg.length, use)
       ? expandWithin(arg, host, { inCondition }, expanding, depth + 1)
       : arg;
 
@@ -114,16 +126,18 @@ function expandWithin(
       else output.push(token);
       continue;
     }
-    const mayExpand = !expanding.has(macro.name) && host.spend(1);
+    const mayExpand = !expanding.has(macro.name) && host.spend(1, token);
     const open = mayExpand && macro.parameters ? take('(') : undefined;
     if (!mayExpand || (macro.parameters && !open)) {
       output.push(token);
       continue;
     }
-    const args = open ? readArguments(token, open, macro.isVariadic ? (macro.parameters?.length ?? 1) : Infinity) : [];
-    if (!args) continue;
-    const replacement = substitute(macro, token, args, expandArgument);
-    if (!host.spend(replacement.length)) continue;
+    const maxCount = macro.isVariadic ? (macro.parameters?.length ?? 1) : Infinity;
+    const call = open ? readArguments(token, open, maxCount) : { args: [], close: token };
+    if (!call) continue;
+    const use = withOrigin(token, call.close);
+    const replacement = substitute(macro, use, call.args, (arg) => expandArgument(arg, use));
+    if (!host.spend(costOf(replacement), use)) continue;
     expanding.add(macro.name);
     pending.push(macro.name);
     for (const made of replacement.reverse()) pending.push(made);

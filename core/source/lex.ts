@@ -1,14 +1,25 @@
+import { limits } from '../limits';
 import type { Position } from '../outcome';
 import { splitLines } from '../text';
 import type { SourceFile } from './input';
 
+/** A macro's use in the user's text, arguments included. Macros that its body uses count as part of it. */
+export interface MacroUse {
+  name: string;
+  start: Position;
+  end: Position;
+}
+
 export interface Token extends Position {
-  kind: 'name' | 'number' | 'string' | 'character' | 'mark';
+  /** A pragma is one token, such as `#pragma unroll 4`, which only the preprocessor makes. */
+  kind: 'name' | 'number' | 'string' | 'character' | 'mark' | 'pragma';
   text: string;
   /** White space or a comment comes before it. */
   spaced: boolean;
   /** It was met inside its own macro's expansion, so it never expands. */
   frozen: boolean;
+  /** The use whose body wrote it. Its position is then that of the macro's name. */
+  origin?: MacroUse;
 }
 
 /** One directive, from its `#`, or all the code between two directives. */
@@ -29,7 +40,7 @@ const patterns = {
 
 const isDigit = (code: number) => code >= 48 && code <= 57;
 
-function kindAt(text: string, offset: number): Token['kind'] {
+function kindAt(text: string, offset: number): keyof typeof patterns {
   const code = text.charCodeAt(offset);
   const lowerCase = code | 32;
   if ((lowerCase >= 97 && lowerCase <= 122) || code === 95 || code === 36 || code >= 0xaa) return 'name';
@@ -54,6 +65,19 @@ function joinLines(original: string): { text: string; lineStarts: number[] } {
     return joined;
   });
   return { text: lines.join(''), lineStarts };
+}
+
+/** Counts without keeping anything, so that a huge file can be turned down before it fills the memory. */
+export function hasTooManyTokens(text: string): boolean {
+  let count = 0;
+  for (let offset = 0; text.length - offset > limits.sourceTokens - count && count <= limits.sourceTokens;) {
+    const code = text.charCodeAt(offset);
+    const afterBlanks = code <= 32 ? offset + 1 : code === 47 ? matchEnd(blanks, text, offset) : offset;
+    if (afterBlanks === offset) count++;
+    offset =
+      afterBlanks > offset ? afterBlanks : Math.max(offset + 1, matchEnd(patterns[kindAt(text, offset)], text, offset));
+  }
+  return count > limits.sourceTokens;
 }
 
 export function lex(source: SourceFile): Part[] {
@@ -100,7 +124,16 @@ export function lex(source: SourceFile): Part[] {
     moveTo(offset);
     const isDirective = startsLine && code === 35;
     if (!part || isDirective) parts.push((part = { isDirective, tokens: [], lastLine: line }));
-    part.tokens.push({ kind, text: text.slice(offset, end), file: source.path, line, column, spaced, frozen: false });
+    part.tokens.push({
+      kind,
+      text: text.slice(offset, end),
+      file: source.path,
+      line,
+      column,
+      spaced,
+      frozen: false,
+      origin: undefined,
+    });
     part.lastLine = line;
     startsLine = spaced = false;
     offset = end;
@@ -121,9 +154,25 @@ export function positionOf({ file, line, column }: Position): Position {
   return { file, line, column };
 }
 
-/** A copy of a token in another place. */
-export function tokenAt(at: Position, kind: Token['kind'], text: string, spaced: boolean, frozen = false): Token {
-  return { kind, text, file: at.file, line: at.line, column: at.column, spaced, frozen };
+/** Just after a token, or after the use of the macro that wrote it. */
+export function endOf({ file, line, column, text, origin }: Token): Position {
+  return (
+    origin?.end ?? { file, line, column: column + (/[\udc00-\udfff]/.test(text) ? Array.from(text) : text).length }
+  );
+}
+
+type Place = Pick<Position, 'line' | 'column'>;
+
+export const isBefore = (a: Place, b: Place) => a.line < b.line || (a.line === b.line && a.column < b.column);
+
+/** A new token in the place of another, and from the same macro. */
+export function tokenAt(
+  at: Position & Pick<Token, 'origin'>,
+  kind: Token['kind'],
+  text: string,
+  spaced: boolean,
+): Token {
+  return { kind, text, file: at.file, line: at.line, column: at.column, spaced, frozen: false, origin: at.origin };
 }
 
 /** The index of the bracket that closes the one at `open`, or the length when none does. */

@@ -1,3 +1,4 @@
+import { limits } from '../limits';
 import type { Position } from '../outcome';
 import { positionOf, spell, type Token, tokenAt, tokensOf } from './lex';
 
@@ -34,7 +35,14 @@ export function isSameMacro(a: Macro | undefined, b: Macro | undefined): boolean
   return a === b || (!!a && !!b && macroHead(a) === macroHead(b) && spell(a.body) === spell(b.body));
 }
 
-function stringify(tokens: readonly Token[], at: Position): Token {
+/** How many tokens some count as. A long one counts as several, since `#` and `##` can double a token again and again. */
+export function costOf(tokens: readonly Token[]): number {
+  let cost = tokens.length;
+  for (const { text } of tokens) cost += text.length >> 5;
+  return cost;
+}
+
+function stringify(tokens: readonly Token[], at: Token): Token {
   const escaped = tokens.map((token) =>
     token.kind === 'string' || token.kind === 'character'
       ? { ...token, text: token.text.replace(/["\\]/g, '\\$&') }
@@ -43,14 +51,8 @@ function stringify(tokens: readonly Token[], at: Position): Token {
   return tokenAt(at, 'string', `"${spell(escaped)}"`, true);
 }
 
-/** For one unit. */
-export const maxExpandedTokens = 4_000_000;
-
-/** Doubling a name by pasting would otherwise fill the memory in a few lines. */
-const maxPastedLength = 4096;
-
-function paste(left: Token, right: Token, at: Position): Token[] {
-  const text = (left.text + right.text).slice(0, maxPastedLength);
+function paste(left: Token, right: Token, at: Token): Token[] {
+  const text = left.text + right.text;
   if (/^[a-z_$][\w$]*$/i.test(text)) return [tokenAt(at, 'name', text, left.spaced)];
   return tokensOf(text).map((token) => tokenAt(at, token.kind, token.text, left.spaced));
 }
@@ -60,11 +62,12 @@ export function substitute(macro: Macro, use: Token, args: Token[][], expand: (a
   const { body, parameters = [] } = macro;
   const expanded: Token[][] = [];
   const result: Token[] = [];
+  let cost = 0;
   let pasting = false;
   let leftIsEmpty = false;
   for (let index = 0; index < body.length; index++) {
     const token = body[index];
-    if (!token || result.length > maxExpandedTokens) break;
+    if (!token || cost > limits.sourceTokens) break;
     if (token.text === '##' && index > 0) {
       pasting = true;
       continue;
@@ -81,6 +84,7 @@ export function substitute(macro: Macro, use: Token, args: Token[][], expand: (a
       const arg = args[parameter] ?? [];
       piece = pasting || next === '##' ? arg : (expanded[parameter] ??= expand(arg));
     }
+    cost += costOf(piece);
     const first = piece[0];
     const left = pasting && !leftIsEmpty ? result.at(-1) : undefined;
     const isCommaBeforeRest = left?.text === ',' && macro.isVariadic && parameter === parameters.length - 1;

@@ -1,4 +1,5 @@
 import type { DeviceTraits } from '../device/device';
+import { integerLimits } from './built-in-constants';
 
 export type LanguageTraits = Pick<
   DeviceTraits,
@@ -24,16 +25,10 @@ function languageVersion(traits: LanguageTraits, options: readonly string[]): nu
   );
 }
 
-// Limits that conditionals compare against, as in `#if INT_MAX > 65535`.
-const integerLimits = {
-  CHAR_BIT: '8',
-  SHRT_MAX: '32767',
-  USHRT_MAX: '65535',
-  INT_MAX: '2147483647',
-  UINT_MAX: '0xffffffff',
-  LONG_MAX: '0x7fffffffffffffffL',
-  ULONG_MAX: '0xffffffffffffffffUL',
-};
+/** No compiler defines this. It tells the typer what the options and the device make of a literal such as `0.5`. */
+const singlePrecisionMacro = '__CLPAD_FLOAT_LITERALS__';
+
+export const hasSinglePrecisionLiterals = (macros: ReadonlyMap<string, unknown>) => macros.has(singlePrecisionMacro);
 
 /** The macros that a device's compiler defines before it reads the first line. */
 export function predefinedMacros(traits: LanguageTraits, options: readonly string[]): Record<string, string> {
@@ -44,6 +39,8 @@ export function predefinedMacros(traits: LanguageTraits, options: readonly strin
     ...(traits.hasImages ? ['__IMAGE_SUPPORT__'] : []),
     ...(options.includes('-cl-fast-relaxed-math') ? ['__FAST_RELAXED_MATH__'] : []),
   ];
+  if (options.includes('-cl-single-precision-constant') || !traits.extensions.includes('cl_khr_fp64'))
+    flags.push(singlePrecisionMacro);
   const language = languageVersion(traits, options);
   if (language >= 200) flags.push(...(traits.languageFeatures ?? []));
   return {

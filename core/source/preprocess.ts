@@ -1,18 +1,24 @@
 import { Recent } from '../recent';
+import { isBuiltInConstant } from './built-in-constants';
 import { conditionHolds } from './condition';
 import { expand, type ExpansionHost } from './expand';
-import { hiddenName, History } from './history';
 import type { SourceFile, SourceInput } from './input';
-import { type Part, positionOf, spell, type Token, tokensOf } from './lex';
-import { type Macro, maxExpandedTokens, parseMacro } from './macro';
+import { type Part, positionOf, spell, type Token, tokenAt, tokensOf } from './lex';
+import { type Macro, parseMacro } from './macro';
 import type { Preprocessed } from './preprocessed';
+import { hiddenName, PreprocessorState } from './preprocessor-state';
 
 export type { Preprocessed };
 
 const maxIncludeDepth = 200;
-const maxEffects = 1_000_000;
 
-const builtInMacros = new Set(['__has_include', '__FILE__', '__LINE__', '__COUNTER__']);
+/** Reading a file again costs a compiler about as much as this many tokens, besides the file's own. */
+const includeCost = 16;
+
+/** Compilers expand macros in pragmas, except in these. */
+const literalPragma = /^(OPENCL|STDC)\b/;
+
+const builtInMacros = new Set(['__has_include', '__FILE__', '__LINE__', '__COUNTER__', 'NULL']);
 
 interface Conditional {
   opener: Part;
@@ -44,35 +50,37 @@ function headerName(tokens: readonly Token[]): string | undefined {
 
 /** Runs the C preprocessor over one unit. It reports no errors, which are the compiler's to give, and never throws. */
 export function preprocess(input: SourceInput): Preprocessed {
-  const history = new History(input, macrosFrom(input.defines));
+  const state = new PreprocessorState(input, macrosFrom(input.defines));
   const hidden = (name: string, text = ''): Macro => ({ name, isVariadic: false, body: tokensOf(text) });
-  let tokensLeft = maxExpandedTokens;
 
   const host: ExpansionHost = {
-    lookUp: (name) => history.lookUp(name),
-    spend(tokens) {
-      tokensLeft -= tokens;
-      if (tokensLeft < 0) history.truncated = true;
-      return tokensLeft >= 0;
-    },
+    lookUp: (name) => state.lookUp(name),
+    spend: (tokens, use) => state.spend(tokens, use, use.origin?.name ?? use.text),
     nextCounter() {
       const name = hiddenName('counter');
-      const count = Number(spell(history.lookUp(name)?.body ?? []));
-      history.setMacro(name, hidden(name, String(count + 1)));
+      const count = Number(spell(state.lookUp(name)?.body ?? []));
+      state.setMacro(name, hidden(name, String(count + 1)));
       return count;
     },
     pragma(text, at) {
       const once = hiddenName(at.file);
-      if (text === 'once') history.setMacro(once, hidden(once));
-      else history.record({ kind: 'pragma', pragma: { text, position: positionOf(at) } });
+      if (text === 'once') return state.setMacro(once, hidden(once));
+      state.record({ kind: 'pragma', pragma: { text, position: positionOf(at) } });
+      const [word, ...operands] = tokensOf(text).map((token) => tokenAt(at, token.kind, token.text, token.spaced));
+      const expanded = word && !literalPragma.test(text) ? spell([word, ...expand(operands, withinPragma)]) : text;
+      return tokenAt(at, 'pragma', `#pragma ${expanded}`, true);
     },
   };
+  const withinPragma: ExpansionHost = { ...host, pragma() {} };
 
   const noteTest = (name: Token, asValue: boolean) =>
-    history.record({ kind: 'test', test: { name: name.text, position: positionOf(name), asValue } });
+    state.record({ kind: 'test', test: { name: name.text, position: positionOf(name), asValue } });
 
   function isDefined(name: Token): boolean {
-    const defined = !!history.lookUp(name.text) || builtInMacros.has(name.text);
+    const defined =
+      !!state.lookUp(name.text) ||
+      builtInMacros.has(name.text) ||
+      isBuiltInConstant(name.text, () => !!state.lookUp('cl_khr_fp64'));
     if (!defined) noteTest(name, false);
     return defined;
   }
@@ -83,23 +91,24 @@ export function preprocess(input: SourceInput): Preprocessed {
     return conditionHolds(expand(operands, host, { inCondition: true }), {
       isDefined,
       readAsZero: (name) => noteTest(name, true),
-      hasInclude: (operand) => !!history.search(headerName(operand) ?? '', from),
+      hasInclude: (operand) => !!state.search(headerName(operand) ?? '', from),
     });
   }
 
-  function include(operands: Token[], { file: from, line }: Token, depth: number): void {
+  function include(operands: Token[], hash: Token, depth: number): void {
+    const { file: from, line } = hash;
     const written = headerName(operands);
     const operand = written ? operands : expand(operands, host);
     const name = headerName(operand);
-    if (!name) return history.record({ kind: 'nameless', operand });
-    const header = history.search(name, from);
-    history.record({ kind: 'include', include: { from, line, name, path: header?.path, computed: !written } });
-    if (depth >= maxIncludeDepth || history.effectCount > maxEffects) history.truncated = true;
-    else if (header && !history.truncated) visit(header, depth + 1);
+    if (!name) return state.record({ kind: 'nameless', operand });
+    const header = state.search(name, from);
+    state.record({ kind: 'include', include: { from, line, name, path: header?.path, computed: !written } });
+    if (depth >= maxIncludeDepth || !state.spend(includeCost, hash)) state.truncated = true;
+    else if (header && !state.truncated) visit(header, depth + 1);
   }
 
   function visit(file: SourceFile, depth: number): void {
-    if (!history.lookUp(hiddenName(file.path))) history.visit(file, (parts) => read(file, parts, depth));
+    if (!state.lookUp(hiddenName(file.path))) state.visit(file, (parts) => read(file, parts, depth));
   }
 
   function read(file: SourceFile, parts: Part[], depth: number): void {
@@ -112,7 +121,7 @@ export function preprocess(input: SourceInput): Preprocessed {
       if (conditional && !conditional.skipped) {
         const { opener, taken } = conditional;
         const range = { file: file.path, firstLine: opener.lastLine + 1, lastLine };
-        history.record({ kind: 'branch', opener, taken, range });
+        state.record({ kind: 'branch', opener, taken, range });
       }
       return conditional;
     }
@@ -133,25 +142,33 @@ export function preprocess(input: SourceInput): Preprocessed {
       else if (!isActive()) return;
       else if (directive === 'define') {
         const macro = parseMacro(operands);
-        if (macro) history.setMacro(macro.name, macro);
-      } else if (directive === 'undef' && operands[0]) history.setMacro(operands[0].text);
+        if (macro) state.setMacro(macro.name, macro);
+      } else if (directive === 'undef' && operands[0]) state.setMacro(operands[0].text);
       else if (directive === 'include') include(operands, hash, depth);
-      else if (directive === 'error') history.record({ kind: 'error', position: positionOf(hash) });
-      else if (directive === 'pragma') host.pragma(spell(operands), hash);
+      else if (directive === 'error') state.record({ kind: 'error', position: positionOf(hash) });
+      else if (directive === 'pragma') {
+        const pragma = host.pragma(spell(operands), hash);
+        if (pragma) state.record({ kind: 'code', tokens: [pragma] });
+      }
     }
 
     function more(): Token[] | undefined {
       for (let part = parts[index++]; part; part = parts[index++]) {
+        const [first] = part.tokens;
+        if (first && (part.isDirective || isActive()) && !state.spend(part.tokens.length, first)) break;
         if (part.isDirective) obey(part);
         else if (isActive()) return part.tokens;
       }
       return undefined;
     }
 
-    for (let code = more(); code; code = more()) history.record({ kind: 'code', tokens: expand(code, host, { more }) });
+    for (let code = more(); code; code = more()) {
+      const tokens = expand(code, host, { more });
+      if (!state.overflow) state.record({ kind: 'code', tokens });
+    }
     while (conditionals.length > 0) closeBranch(parts.at(-1)?.lastLine ?? 0);
   }
 
   for (const file of input.files) visit(file, 0);
-  return history.result();
+  return state.result();
 }

@@ -49,4 +49,6 @@ export interface Preprocessed {
   errors: Position[];
   /** Includes or macros went on without end, so part of the unit is missing. */
   truncated: boolean;
+  /** Where the unit went over the limit on tokens, and the macro in use there. */
+  overflow?: { position: Position; macro?: string };
 }

@@ -41,8 +41,8 @@ function describer(unit: UnitModel, probe: ProbeSource) {
   function record(fields: Declaration[], object: string, depth: number): Describe {
     const alias = probe.alias(object);
     const size = probe.ask(`sizeof(${alias})`);
-    const members = membersOf(fields).flatMap(({ name, type, isBitField }) => {
-      if (isBitField || hasNoSize(resolveType(unit, type))) return [];
+    const members = membersOf(fields).flatMap(({ name, type, bitWidth }) => {
+      if (bitWidth || hasNoSize(resolveType(unit, type))) return [];
       // A member's offset and its kind share one number, which halves the kernels.
       const member = `((${alias} *)0)->${name}`;
       const both = probe.ask(`__builtin_offsetof(${alias}, ${name}) * ${kindCount} + CLPAD_KIND(${member})`);

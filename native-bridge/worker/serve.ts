@@ -1,6 +1,7 @@
 import { validated } from '../../core/contract/call';
 import { serveParent } from '../common/process/serve';
 import { locateContentsWith } from './data/contents';
+import { giveUpWith } from './give-up';
 import { answers } from './answers';
 import { WorkerState } from './state';
 import { type WorkerApi, workerCalls } from '../common/protocol/worker';
@@ -19,8 +20,9 @@ export function serve(options: WorkerOptions, started: Promise<void>): void {
   serveParent<WorkerEvents>(
     (events) => {
       locateContentsWith(events.locate);
+      giveUpWith(events.giveUp);
       return validated(workerCalls, keepingCode(answers(new WorkerState(options, events, started))));
     },
-    ['progress'],
+    ['progress', 'giveUp'],
   );
 }

@@ -1,6 +1,7 @@
 import { isFloat } from '../../data/scalar';
 import type { BinaryOperator } from '../../source/ast';
-import { type ScalarName, scalars } from '../../types/cl-type';
+import { commonScalar, operandScalar } from '../../source/check/numbers';
+import { scalars } from '../../types/cl-type';
 import { both, compare, isTest, oneOf, truthOf } from './compare';
 import { convert, derived, wrapped } from './conversions';
 import { roughRangeOf, withLimits } from './facts';
@@ -21,12 +22,7 @@ import {
 import type { Machine } from './machine';
 import { fromVague } from './sources';
 
-const ranks: ScalarName[] = ['int', 'uint', 'long', 'ulong', 'half', 'float', 'double'];
 const maxTerms = 12;
-
-export function commonScalar(a: Form, b: Form): ScalarName {
-  return ranks[Math.max(0, ranks.indexOf(a.scalar), ranks.indexOf(b.scalar))] ?? 'int';
-}
 
 function multiply(machine: Machine, a: Form, b: Form): Form {
   const [varying, factor] = isConstant(b) ? [a, b] : [b, a];
@@ -138,7 +134,7 @@ function shift(machine: Machine, operator: '<<' | '>>', a: Form, count: Form): F
 }
 
 export function operate(machine: Machine, operator: BinaryOperator, left: Form, right: Form): Form {
-  const scalar = commonScalar(left, operator === '<<' || operator === '>>' ? left : right);
+  const scalar = operandScalar(operator, left.scalar, right.scalar);
   const promote = (form: Form): Form =>
     form.scalar === scalar ? form : isFloat(scalar) ? convert(machine, form, scalar) : { ...form, scalar };
   const [a, b] = [promote(left), promote(right)];
@@ -185,7 +181,7 @@ export function operate(machine: Machine, operator: BinaryOperator, left: Form, 
 
 /** The smaller of two numbers, or with a sign of -1 the larger. */
 export function extreme(machine: Machine, a: Form, b: Form, sign: 1 | -1): Form {
-  const gap = scale(add(a, b, -1, commonScalar(a, b)), sign);
+  const gap = scale(add(a, b, -1, commonScalar(a.scalar, b.scalar)), sign);
   const history = { scalar: gap.scalar, sources: gap.sources, added: a.added | b.added };
   if (machine.mode === 'survey' && isConstant(a) !== isConstant(b) && sign > 0) compare(machine, '<', a, b);
   const [least, most] = machine.range(gap);

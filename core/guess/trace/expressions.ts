@@ -1,5 +1,4 @@
-import type { BinaryOperator, Expression } from '../../source/ast';
-import type { ScalarName } from '../../types/cl-type';
+import type { BinaryOperator, Expression, ExpressionOf } from '../../source/ast';
 import { operate } from './arithmetic';
 import { callBuiltin } from './builtins';
 import { both, not, oneOf, truthOf } from './compare';
@@ -9,8 +8,8 @@ import { type Facts, withLimits } from './facts';
 import { anyValue, constant, type Form, plus, scale, subtract } from './form';
 import type { Machine } from './machine';
 import { advance, load, store } from './memory';
-import { type ExpressionOf, placeOf, pointee } from './places';
-import { membersOf, otherType, type Type } from './types';
+import { placeOf, pointee } from './places';
+import { membersOf, type Type } from './types';
 import { asForm, byLane, either, lanesIn, opaque, type Value, valueOfType, vectorOf } from './values';
 
 function binary(machine: Machine, operator: BinaryOperator, left: Value, right: Value): Value {
@@ -49,8 +48,9 @@ function logical(machine: Machine, { operator, left, right }: ExpressionOf<'bina
 }
 
 function conditional(machine: Machine, { condition, whenTrue, whenFalse }: ExpressionOf<'conditional'>): Value {
-  const test = truthOf(machine, machine.evaluate(condition));
-  const first = evaluateIf(machine, test, true, () => machine.evaluate(whenTrue));
+  const tested = machine.evaluate(condition);
+  const test = truthOf(machine, tested);
+  const first = evaluateIf(machine, test, true, () => (whenTrue ? machine.evaluate(whenTrue) : tested));
   const second = evaluateIf(machine, test, false, () => machine.evaluate(whenFalse));
   if (!first || !second) return (first ?? second)?.[0] ?? opaque;
   const limits: Form[] = [];
@@ -75,34 +75,44 @@ export function initialValue(machine: Machine, init: Expression, type: Type): Va
   const members = membersOf(type);
   if (value.kind !== 'parts') return init.items[0] ? initialValue(machine, init.items[0].value, type) : value;
   let index = 0;
-  for (const item of init.items) {
-    if (item.field) index = members.findIndex((member) => member.name === item.field);
+  for (const { designators: [first, ...inner] = [], value: item } of init.items) {
+    if (first && 'field' in first) index = members.findIndex((member) => member.name === first.field);
     const member = members[index];
-    if (member) value.parts[index++] = initialValue(machine, item.value, member.type);
+    if (member) value.parts[index++] = inner.length > 0 ? opaque : initialValue(machine, item, member.type);
   }
   return value;
 }
 
-function literal({ value, isFloat, isUnsigned }: ExpressionOf<'number'>): Form {
-  const whole: ScalarName = value >= 2 ** 32 ? 'long' : isUnsigned || value >= 2 ** 31 ? 'uint' : 'int';
-  return constant(value, isFloat ? 'float' : whole);
+/** An enumerator, or a constant such as `M_PI_F`. Ranges cannot hold an infinity or a NaN. */
+export function knownValue(machine: Machine, expression: Expression): Value {
+  const known = machine.unit.constantOf(expression);
+  if (!known || Number.isNaN(known.value)) return opaque;
+  return constant(Math.min(Number(known.value), Number.MAX_VALUE), known.scalar);
 }
 
-function sizeOf(machine: Machine, { type, operand }: ExpressionOf<'sizeof'>): Form {
-  const { isQuiet } = machine;
-  machine.isQuiet = true;
-  const { sizeBytes } = type ? machine.typeOf(type) : operand ? placeOf(machine, operand).type : otherType;
-  machine.isQuiet = isQuiet;
-  return Number.isFinite(sizeBytes) ? constant(sizeBytes, 'long') : anyValue('ulong');
+function sizeOf({ unit }: Machine, { operand }: ExpressionOf<'sizeof'>): Form {
+  const type = unit.typeOf(operand);
+  const layout = type && unit.layoutOf(type);
+  // Signed, as ids are here, so that a difference may be followed below zero.
+  return layout ? constant(layout.sizeBytes, 'long') : anyValue('ulong');
+}
+
+function lastValue(machine: Machine, { body: { statements } }: ExpressionOf<'statements'>): Value {
+  let value = opaque;
+  for (const statement of statements) {
+    if (statement.kind !== 'expression') machine.execute(statement);
+    value = statement.kind === 'expression' && machine.isReached ? machine.evaluate(statement.expression) : opaque;
+  }
+  return value;
 }
 
 export function evaluate(machine: Machine, expression: Expression): Value {
   machine.step();
   switch (expression.kind) {
     case 'number':
-      return literal(expression);
+      return constant(expression.value, expression.scalar);
     case 'name': {
-      const value = machine.lookUp(expression.name);
+      const value = machine.lookUp(expression);
       return value.kind === 'stored' || value.kind === 'opaque' ? load(machine, placeOf(machine, expression)) : value;
     }
     case 'index':
@@ -152,7 +162,10 @@ export function evaluate(machine: Machine, expression: Expression): Value {
       return sizeOf(machine, expression);
     case 'list':
       return expression.type ? initialValue(machine, expression, machine.typeOf(expression.type)) : opaque;
+    case 'statements':
+      return lastValue(machine, expression);
     case 'string':
+    case 'type':
     case 'unknown':
       return opaque;
   }

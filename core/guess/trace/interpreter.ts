@@ -1,14 +1,13 @@
-import type { Declaration, Expression, Statement, TypeSyntax } from '../../source/ast';
-import { findFunction, type ProgramModel } from '../../source/model';
+import type { Declaration, Expression, ExpressionOf, Statement, TypeSyntax } from '../../source/ast';
+import { findFunction, type ProgramModel, type UnitModel, variableOf } from '../../source/model';
 import { cast } from './conversions';
-import { evaluate } from './expressions';
+import { evaluate, knownValue } from './expressions';
 import { commonFacts } from './facts';
-import { constant, isConstant } from './form';
 import { Machine, mergeStates, newFrame, OutOfSteps } from './machine';
 import { execute, valueOfDeclaration } from './statements';
 import type { Geometry, Mode, Trace } from './trace';
 import { createLayout, decayed, otherType, type Type } from './types';
-import { asForm, either, opaque, type Value } from './values';
+import { either, opaque, type Value } from './values';
 
 /** A launch, as the interpreter needs it. */
 export interface TracedLaunch {
@@ -19,25 +18,6 @@ export interface TracedLaunch {
 }
 
 const maxCallDepth = 24;
-
-const predefined = new Map(
-  Object.entries({
-    M_PI: Math.PI,
-    M_PI_F: Math.PI,
-    M_E_F: Math.E,
-    MAXFLOAT: 3.4e38,
-    FLT_MAX: 3.4e38,
-    DBL_MAX: Number.MAX_VALUE,
-    INFINITY: Number.MAX_VALUE,
-    FLT_MIN: 1.2e-38,
-    FLT_EPSILON: 2 ** -23,
-    INT_MAX: 2 ** 31 - 1,
-    INT_MIN: -(2 ** 31),
-    UINT_MAX: 2 ** 32 - 1,
-    UCHAR_MAX: 255,
-    USHRT_MAX: 65535,
-  }),
-);
 
 class Interpreter extends Machine {
   private readonly model: ProgramModel;
@@ -66,24 +46,21 @@ class Interpreter extends Machine {
     return this.launch.imageShape(arg);
   }
 
-  private readonly lengthOf = (length: Expression): number => {
-    const form = asForm(this.evaluate(length));
-    return isConstant(form) ? form.constant : Infinity;
-  };
-
-  typeOf(syntax: TypeSyntax): Type {
-    return this.layouts[this.frame.unit]?.(syntax, this.lengthOf) ?? otherType;
+  get unit(): UnitModel {
+    const unit = this.model.units[this.frame.unit];
+    if (!unit) throw new RangeError(`The program has no unit ${this.frame.unit}.`);
+    return unit;
   }
 
-  lookUp(name: string): Value {
-    const variable = this.frame.names.get(name);
+  typeOf(syntax: TypeSyntax): Type {
+    return this.layouts[this.frame.unit]?.(syntax) ?? otherType;
+  }
+
+  lookUp(name: ExpressionOf<'name'>): Value {
+    const variable = variableOf(name);
     if (variable) return this.values.get(variable) ?? opaque;
-    const unit = this.model.units[this.frame.unit];
-    const declaration = unit?.variables.get(name);
-    if (!declaration) {
-      const value = unit?.enumerators.get(name)?.value ?? predefined.get(name);
-      return value === undefined ? opaque : constant(value, Number.isSafeInteger(value) ? 'int' : 'float');
-    }
+    const declaration = name.local ? undefined : this.unit.variables.get(name.name);
+    if (!declaration) return knownValue(this, name);
     if (!this.programVariables.has(declaration)) {
       this.programVariables.set(declaration, opaque);
       this.programVariables.set(declaration, valueOfDeclaration(this, declaration));
@@ -105,7 +82,6 @@ class Interpreter extends Machine {
     const { parameters, returns } = found.definition;
     const frame = (this.frame = newFrame(found.unit));
     parameters.forEach((parameter, index) => {
-      frame.names.set(parameter.name, parameter);
       this.values.set(parameter, argument(index, decayed(this.typeOf(parameter.type))));
     });
     this.depth++;

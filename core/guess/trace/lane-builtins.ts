@@ -1,5 +1,6 @@
 import { isFloat } from '../../data/scalar';
-import { commonScalar, extreme, operate } from './arithmetic';
+import { commonScalar } from '../../source/check/numbers';
+import { extreme, operate } from './arithmetic';
 import { compare, type Comparison, truthOf } from './compare';
 import { derived, rounded } from './conversions';
 import { anyValue, type Form, type Range, subtract, within } from './form';
@@ -110,7 +111,7 @@ export const laneFunctions: Record<string, LaneFunction> = {
     return aFacts && bFacts ? asForm(either(a, aFacts, b, bFacts)) : aFacts ? a : b;
   },
   mix: (machine, a, b) => {
-    const scalar = commonScalar(a, b);
+    const scalar = commonScalar(a.scalar, b.scalar);
     return isFloat(scalar) ? asForm(either({ ...a, scalar }, machine.facts, b, machine.facts)) : anyValue(scalar);
   },
 };

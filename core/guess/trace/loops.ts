@@ -1,6 +1,6 @@
 import { isFloat } from '../../data/scalar';
 import type { Declaration } from '../../source/ast';
-import { effectsOf } from '../syntax';
+import { effectsOf } from './effects';
 import {
   atTrip,
   type Carried,
@@ -69,7 +69,7 @@ function summarise(
 export function runLoop(machine: Machine, loop: Loop): void {
   const exits: (State | undefined)[] = [];
   if (loop.kind === 'do') runTrip(machine, loop, exits, false);
-  const variables = [...effectsOf(loop).changedNames].flatMap((name) => machine.frame.names.get(name) ?? []);
+  const variables = [...effectsOf(loop).changed].filter((variable) => machine.values.has(variable));
   const earlierCounts = machine.counts.length;
   let carried = machine.isReached ? findCarried(machine, loop, variables) : undefined;
   const counts = machine.counts.slice(earlierCounts);

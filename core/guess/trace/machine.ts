@@ -1,4 +1,5 @@
-import type { Declaration, Expression, Statement, TypeSyntax } from '../../source/ast';
+import type { Declaration, Expression, ExpressionOf, Statement, TypeSyntax } from '../../source/ast';
+import type { UnitModel } from '../../source/model';
 import type { Count } from './counters';
 import { assume, commonFacts, type Facts, noFacts, rangeOf, withLimits } from './facts';
 import { type Form, type Range, within } from './form';
@@ -16,7 +17,6 @@ export interface State {
 /** One call of a function. */
 export interface Frame {
   unit: number;
-  names: Map<string, Declaration>;
   returns: { state: State; value: Value }[];
   breaks: State[];
   continues: State[];
@@ -24,7 +24,7 @@ export interface Frame {
 }
 
 export function newFrame(unit: number): Frame {
-  return { unit, names: new Map(), returns: [], breaks: [], continues: [], gotos: new Map() };
+  return { unit, returns: [], breaks: [], continues: [], gotos: new Map() };
 }
 
 export function mergeStates(states: (State | undefined)[]): State | undefined {
@@ -84,8 +84,9 @@ export abstract class Machine {
   abstract evaluate(expression: Expression): Value;
   abstract execute(statement: Statement): void;
   abstract typeOf(syntax: TypeSyntax): Type;
-  /** A variable, an enumerator or a constant of program scope. */
-  abstract lookUp(name: string): Value;
+  /** That of the function being run. */
+  abstract get unit(): UnitModel;
+  abstract lookUp(name: ExpressionOf<'name'>): Value;
   /** Undefined when the program does not define the function. */
   abstract call(name: string, args: Value[]): Value | undefined;
   abstract imageShape(arg: string): number[];

@@ -1,5 +1,5 @@
 import type { Statement } from '../../source/ast';
-import { effectsOf } from '../syntax';
+import { effectsOf } from './effects';
 import type { Form, Term } from './form';
 import type { Machine } from './machine';
 import { fromAnyAxis, fromAnyInput, fromGroup, overlaps } from './sources';

@@ -1,17 +1,18 @@
 // The variable or the memory that an expression names.
-import type { Declaration, Expression } from '../../source/ast';
+import type { Declaration, Expression, ExpressionOf } from '../../source/ast';
+import { swizzleLanes } from '../../source/check/types';
+import { variableOf } from '../../source/model';
 import { numericType } from '../../types/cl-type';
 import { plus } from './form';
 import type { Machine } from './machine';
 import { advance, load } from './memory';
 import { noteGroupHints } from './patterns';
-import { decayed, membersOf, otherType, swizzle, type Type } from './types';
+import { decayed, membersOf, otherType, type Type } from './types';
 import { asForm, type Place, typeOfValue, type Value } from './values';
 
-export type ExpressionOf<Kind> = Extract<Expression, { kind: Kind }>;
-
 function hiddenVariable(): Declaration {
-  return { name: '', type: { kind: 'named', name: 'void' }, position: { file: '', line: 0, column: 0 } };
+  const position = { file: '', line: 0, column: 0 };
+  return { name: '', type: { kind: 'named', name: 'void' }, position, start: position, end: position };
 }
 
 const scratch = hiddenVariable();
@@ -36,7 +37,8 @@ function memberPlace(machine: Machine, { base, name, throughPointer }: Expressio
   const place = throughPointer ? pointee(machine.evaluate(base)) : placeOf(machine, base);
   const { type } = place;
   if (type.kind === 'numeric') {
-    const lanes = swizzle(name, type.width);
+    const lanes = swizzleLanes(name, type.width);
+    if (!lanes) return nowhere;
     const picked = numericType(type.scalar, lanes.length);
     const alignedLane = Math.floor(Math.min(...lanes) / lanes.length) * picked.sizeBytes;
     return partOf(place, lanes, picked, Math.max(0, Math.min(alignedLane, type.sizeBytes - picked.sizeBytes)));
@@ -67,8 +69,8 @@ export function placeOf(machine: Machine, expression: Expression): Place {
   if (expression.kind === 'index') return elementPlace(machine, expression);
   if (expression.kind === 'unary' && expression.operator === '*') return pointee(machine.evaluate(expression.operand));
   if (expression.kind !== 'name') return temporary(machine, machine.evaluate(expression));
-  const variable = machine.frame.names.get(expression.name);
-  const value = machine.lookUp(expression.name);
+  const variable = variableOf(expression);
+  const value = machine.lookUp(expression);
   if (value.kind === 'stored') return value.place;
   if (!variable) return temporary(machine, value);
   return { kind: 'variable', variable, path: [], type: decayed(machine.typeOf(variable.type)) };

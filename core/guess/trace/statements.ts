@@ -1,4 +1,6 @@
-import type { Declaration, Expression, Statement } from '../../source/ast';
+import type { Declaration, Expression, Statement, StatementOf } from '../../source/ast';
+import { spaceOf } from '../../source/check/types';
+import { declarationsIn } from '../../source/walk';
 import { compare, truthOf } from './compare';
 import { initialValue } from './expressions';
 import { anyValue, constant, type Form } from './form';
@@ -9,8 +11,6 @@ import { noteGuard } from './patterns';
 import { fromGroup, overlaps } from './sources';
 import { arrayOf, type Type } from './types';
 import { asForm, opaque, type Region, type Value, valueOfType } from './values';
-
-type Of<Kind> = Extract<Statement, { kind: Kind }>;
 
 function storedVariable(machine: Machine, declared: Type, isLocal: boolean, init?: Expression): Value {
   const isOpen = declared.kind === 'array' && declared.length === Infinity && init?.kind === 'list';
@@ -30,9 +30,7 @@ function storedVariable(machine: Machine, declared: Type, isLocal: boolean, init
 
 export function valueOfDeclaration(machine: Machine, { type: syntax, init }: Declaration): Value {
   const type = machine.typeOf(syntax);
-  let element = syntax;
-  while (element.kind === 'array') element = element.element;
-  const isLocal = type.kind !== 'pointer' && (element.space === 'local' || syntax.space === 'local');
+  const isLocal = type.kind !== 'pointer' && spaceOf(machine.unit, syntax) === 'local';
   if (type.kind === 'array' || isLocal) return storedVariable(machine, type, isLocal, init);
   const value = init ? initialValue(machine, init, type) : valueOfType(type, (scalar) => constant(0, scalar));
   return value.kind === 'opaque' ? valueOfType(type, (scalar) => anyValue(scalar)) : value;
@@ -40,19 +38,11 @@ export function valueOfDeclaration(machine: Machine, { type: syntax, init }: Dec
 
 /** Runs `work`, then forgets the variables that `statements` declare. */
 function scoped(machine: Machine, statements: Statement[], work: () => void): void {
-  const { names } = machine.frame;
-  const declared = statements.flatMap((statement) => (statement.kind === 'declare' ? statement.declarations : []));
-  const hidden = declared.map(({ name }) => names.get(name));
   work();
-  declared.forEach((variable, index) => {
-    const outer = hidden[index];
-    if (outer) names.set(variable.name, outer);
-    else names.delete(variable.name);
-    machine.values.delete(variable);
-  });
+  for (const statement of statements) for (const variable of declarationsIn(statement)) machine.values.delete(variable);
 }
 
-function branch(machine: Machine, { condition, whenTrue, whenFalse }: Of<'if'>): void {
+function branch(machine: Machine, { condition, whenTrue, whenFalse }: StatementOf<'if'>): void {
   const test = truthOf(machine, machine.evaluate(condition));
   if (machine.mode === 'survey') noteGuard(machine, test, whenTrue, whenFalse);
   const [thenFacts, elseFacts] = [machine.factsIf(test, true), machine.factsIf(test, false)];
@@ -72,7 +62,7 @@ function branch(machine: Machine, { condition, whenTrue, whenFalse }: Of<'if'>):
   machine.resume(mergeStates([first, machine.leave()]));
 }
 
-function select(machine: Machine, { value, cases }: Of<'switch'>): void {
+function select(machine: Machine, { value, cases }: StatementOf<'switch'>): void {
   const { frame } = machine;
   const { breaks } = frame;
   const subject = asForm(machine.evaluate(value));
@@ -109,11 +99,8 @@ export function execute(machine: Machine, statement: Statement): void {
         statement.statements.forEach((inner) => execute(machine, inner)),
       );
     case 'declare':
-      for (const variable of statement.declarations.filter(({ isTypedef }) => !isTypedef)) {
-        const value = valueOfDeclaration(machine, variable);
-        machine.values.set(variable, value);
-        frame.names.set(variable.name, variable);
-      }
+      for (const variable of statement.declarations)
+        if (!variable.isTypedef) machine.values.set(variable, valueOfDeclaration(machine, variable));
       return;
     case 'expression':
       return void machine.evaluate(statement.expression);
@@ -144,7 +131,10 @@ export function execute(machine: Machine, statement: Statement): void {
       frame.gotos.set(statement.label, waiting);
       return jump(waiting);
     }
+    case 'unknown':
+      return statement.partial && execute(machine, statement.partial);
     case 'empty':
+    case 'pragma':
       return;
   }
 }

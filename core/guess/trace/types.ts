@@ -1,7 +1,7 @@
-import { roundUp } from '../../numbers';
-import type { Expression, TypeSyntax } from '../../source/ast';
-import { resolveType, type UnitModel } from '../../source/model';
-import { type NumericType, numericType, parseNumericType } from '../../types/cl-type';
+import type { RecordSyntax, TypeSyntax } from '../../source/ast';
+import { numericOf, withoutAtomic } from '../../source/check/types';
+import { integerOf, resolveType, type UnitModel } from '../../source/model';
+import { type NumericType, numericType } from '../../types/cl-type';
 
 export interface Member {
   name: string;
@@ -19,20 +19,6 @@ export type Type =
 
 export const otherType: Type = { kind: 'other', sizeBytes: 1 };
 
-const aliases: Record<string, string> = {
-  bool: 'uchar',
-  size_t: 'ulong',
-  uintptr_t: 'ulong',
-  intptr_t: 'long',
-  ptrdiff_t: 'long',
-  sampler_t: 'uint',
-};
-
-function alignmentOf(type: Type): number {
-  if (type.kind === 'array') return alignmentOf(type.element);
-  return type.kind === 'struct' ? Math.max(1, ...type.fields.map((field) => alignmentOf(field.type))) : type.sizeBytes;
-}
-
 export const pointerTo = (to: Type): Type => ({ kind: 'pointer', sizeBytes: 8, to });
 
 /** A parameter that is declared as an array is a pointer. */
@@ -42,47 +28,39 @@ export function arrayOf(element: Type, length: number): Type {
   return { kind: 'array', element, length, sizeBytes: element.sizeBytes * length };
 }
 
-/** Lays out the types of one unit. An array whose length `lengthOf` cannot tell is endless. */
+/** Gives the types of one unit their sizes and offsets. An array whose length is not known is endless. */
 export function createLayout(unit: UnitModel) {
-  const known = new Map<TypeSyntax, Type>();
-  const openRecords = new Set<unknown>();
+  const known = new Map<unknown, Type>();
 
-  function build(syntax: TypeSyntax, lengthOf: (length: Expression) => number): Type {
-    switch (syntax.kind) {
-      case 'named':
-        return parseNumericType(aliases[syntax.name] ?? syntax.name.replace(/^atomic_/, '')) ?? otherType;
-      case 'enum':
-        return numericType('int');
-      case 'pointer':
-        return pointerTo(layout(syntax.to, lengthOf));
-      case 'array':
-        return arrayOf(layout(syntax.element, lengthOf), syntax.length ? lengthOf(syntax.length) : Infinity);
-      case 'function':
-        return otherType;
-      case 'record': {
-        if (openRecords.has(syntax.fields)) return otherType;
-        openRecords.add(syntax.fields);
-        let end = 0;
-        const fields = syntax.fields.flatMap((field): Member[] => {
-          const type = layout(field.type, lengthOf);
-          const offsetBytes = syntax.isUnion ? 0 : roundUp(end, alignmentOf(type));
-          if (Number.isFinite(type.sizeBytes)) end = Math.max(end, offsetBytes + type.sizeBytes);
-          if (field.name || type.kind !== 'struct') return [{ name: field.name, offsetBytes, type }];
-          return type.fields.map((inner) => ({ ...inner, offsetBytes: offsetBytes + inner.offsetBytes }));
-        });
-        openRecords.delete(syntax.fields);
-        const struct: Type = { kind: 'struct', fields, sizeBytes: end };
-        return { ...struct, sizeBytes: roundUp(end || 1, alignmentOf(struct)) };
-      }
-    }
-  }
-
-  function layout(syntax: TypeSyntax, lengthOf: (length: Expression) => number): Type {
-    const type = known.get(syntax) ?? build(resolveType(unit, syntax), lengthOf);
-    known.set(syntax, type);
+  function struct(syntax: RecordSyntax): Type {
+    const layout = unit.layoutOf(syntax);
+    if (!layout) return otherType;
+    // It is entered before its fields, which may point to it.
+    const type: Type = { kind: 'struct', fields: [], sizeBytes: layout.sizeBytes || 1 };
+    known.set(syntax.fields, type);
+    type.fields = syntax.fields.flatMap(({ name, type: written }, index): Member[] => {
+      const [inner, offsetBytes = 0] = [typeOf(written), layout.offsets[index]];
+      if (name || inner.kind !== 'struct') return [{ name, offsetBytes, type: inner }];
+      return inner.fields.map((field) => ({ ...field, offsetBytes: offsetBytes + field.offsetBytes }));
+    });
     return type;
   }
-  return layout;
+
+  function build(syntax: TypeSyntax): Type {
+    if (syntax.kind === 'pointer') return pointerTo(typeOf(syntax.to));
+    if (syntax.kind === 'record') return known.get(syntax.fields) ?? struct(syntax);
+    if (syntax.kind === 'array')
+      return arrayOf(typeOf(syntax.element), (syntax.length && integerOf(unit, syntax.length)) ?? Infinity);
+    if (syntax.kind === 'named' && syntax.name === 'sampler_t') return numericType('uint');
+    return numericOf(unit, withoutAtomic(syntax)) ?? otherType;
+  }
+
+  function typeOf(syntax: TypeSyntax): Type {
+    // A typedef that leads back to itself ends here.
+    if (!known.has(syntax)) known.set(syntax, otherType).set(syntax, build(resolveType(unit, syntax)));
+    return known.get(syntax) ?? otherType;
+  }
+  return typeOf;
 }
 
 /** Arrays longer than this are not followed element by element. */
@@ -101,14 +79,4 @@ export function membersOf(type: Type): Member[] {
   for (let index = 0; index < count; index++)
     members.push({ name: '', offsetBytes: index * element.sizeBytes, type: element });
   return members;
-}
-
-/** The lanes that `.xy`, `.s01` or `.hi` picks from a vector. */
-export function swizzle(name: string, width: number): number[] {
-  const half = Array.from({ length: Math.ceil(width / 2) }, (_, lane) => lane);
-  if (name === 'lo') return half;
-  if (name === 'hi') return half.map((lane) => lane + half.length);
-  if (name === 'even' || name === 'odd') return half.map((lane) => 2 * lane + Number(name === 'odd'));
-  if (/^s/i.test(name)) return Array.from(name.slice(1), (digit) => parseInt(digit, 16));
-  return Array.from(name, (letter) => Math.max('xyzw'.indexOf(letter), 'rgba'.indexOf(letter)));
 }

@@ -1,9 +1,7 @@
 import type { Declaration, Expression, FunctionSyntax, Statement } from '../../source/ast';
-import { constantValue } from '../../source/constant';
-import { resolveType, type UnitModel } from '../../source/model';
-import { childStatements } from '../../source/walk';
-import { childExpressions, ownExpressions } from '../syntax';
-import { typeOfPlace } from './place-type';
+import { isTrue } from '../../source/check/numbers';
+import { resolveType, type UnitModel, variableOf } from '../../source/model';
+import { childExpressions, childStatements, ownExpressions } from '../../source/walk';
 
 export interface PointerUse {
   reads: boolean;
@@ -31,21 +29,19 @@ type CalleeUse = (name: string, index: number) => PointerUse | undefined;
 
 export function flowOf(unit: UnitModel, definition: FunctionSyntax, calleeUse: CalleeUse): Flow {
   const flow: Flow = { assigned: new Map(), uses: [], isUnderstood: definition.body !== undefined };
-  let names = new Map(definition.parameters.map((parameter) => [parameter.name, parameter]));
   let isOptional = false;
   const note = (origins: Origins, use?: PointerUse) => {
     if (origins.some(Boolean)) flow.uses.push({ origins, use, isOptional });
   };
-  const isParameter = (variable: Declaration) => definition.parameters.includes(variable);
   const holdsPointer = (variable: Declaration) => {
     const type = resolveType(unit, variable.type);
     return (
       type.kind === 'pointer' ||
-      (isParameter(variable) && (type.kind === 'array' || (type.kind === 'named' && type.name.startsWith('image'))))
+      (!!variable.isParameter && (type.kind === 'array' || (type.kind === 'named' && type.name.startsWith('image'))))
     );
   };
 
-  const typeOf = (expression: Expression) => typeOfPlace(unit, names, expression);
+  const { typeOf } = unit;
 
   /** The pointers that lead to a place. Undefined for an expression that is no place in memory. */
   function placeOf(expression: Expression): Origins | undefined {
@@ -80,7 +76,7 @@ export function flowOf(unit: UnitModel, definition: FunctionSyntax, calleeUse: C
     }
     switch (expression.kind) {
       case 'name': {
-        const variable = names.get(expression.name);
+        const variable = variableOf(expression);
         return [variable && holdsPointer(variable) ? variable : undefined];
       }
       case 'assign':
@@ -90,7 +86,7 @@ export function flowOf(unit: UnitModel, definition: FunctionSyntax, calleeUse: C
         const isPlain = expression.kind === 'assign' && !expression.operator;
         const origins = placeOf(target);
         note(origins ?? [], isPlain ? written : updated);
-        assign(isPlain && target.kind === 'name' ? names.get(target.name) : undefined, value);
+        assign(isPlain && target.kind === 'name' ? variableOf(target) : undefined, value);
         return origins ? value : valueOf(target);
       }
       case 'unary': {
@@ -107,9 +103,17 @@ export function flowOf(unit: UnitModel, definition: FunctionSyntax, calleeUse: C
         if (!/^([<>!=]=|[<>]|&&|\|\|)$/.test(operator)) note(sides.flat());
         return [undefined];
       }
-      case 'conditional':
-        valueOf(expression.condition);
-        return [...valueOf(expression.whenTrue), ...valueOf(expression.whenFalse)];
+      case 'conditional': {
+        const { condition, whenTrue, whenFalse } = expression;
+        const tested = valueOf(condition);
+        return [...(whenTrue ? valueOf(whenTrue) : tested), ...valueOf(whenFalse)];
+      }
+      case 'statements': {
+        const { statements } = expression.body;
+        const last = statements.at(-1);
+        (last?.kind === 'expression' ? statements.slice(0, -1) : statements).forEach(visit);
+        return last?.kind === 'expression' ? valueOf(last.expression) : [undefined];
+      }
       case 'comma':
         valueOf(expression.left);
         return valueOf(expression.right);
@@ -135,8 +139,8 @@ export function flowOf(unit: UnitModel, definition: FunctionSyntax, calleeUse: C
   /** Whether a test depends on the arguments alone, so that a whole launch may skip what it guards. */
   function isFlagTest(test: Expression): boolean {
     if (test.kind === 'name') {
-      const variable = names.get(test.name);
-      return !variable || (isParameter(variable) && !holdsPointer(variable));
+      const variable = variableOf(test);
+      return !variable || (!!variable.isParameter && !holdsPointer(variable));
     }
     // A helper is handed positions as arguments, and compares them with limits.
     if (test.kind === 'binary' && /^[<>]/.test(test.operator) && !definition.isKernel) return false;
@@ -144,26 +148,24 @@ export function flowOf(unit: UnitModel, definition: FunctionSyntax, calleeUse: C
   }
 
   function visit(statement: Statement): void {
-    const [outer, wasOptional] = [names, isOptional];
-    if (statement.kind === 'block' || statement.kind === 'for' || statement.kind === 'switch') names = new Map(names);
+    const wasOptional = isOptional;
+    if (statement.kind === 'unknown') flow.isUnderstood = false;
     if (statement.kind === 'declare') {
       for (const variable of statement.declarations) {
-        names.set(variable.name, variable);
         if (variable.init) assign(variable, valueOf(variable.init));
       }
       return;
     }
-    const settled = statement.kind === 'if' ? constantValue(statement.condition, unit.enumerators) : undefined;
+    const settled = statement.kind === 'if' ? unit.constantOf(statement.condition) : undefined;
     if (statement.kind === 'if' && settled === undefined) isOptional ||= isFlagTest(statement.condition);
     childStatements(statement).forEach((child, index) => {
-      if (settled === undefined || (settled !== 0) === (index === 0)) visit(child);
+      if (settled === undefined || isTrue(settled) === (index === 0)) visit(child);
     });
     isOptional = wasOptional;
     for (const expression of ownExpressions(statement)) {
       const origins = valueOf(expression);
       if (statement.kind === 'return') note(origins);
     }
-    names = outer;
   }
 
   if (definition.body) visit(definition.body);

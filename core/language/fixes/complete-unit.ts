@@ -1,5 +1,5 @@
 import type { FunctionSyntax } from '../../source/ast';
-import { partsOf } from '../../source/history';
+import { partsOf } from '../../source/preprocessor-state';
 import { kernelWords } from '../../source/keywords';
 import { linesOf, type UnitModel } from '../../source/model';
 

@@ -1,6 +1,6 @@
 import type { Diagnostic } from '../../build/report';
 import type { Fix } from '../../outcome';
-import { partsOf } from '../../source/history';
+import { partsOf } from '../../source/preprocessor-state';
 import type { SourceFile } from '../../source/input';
 import { type BuildFacts, isOnLine, replaceAt, undeclaredName, withAdvice, withFixes } from './facts';
 

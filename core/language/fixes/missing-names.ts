@@ -1,7 +1,7 @@
 import {
   attributeWords,
   builtInTypeNames,
-  ignoredWords,
+  specifierWords,
   integerWords,
   qualifierWords,
   syntaxWords,
@@ -23,7 +23,7 @@ interface Usage {
 
 const strength: Role[] = ['value', 'call', 'type', 'modifier'];
 const isTypeWord = (text: string) => builtInTypeNames.has(text) || integerWords.has(text);
-const isQualifier = (text: string) => qualifierWords.has(text) || ignoredWords.has(text);
+const isQualifier = (text: string) => qualifierWords.has(text) || specifierWords.has(text);
 const isKeyword = (text: string) => isTypeWord(text) || isQualifier(text) || syntaxWords.has(text);
 const expectsValue = (text: string) => /^(return|else|case|do|sizeof)$/.test(text);
 

@@ -32,4 +32,6 @@ export interface CrashHints {
 export interface WorkerEvents extends Pick<Contents, 'locate'> {
   /** Sent at each stage, so that a crash or a time-out still reports how far the task got. */
   progress(stage: 'build' | 'run', reached: Reached & CrashHints): void;
+  /** Asks to be killed, since nothing else stops a driver's compiler. Every call in progress ends with the reason. */
+  giveUp(reason: Failure): void;
 }

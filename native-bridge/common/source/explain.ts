@@ -7,10 +7,8 @@ import { Refusal } from '../../../core/outcome';
 import { buildUnit } from '../../../core/source/build-model';
 import type { ProgramModel } from '../../../core/source/model';
 import { predefinedMacros } from '../../../core/source/predefined';
-import type { ParseC } from '../../../core/source/skeleton';
 import type { Project } from '../program/project';
 import { sourceInputOf } from '../program/source-input';
-import { loadParser } from './parser';
 
 /** The questions that only the project side can answer. */
 export type FileSearch = Pick<Nearby, 'headerFolder' | 'filesDefining' | 'macroValue'>;
@@ -23,7 +21,7 @@ export interface BuildToExplain {
   diagnostics: Diagnostic[];
 }
 
-function nearbyOf({ project, traits }: BuildToExplain, search: FileSearch, parse: ParseC): Nearby {
+function nearbyOf({ project, traits }: BuildToExplain, search: FileSearch): Nearby {
   return {
     ...search,
     modelWith(source, { includePaths, prelude, defines }) {
@@ -34,7 +32,7 @@ function nearbyOf({ project, traits }: BuildToExplain, search: FileSearch, parse
         defines: { ...project.defines, ...defines },
       };
       try {
-        return buildUnit(sourceInputOf(changed, source, predefinedMacros(traits, project.flags)), parse);
+        return buildUnit(sourceInputOf(changed, source, predefinedMacros(traits, project.flags)));
       } catch (error) {
         if (error instanceof Refusal) return undefined;
         throw error;
@@ -47,7 +45,7 @@ function nearbyOf({ project, traits }: BuildToExplain, search: FileSearch, parse
 /** Adds quick fixes and advice to a build's diagnostics. */
 export async function explainBuild(build: BuildToExplain, search: FileSearch): Promise<Diagnostic[]> {
   const { pad, flags, sources } = build.project;
-  return explainDiagnostics({ ...build, pad, sources, flags, nearby: nearbyOf(build, search, await loadParser()) });
+  return explainDiagnostics({ ...build, pad, sources, flags, nearby: nearbyOf(build, search) });
 }
 
 /** The same from the bundle alone. Where other files could have helped, it gives what the project side needs to look. */

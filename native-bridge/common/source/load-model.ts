@@ -1,10 +1,15 @@
 import { buildUnit } from '../../../core/source/build-model';
 import type { SourceInput } from '../../../core/source/input';
 import type { ProgramModel } from '../../../core/source/model';
-import { loadParser } from './parser';
+import { refuseOverflow } from '../../../core/source/overflow';
 
-/** What has not changed since the last call is neither lexed nor parsed again. */
+/** Refuses a program that is over the limit on tokens. What has not changed since the last call is not read again. */
 export async function loadModel(units: SourceInput[]): Promise<ProgramModel> {
-  const parse = await loadParser();
-  return { units: units.map((unit) => buildUnit(unit, parse)) };
+  return {
+    units: units.map((input) => {
+      const unit = buildUnit(input);
+      refuseOverflow(unit.preprocessed);
+      return unit;
+    }),
+  };
 }

@@ -38,7 +38,11 @@ export class DriverWorker {
     environment: NodeJS.ProcessEnv = {},
   ) {
     const options: WorkerOptions = { library: driver.library, isLongLived };
-    const events: WorkerEvents = { locate, progress: (stage, reached) => this.listener?.(stage, reached) };
+    const events: WorkerEvents = {
+      locate,
+      progress: (stage, reached) => this.listener?.(stage, reached),
+      giveUp: (reason) => this.kill(reason),
+    };
     this.child = new Child({
       script: join(distDir, 'worker/driver.cjs'),
       args: [JSON.stringify(options)],

@@ -16,6 +16,7 @@ import type { BundledProject, Project } from '../../common/program/project';
 import { takeSnapshot } from '../../common/program/snapshot';
 import { explainFromBundle } from '../../common/source/explain';
 import { loadModel } from '../../common/source/load-model';
+import { giveUp } from '../give-up';
 import { rehearse } from '../rehearse';
 import { binaryFile, buildBinary, describeBinary, identityOf, notYetLoaded } from './binaries';
 import { type Built, finishBuild } from './built';
@@ -125,12 +126,13 @@ export class Builder implements Disposable {
   private async buildSources(project: Project, recipe: Recipe, key: string): Promise<Built> {
     const startMs = performance.now();
     const { compiler, session } = this;
-    // The driver compiles on another thread while this one parses.
+    // The driver compiles on another thread while this one parses. A program that proves too large is refused while
+    // the compiler is still small.
     const compiling = compiler.make(recipe);
     void rehearse();
     const [compiled, model] = await Promise.all([
       compiling,
-      loadModel(recipe.snapshot.units.map(({ input }) => input)),
+      loadModel(recipe.snapshot.units.map(({ input }) => input)).catch(giveUp),
     ]);
     const blamesSource = compiled.diagnostics.some(({ severity, file }) => severity === 'error' && file);
     const userFlags = recipe.flags.filter((flag) => project.flags.includes(flag));

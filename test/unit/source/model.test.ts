@@ -1,10 +1,14 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { enumeratorValue } from '../../../core/source/check/constant';
 import { kernelUnit, resolveType } from '../../../core/source/model';
+import { printItems } from '../../../core/source/print/print';
 import { loadModel } from '../../../native-bridge/common/source/load-model';
 import { unitOf } from './support';
 
 const load = async (...args: Parameters<typeof unitOf>) => (await loadModel([unitOf(...args)])).units[0];
+
+const hidden = ['position', 'start', 'end', 'origin', 'local', 'spelling', 'isParameter'];
 
 /** A node as nested brackets, without its positions. */
 function show(node): string {
@@ -12,7 +16,8 @@ function show(node): string {
   if (typeof node !== 'object') return String(node);
   if (node.kind === 'name' || node.kind === 'number') return String(node.name ?? node.value);
   if (node.kind === 'expression') return show(node.expression);
-  const parts = Object.entries(node).filter(([key, value]) => !['position', 'end'].includes(key) && value);
+  if (node.kind === 'type') return show(node.type);
+  const parts = Object.entries(node).filter(([key, value]) => !hidden.includes(key) && value && value.length !== 0);
   const shown = parts.map(([key, value]) => (value === true ? key : show(value)));
   return node.kind === 'named' ? shown.slice(1).join(':') : `(${shown.join(' ')})`;
 }
@@ -27,14 +32,14 @@ test.each([
   ['n = sizeof(real) + sizeof(n);', '(assign n (binary + (sizeof real) (sizeof n)))'],
   ['local real t[N][2], *q;', '(declare (t (array (array real:local 2) 4)) (q (pointer real:local)))'],
   ['real *real = f(real);', '(declare (real (pointer real) (call f real)))'],
-  ['long unsigned a[] = {1, [2] = 3};', '(declare (a (array ulong) (list (1) (2 3))))'],
+  ['long unsigned a[] = {1, [2] = 3};', '(declare (a (array ulong) (list (1) ((2) 3))))'],
   [
     '__attribute__((opencl_unroll_hint)) for (int i = 0; i < n; ++i) break;',
-    '(for (declare (i int 0)) (binary < i n) (update ++ isPrefix i) (break))',
+    '(for (declare (i int 0)) (binary < i n) (update ++ isPrefix i) (break) (opencl_unroll_hint))',
   ],
-  ['({ a; });', '(block a)'],
+  ['({ a; });', '(statements (block a))'],
   ['if (a) return; else p->x--;', '(if a (return) (update -- (member p x throughPointer)))'],
-  ['switch (a) { case 1: case 2: b; break; default: c; }', '(switch a (1 ) (2 b (break)) (c))'],
+  ['switch (a) { case 1: case 2: b; break; default: c; }', '(switch a (1) (2 b (break)) (c))'],
   ['do l: goto l; while (a ? b : true);', '(do (conditional a b 1) (label l (goto l)))'],
 ])('%s', async (code, wanted) => {
   const unit = await load(`#define N 4\ntypedef float real;\nkernel void k() { ${code} }`);
@@ -63,8 +68,13 @@ test('a unit lists what it declares', async () => {
   );
   expect(show(kernel.attributes)).toBe('(reqd_work_group_size 8 (binary * 2 2) 1)');
   expect(kernel.body.statements).toHaveLength(1);
-  expect([...unit.enumerators.values()].map(({ value }) => value)).toEqual([0, 8, 9, undefined]);
-  expect(show(unit.tags.get('struct Node').fields)).toBe('(a int isBitField) ((record isUnion (f float) (u uint)))');
+  expect([...unit.enumerators.values()].map((each) => enumeratorValue(unit, each)?.value)).toEqual([
+    0n,
+    8n,
+    9n,
+    undefined,
+  ]);
+  expect(show(unit.tags.get('struct Node').fields)).toBe('(a int 3) ((record isUnion (f float) (u uint)))');
   expect(show(resolveType(unit, resolveType(unit, kernel.parameters[0].type).to))).toBe('float4:global');
   expect(unit.variables.get('table').init.items).toHaveLength(300);
 });
@@ -91,7 +101,7 @@ test('any tokens give a model', async () => {
   await fc.assert(
     fc.asyncProperty(text, text, async (outside, inside) => {
       const unit = await load(`kernel void k(int a) { ${inside} } ${outside}`);
-      expect(JSON.stringify(unit.functions)).toContain('"name":"k"');
+      expect(printItems(unit.items).text).toContain('kernel void k(int a) {');
     }),
     { seed: 1, numRuns: 300 },
   );

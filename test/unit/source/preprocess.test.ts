@@ -27,10 +27,10 @@ describe('expansion', () => {
     ['continuations', '#define lo\\\r\nng 1 \\ \r\n + 2\r\nlong // c \\\nhidden\n$x', '1 + 2 $x'],
     ['directives among arguments', '#define f(a,b) b a\nf(1,\n#ifdef X\n2\n#else\n3\n#endif\n)', '3 1'],
     ['spaces pasted from a web page', '#define\u00a0a\u20031\na\u3000é', '1 é'],
-    ['built-ins', '_Pragma("unroll") __LINE__ __COUNTER__ __COUNTER__', '1 0 1'],
+    ['built-ins', '#define N 4\n_Pragma("unroll N") __LINE__ __COUNTER__ __COUNTER__', '#pragma unroll 4 2 0 1'],
     ['an unfinished call', '#define f(a) a\n#define N 2\nf(N; x', 'f(2; x'],
     ['an apostrophe in skipped text', "#if 0\ndon't\n#endif\nx", 'x'],
-  ])('%s', (_, text, wanted) => expect(expanded(text)).toBe(words(tokensOf(wanted))));
+  ])('%s', (_, text, wanted) => expect(expanded(text)).toBe(words(tokensOf(wanted)).replace('# pragma', '#pragma')));
 
   test.each([
     '-1 > 0u',

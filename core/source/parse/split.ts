@@ -1,8 +1,8 @@
-import { attributeWords, builtInTypeNames, kernelWords } from './keywords';
-import { closingIndex, type Token } from './lex';
+import { builtInTypeNames, isKeyword, kernelWords, typeofWords } from '../keywords';
+import { closingIndex, type Token } from '../lex';
 
 /** One program-scope declaration, or one function. */
-export interface Item {
+export interface ItemTokens {
   /** Everything but a function's body. */
   head: Token[];
   body?: Token[];
@@ -18,6 +18,9 @@ export interface Unfinished {
 
 export const nothingUnfinished: Unfinished = { depth: 0 };
 
+const canNameFunction = (text: string) =>
+  !isKeyword(text) && !typeofWords.has(text) && !builtInTypeNames.has(text) && text !== '_Static_assert';
+
 /** The name that a head declares, if it declares a function. */
 export function functionName(head: readonly Token[]): Token | undefined {
   let name: Token | undefined;
@@ -26,8 +29,7 @@ export function functionName(head: readonly Token[]): Token | undefined {
     if (text === '=' || text === 'typedef' || text === '{' || text === ',') return undefined;
     if (text === '(') {
       const before = head[index - 1];
-      const isName = before?.kind === 'name' && !attributeWords.has(before.text) && !builtInTypeNames.has(before.text);
-      if (isName && head[index + 1]?.text !== '*') name = before;
+      if (before?.kind === 'name' && canNameFunction(before.text) && head[index + 1]?.text !== '*') name = before;
     }
     if (text === '(' || text === '[') index = closingIndex(head, index);
   }
@@ -43,14 +45,14 @@ function joined(runs: Unfinished['runs'], last: Token[]): Token[] {
   return tokens;
 }
 
-export function finish({ runs, head }: Unfinished, last: Token[] = []): Item {
+export function finish({ runs, head }: Unfinished, last: Token[] = []): ItemTokens {
   const tokens = joined(runs, last);
   return head ? { head, body: tokens } : { head: tokens };
 }
 
 /** Cuts a run of tokens into items by brackets alone, so that nothing is parsed until it is wanted. */
-export function splitItems(tokens: Token[], from: Unfinished): { items: Item[]; rest: Unfinished } {
-  const items: Item[] = [];
+export function splitItems(tokens: Token[], from: Unfinished): { items: ItemTokens[]; rest: Unfinished } {
+  const items: ItemTokens[] = [];
   let rest = { ...from };
   let start = 0;
   const cut = (end: number) => {
@@ -60,6 +62,7 @@ export function splitItems(tokens: Token[], from: Unfinished): { items: Item[]; 
   tokens.forEach(({ kind, text }, index) => {
     // A kernel inside braces means that the code above it is half typed.
     if (kind === 'name' && rest.depth > 0 && kernelWords.has(text)) cut(index);
+    if (kind === 'pragma' && index === start && !rest.runs) cut(index + 1);
     if (kind !== 'mark') return;
     if (text === '{' && rest.depth++ === 0) {
       const head = joined(rest.runs, tokens.slice(start, index));

@@ -1,7 +1,8 @@
+import { limits } from '../limits';
 import type { Position } from '../outcome';
 import { Recent } from '../recent';
 import type { SourceFile, SourceInput } from './input';
-import { lex, type Part, type Token } from './lex';
+import { hasTooManyTokens, lex, type Part, positionOf, type Token } from './lex';
 import { isSameMacro, type Macro } from './macro';
 import type { Include, LineRange, Preprocessed, UndefinedTest } from './preprocessed';
 
@@ -21,30 +22,37 @@ type Effect =
 interface Reading {
   touched: Map<string, Macro | undefined>;
   effects: Effect[];
+  tokenCount: number;
 }
 
 const maxFiles = 512;
 const maxReadingsPerFile = 4;
-const knownFiles = new Recent<string, { text: string; parts: Part[]; readings: Reading[] }>(maxFiles);
+const knownFiles = new Recent<string, { text: string; parts?: Part[]; readings: Reading[] }>(maxFiles);
 
 function known(file: SourceFile) {
   const cached = knownFiles.get(file.path);
   return cached?.text === file.text
     ? cached
-    : knownFiles.set(file.path, { text: file.text, parts: lex(file), readings: [] });
+    : knownFiles.set(file.path, {
+        text: file.text,
+        parts: hasTooManyTokens(file.text) ? undefined : lex(file),
+        readings: [],
+      });
 }
 
-/** A file's tokens as written, lexed once for each version of its text. */
+/** A file's tokens as written, lexed once for each version of its text. A file over the limit has none. */
 export function partsOf(file: SourceFile): Part[] {
-  return known(file).parts;
+  return known(file).parts ?? [];
 }
 
 /** State that is no macro is kept as one, under a name that C cannot spell, so that replays track it too. */
 export const hiddenName = (name: string) => ` ${name}`;
 
-/** The state of one unit's preprocessing. It replays a file whose text and inputs are as they were before. */
-export class History {
+/** All that preprocessing one unit has done so far. A file whose text and inputs are unchanged is replayed, not read. */
+export class PreprocessorState {
   truncated = false;
+  overflow: Preprocessed['overflow'];
+  private tokenCount = 0;
   private readonly effects: Effect[] = [];
   private touched: Reading['touched'] | undefined;
 
@@ -70,8 +78,12 @@ export class History {
     return found;
   }
 
-  get effectCount(): number {
-    return this.effects.length;
+  /** Counts tokens, and says whether the unit is still within the limit. */
+  spend(tokens: number, at: Position, macro?: string): boolean {
+    if ((this.tokenCount += tokens) <= limits.sourceTokens) return true;
+    this.truncated = true;
+    this.overflow ??= { position: positionOf(at), macro };
+    return false;
   }
 
   record(effect: Effect): void {
@@ -87,22 +99,25 @@ export class History {
     const outer = this.touched;
     let reading = readings.find((candidate) => this.stillHolds(candidate));
     if (reading) {
+      this.tokenCount += reading.tokenCount;
       for (const effect of reading.effects) this.record(effect);
     } else {
-      const start = this.effects.length;
+      const [start, countBefore] = [this.effects.length, this.tokenCount];
       const touched = (this.touched = new Map());
       this.record({ kind: 'file', file });
-      read(parts);
+      if (parts) read(parts);
+      else this.spend(Infinity, { file: file.path, line: 1, column: 1 });
       this.touched = outer;
       if (this.truncated) return;
-      reading = { touched, effects: this.effects.slice(start) };
+      reading = { touched, effects: this.effects.slice(start), tokenCount: this.tokenCount - countBefore };
       readings.unshift(reading);
       readings.splice(maxReadingsPerFile);
     }
     if (outer) for (const [name, macro] of reading.touched) if (!outer.has(name)) outer.set(name, macro);
   }
 
-  private stillHolds({ touched, effects }: Reading): boolean {
+  private stillHolds({ touched, effects, tokenCount }: Reading): boolean {
+    if (this.tokenCount + tokenCount > limits.sourceTokens) return false;
     for (const [name, macro] of touched) if (!isSameMacro(macro, this.macros.get(name))) return false;
     return effects.every((effect) => {
       if (effect.kind !== 'search') return true;
@@ -124,6 +139,7 @@ export class History {
       pragmas: [],
       errors: [],
       truncated: this.truncated,
+      overflow: this.overflow,
     };
     const branches = new Map<Part, LineRange | undefined>();
     for (const effect of this.effects) {
