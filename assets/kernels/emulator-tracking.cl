@@ -19,7 +19,8 @@
 #define CLPAD_WIDE(image) ((ulong16)__builtin_astype(image, ulong))
 
 // These do nothing, but an unset argument is reported. core/check/built-ins.ts knows them by their tags.
-CLPAD_ALIAS(void, prefetch, 8, _pixel, (int4))
+CLPAD_ALIAS(void, prefetch, 8, _pixel, (int))
+CLPAD_ALIAS(void, prefetch, 8, _channels, (int3))
 CLPAD_ALIAS(void, prefetch, 8, _coordinate, (int))
 #define CLPAD_SUM(at) (at)
 #define CLPAD_SUM2(at) (at.x + at.y)
@@ -67,14 +68,17 @@ CLPAD_ALIAS(void, prefetch, 8, _coordinate, (int))
 // The tracker does not look at what is written to an image. Only the channels that the image has need to be set.
 CLPAD_REPLACE int4 __clpad_channels(int _order) {
   if (_order == CLK_RGBA || _order == CLK_BGRA || _order == CLK_ARGB) return (int4)(-1);
-  return -(int4)(_order != CLK_A, _order == CLK_RG || _order == CLK_RGB, _order == CLK_RGB, _order == CLK_A || _order == CLK_RA);
+  if (_order == CLK_RGB) return (int4)(-1, -1, -1, 0);
+  return -(int4)(_order != CLK_A, _order == CLK_RG, 0, _order == CLK_A || _order == CLK_RA);
 }
-#define CLPAD_WRITE(PIXEL, NAME, READ_LENGTH, LENGTH, A, I, N)                                                   \
-  CLPAD_ALIAS(void, write_##NAME, LENGTH, _##N, (ulong16, int##N, PIXEL))                                        \
-  CLPAD_REPLACE void write_##NAME(A I _image, int##N _at, PIXEL _pixel) {                                        \
-    CLPAD_USE_COORDINATE(_at, N)                                                                                 \
-    __clpad_prefetch_pixel(select((int4)0, as_int4(_pixel), __clpad_channels(get_image_channel_order(_image)))); \
-    __clpad_write_##NAME##_##N(CLPAD_WIDE(_image), _at, _pixel);                                                 \
+#define CLPAD_WRITE(PIXEL, NAME, READ_LENGTH, LENGTH, A, I, N)                                        \
+  CLPAD_ALIAS(void, write_##NAME, LENGTH, _##N, (ulong16, int##N, PIXEL))                             \
+  CLPAD_REPLACE void write_##NAME(A I _image, int##N _at, PIXEL _pixel) {                             \
+    CLPAD_USE_COORDINATE(_at, N)                                                                      \
+    int4 _kept = select((int4)0, as_int4(_pixel), __clpad_channels(get_image_channel_order(_image))); \
+    __clpad_prefetch_pixel(_kept.x);                                                                  \
+    __clpad_prefetch_channels(_kept.yzw);                                                             \
+    __clpad_write_##NAME##_##N(CLPAD_WIDE(_image), _at, _pixel);                                      \
   }
 
 CLPAD_QUERIES(__read_only)

@@ -44,4 +44,5 @@ export const passesLanesOn = (instruction: string) => instruction.includes('_clp
 
 /** What a call that only has the tracker look at a value is for. Undefined for any other instruction. */
 export const inspectedBy = (instruction: string) =>
-  /_Z8prefetch_clpad_(pixel|coordinate)/.exec(instruction)?.[1] as 'pixel' | 'coordinate' | undefined;
+  /_Z8prefetch_clpad_(pixel|channels|coordinate)/.exec(instruction)?.[1] as
+    'pixel' | 'channels' | 'coordinate' | undefined;

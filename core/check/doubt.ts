@@ -11,6 +11,8 @@ export interface Evidence {
   /** Some input stood in for data that was not computed. It was left uninitialised, so that its uses are reported. */
   hasStandIns: boolean;
   tracksValues: boolean;
+  /** Some image's format was a guess. */
+  guessesImageFormat?: boolean;
   /** Whether the source lets one of two accesses wait for the other, by way of an atomic. */
   atomicsMayOrder(this: void, kernel: string, sites: LoggedSite[]): boolean;
 }
@@ -31,9 +33,17 @@ const isMove = (report: LoggedReport) =>
 /** Any other built-in that gives a vector, unless every lane of its result needs all of its arguments. */
 const mayWorkByLane = ({ instruction }: LoggedSite) => /= call [^@]*> @(?!\w*normalize)/.test(instruction);
 
+const setsByExchange = (report: LoggedReport) =>
+  report.kind === 'uninitialized' &&
+  report.address?.space === 'local' &&
+  report.sites.some(({ instruction }) => instruction.includes('atomic_xchg'));
+
 const isFence = (symbol: string) => functionNameOf(symbol).endsWith('mem_fence');
 
-function ownDoubt({ report }: Tallied, { calls, atomicsMayOrder }: Evidence): string | undefined {
+function ownDoubt(
+  { report }: Tallied,
+  { tallied, calls, guessesImageFormat, atomicsMayOrder }: Evidence,
+): string | undefined {
   const called = calls.flatMap(({ kernel, symbol }) => (kernel === report.kernel ? symbol : []));
   if (report.kind === 'array-index' && report.length <= 1)
     return 'An array this short may stand for one of any length.';
@@ -45,7 +55,11 @@ function ownDoubt({ report }: Tallied, { calls, atomicsMayOrder }: Evidence): st
   }
   if (report.kind !== 'uninitialized') return undefined;
   if (report.sites.some(movesPadding)) return 'It may be only padding.';
+  if (report.isAfterFirstChannel && guessesImageFormat)
+    return 'The first channel is set, and the number of channels was a guess.';
   if (report.use === 'decision' && report.sites.some(mayWorkByLane)) return 'It may be only a lane that is never used.';
+  if (tallied.some((other) => other.report.kernel === report.kernel && setsByExchange(other.report)))
+    return 'An atomic exchange set some memory, and the emulator still takes that for unset.';
   const mistracked = called.find(isMistracked);
   return mistracked && `The emulator loses track of values in ${functionNameOf(mistracked)}, so they may well be set.`;
 }

@@ -23,7 +23,7 @@ export type LoggedProblem =
   | { kind: 'forbidden'; verb: 'read' | 'write' }
   | { kind: 'race'; hasRead: boolean; address: Address }
   /** A pixel is stored at no address. */
-  | { kind: 'uninitialized'; use: 'stored' | 'address' | 'decision'; address?: Address }
+  | { kind: 'uninitialized'; use: 'stored' | 'address' | 'decision'; address?: Address; isAfterFirstChannel?: true }
   | { kind: 'divergence'; at: string; reached?: number; groupSize?: number }
   | { kind: 'fatal' | 'other'; text: string };
 
@@ -55,10 +55,8 @@ function problemOf(headline: string, body: string[]): LoggedProblem {
   if (/^Uninitialized address|uninitialized index/.test(headline)) return { kind: 'uninitialized', use: 'address' };
   if (headline.startsWith('Controlflow depends on uninit')) {
     const inspected = inspectedBy(body.find((line) => / call /.test(line)) ?? '');
-    return {
-      kind: 'uninitialized',
-      use: inspected ? ({ pixel: 'stored', coordinate: 'address' } as const)[inspected] : 'decision',
-    };
+    if (inspected === 'channels') return { kind: 'uninitialized', use: 'stored', isAfterFirstChannel: true };
+    return { kind: 'uninitialized', use: inspected === 'pixel' ? 'stored' : inspected ? 'address' : 'decision' };
   }
   if ((found = /^Work-group divergence detected \((.*)\)/.exec(headline))) {
     const [, reached, groupSize] = /Only (\d+) out of (\d+)/.exec(body.join('\n'))?.map(Number) ?? [];

@@ -22,6 +22,7 @@ function keyOf(report: LoggedReport): string {
     report.kind,
     'verb' in report && report.verb,
     'use' in report && report.use,
+    'isAfterFirstChannel' in report,
     'text' in report && report.text,
     space,
     space === 'global' && slot,

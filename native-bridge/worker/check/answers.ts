@@ -49,7 +49,8 @@ async function check(
     const binary = await prepared.built.program?.binary();
     if (!binary) throw new Refusal('There is no program to check.');
     const locate = locatorOf(prepared, opened);
-    const source = { locate, atomicsMayOrder: atomicOrderIn(prepared, locate) };
+    const guessesImageFormat = prepared.planned.form.buffers.some(({ image }) => image?.guessed);
+    const source = { locate, guessesImageFormat, atomicsMayOrder: atomicOrderIn(prepared, locate) };
     const checker = new Checker(plan, deviceBuffers, source, { binary, tracksValues, deadlineMs });
 
     return state.changeBuffers(async (runId): Promise<CheckEnding> => {

@@ -49,7 +49,7 @@ export class Checker {
   constructor(
     private readonly plan: Plan,
     private readonly deviceBuffers: DeviceBuffers,
-    private readonly source: Pick<Naming, 'locate'> & Pick<Evidence, 'atomicsMayOrder'>,
+    private readonly source: Pick<Naming, 'locate'> & Pick<Evidence, 'atomicsMayOrder' | 'guessesImageFormat'>,
     private readonly settings: Pick<EmulationOrder, 'binary' | 'tracksValues' | 'deadlineMs'>,
   ) {}
 

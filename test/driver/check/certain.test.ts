@@ -50,6 +50,19 @@ describe('images', () => {
     expect((await check('float4 v; v.x = 1; write_imagef(dst, p, v);', 'R')).status).toBe('ok');
   });
 
+  test('nor is it a finding when the format was a guess, unless the first channel is unset', async () => {
+    const checkGuessed = async (lane: string) => {
+      const source = sourceOf(
+        'write_only image2d_t dst',
+        `float4 v; v.${lane} = 1; write_imagef(dst, (int2)(i, 0), v);`,
+      );
+      const { run } = await workbench.check({ job: jobFor(source, { steps }) });
+      return [kindsOf(run?.findings), kindsOf(run?.notes).filter((kind) => kind.startsWith('possible'))];
+    };
+    expect(await checkGuessed('x')).toEqual([[], ['possible-uninitialized']]);
+    expect(await checkGuessed('y')).toEqual([['uninitialized'], []]);
+  });
+
   test('other kinds of image are read as in a run', async () => {
     const body = `out[i] = read_imagei(a, (int4)(1, 1, 1, 0)).x + read_imageui(b, (int2)(2, 1)).x + get_image_depth(a) * 100 + get_image_array_size(b) * 1000;`;
     const image = (shape: number[], channelType: string) => ({

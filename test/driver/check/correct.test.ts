@@ -23,6 +23,10 @@ const kernels: Record<string, [string, string, string?, object?]> = {
     'global int *a, global int *b',
     'local int t; if (!l) t = 0; barrier(CLK_LOCAL_MEM_FENCE); atomic_add(&t, a[i]); barrier(CLK_LOCAL_MEM_FENCE); b[i] = t;',
   ],
+  'local memory set by an exchange': [
+    'global int *b',
+    'local int t; if (!l) atomic_xchg(&t, 3); barrier(CLK_LOCAL_MEM_FENCE); b[i] = t;',
+  ],
   'writes of one value': ['global int *b', 'b[0] = 7;'],
   'padded structs': [
     'global S *a, global S *b',
