@@ -1,4 +1,5 @@
 import type { DeviceTraits } from '../device/device';
+import type { UnresolvedCalls } from '../nvidia/unresolved';
 import type { Fix, Position } from '../outcome';
 import type { KernelInfo } from '../types/signature';
 
@@ -35,5 +36,11 @@ export interface BuildReport {
   kernels: KernelInfo[];
   durationNs: number;
   /** Present when NVIDIA's driver, or the offline toolchain, built the program. */
-  nvidia?: { compiler: 'driver' | 'offline'; arch: string; ptx: string };
+  nvidia?: {
+    compiler: 'driver' | 'offline';
+    arch: string;
+    ptx: string;
+    /** These kernels have no `resources`. */
+    unresolved?: UnresolvedCalls;
+  };
 }

@@ -15,6 +15,7 @@ import { parsePtx } from './ptx';
 import { type RowValues, rowValues } from './row-values';
 import { parseSass } from './sass';
 import { type SourceLinks, sourceLinks } from './source-links';
+import { unresolvedIn } from './unresolved';
 
 export interface DisplayRequest {
   language: AssemblyLanguage;
@@ -42,12 +43,17 @@ export interface Display {
 const parsers = { ptx: parsePtx, sass: parseSass };
 const pressureColumns = 240;
 
+function withUncounted(listing: Listing): Listing {
+  for (const { lines } of unresolvedIn(listing).keys()) for (const line of lines) line.isUncounted = true;
+  return listing;
+}
+
 /** Answers questions about the text of PTX and SASS, in plain data, on whichever thread holds it. */
 export function createListingReader() {
   // The current and the pinned build's.
   const parsed = { ptx: new Recent<string, Listing>(3), sass: new Recent<string, Listing>(2) };
   const parse = (language: AssemblyLanguage, code: string) =>
-    parsed[language].get(code) ?? parsed[language].set(code, parsers[language](code));
+    parsed[language].get(code) ?? parsed[language].set(code, withUncounted(parsers[language](code)));
 
   function read({ language, code, earlierCode, kernel, raw = false }: DisplayRequest) {
     const listing = parse(language, code);

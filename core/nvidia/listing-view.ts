@@ -63,7 +63,7 @@ type SourceCosts = Map<string, Map<number, LineCost>>;
 
 export function costsBySource(rows: readonly ListingLine[]): SourceCosts {
   const files: SourceCosts = new Map();
-  rows.forEach(({ origins = [], operation }, row) => {
+  rows.forEach(({ origins = [], operation, isUncounted }, row) => {
     for (const { file, line } of origins) {
       let lines = files.get(file);
       if (!lines) files.set(file, (lines = new Map()));
@@ -71,8 +71,9 @@ export function costsBySource(rows: readonly ListingLine[]): SourceCosts {
       if (!cost) lines.set(line, (cost = { rows: [], instructions: 0, marks: {} }));
       if (cost.rows.at(-1) === row) continue;
       cost.rows.push(row);
-      if (operation) cost.instructions++;
-      for (const mark of operation?.marks ?? []) cost.marks[mark] = (cost.marks[mark] ?? 0) + 1;
+      if (!operation || isUncounted) continue;
+      cost.instructions++;
+      for (const mark of operation.marks) cost.marks[mark] = (cost.marks[mark] ?? 0) + 1;
     }
   });
   return files;
@@ -81,8 +82,8 @@ export function costsBySource(rows: readonly ListingLine[]): SourceCosts {
 /** Instructions as they stand in the code, the commonest first. A loop's body counts once. */
 export function instructionMix(rows: readonly ListingLine[]): { category: Category; count: number }[] {
   const counts = new Map((Object.keys(categoryNames) as Category[]).map((category) => [category, 0]));
-  for (const { operation } of rows)
-    if (operation) counts.set(operation.category, (counts.get(operation.category) ?? 0) + 1);
+  for (const { operation, isUncounted } of rows)
+    if (operation && !isUncounted) counts.set(operation.category, (counts.get(operation.category) ?? 0) + 1);
   const mix = [...counts].map(([category, count]) => ({ category, count }));
   return mix.filter(({ count }) => count > 0).sort((a, b) => b.count - a.count);
 }

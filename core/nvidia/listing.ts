@@ -56,6 +56,8 @@ export interface ListingLine {
   label?: string;
   /** General registers that hold a value at this instruction. */
   liveRegisters?: number;
+  /** Its function reaches an unresolved call, so no count includes it. */
+  isUncounted?: boolean;
 }
 
 export interface ListingFunction {

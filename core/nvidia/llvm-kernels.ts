@@ -1,8 +1,7 @@
-import { type ClType, parseNumericType } from '../types/cl-type';
-import { type DeclaredArg, resolveArg } from '../types/declared';
+import type { DeclaredArg } from '../types/declared';
 import type { Access, KernelInfo } from '../types/signature';
 
-export type DeclaredKernel = Pick<KernelInfo, 'name' | 'args' | 'requiredGroupSize'>;
+export type DeclaredKernel = Pick<KernelInfo, 'name' | 'requiredGroupSize'> & { args: DeclaredArg[] };
 
 const spaces = ['private', 'global', 'constant', 'local'] as const;
 const accesses: Record<string, Access> = { read_only: 'read', write_only: 'write', read_write: 'readWrite' };
@@ -20,33 +19,18 @@ export function kernelsInIr(ir: string): DeclaredKernel[] {
       const items = nodes.get(new RegExp(`!${key} !(\\d+)`).exec(header)?.[1]) ?? '';
       return [...items.matchAll(/!"([^"]*)"|i\d+ (\d+)/g)].map(([, text, number]) => number ?? unescaped(text ?? ''));
     };
-    const [types, baseTypes, qualifiers, spaceNumbers, accessNames] = [
-      'type',
-      'base_type',
-      'type_qual',
-      'addr_space',
-      'access_qual',
-    ].map((key) => list(`kernel_arg_${key}`));
-    const args = list('kernel_arg_name').map((name, index) => {
-      const declared: DeclaredArg = {
-        name,
-        type: types?.[index] ?? '',
-        space: spaces[Number(spaceNumbers?.[index])] ?? 'global',
-        access: accesses[accessNames?.[index] ?? ''],
-        isConst: qualifiers?.[index]?.includes('const') ?? false,
-      };
-      return resolveArg(declared, typedefLayout(declared.type, baseTypes?.[index] ?? ''));
-    });
+    const [types, qualifiers, spaceNumbers, accessNames] = ['type', 'type_qual', 'addr_space', 'access_qual'].map(
+      (key) => list(`kernel_arg_${key}`),
+    );
+    const args = list('kernel_arg_name').map((name, index): DeclaredArg => ({
+      name,
+      type: types?.[index] ?? '',
+      space: spaces[Number(spaceNumbers?.[index])] ?? 'global',
+      access: accesses[accessNames?.[index] ?? ''],
+      isConst: qualifiers?.[index]?.includes('const') ?? false,
+    }));
     const [x, y = 1, z = 1] = list('reqd_work_group_size').map(Number);
     const kernel: DeclaredKernel = { name: quoted ? unescaped(quoted) : plain, args };
     return [x === undefined ? kernel : { ...kernel, requiredGroupSize: [x, y, z] }];
   });
-}
-
-/** Only scalars and vectors: a struct's layout is not in the metadata. */
-function typedefLayout(type: string, baseType: string): Map<string, ClType> {
-  const base = parseNumericType(
-    baseType.replace(/ __attribute__\(\(ext_vector_type\((\d+)\)\)\)/, '$1').replace('*', ''),
-  );
-  return new Map(base ? [[type.replace('*', '').trim(), base]] : []);
 }

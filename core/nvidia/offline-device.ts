@@ -1,5 +1,6 @@
 import type { DeviceTraits } from '../device/device';
 import { maxGroupSize } from './architectures';
+import { compilerExtensions, compilerFeatures } from './driver-macros';
 
 const gibibyte = 2 ** 30;
 
@@ -12,19 +13,10 @@ export const offlineTraits = (arch: string): DeviceTraits => ({
   maxAllocationBytes: 2 * gibibyte,
   globalBytes: 8 * gibibyte,
   computeUnits: 1,
-  extensions: [
-    'cl_khr_byte_addressable_store',
-    'cl_khr_fp64',
-    'cl_khr_global_int32_base_atomics',
-    'cl_khr_global_int32_extended_atomics',
-    'cl_khr_local_int32_base_atomics',
-    'cl_khr_local_int32_extended_atomics',
-    'cl_khr_int64_base_atomics',
-    'cl_khr_int64_extended_atomics',
-    'cl_nv_compiler_options',
-    'cl_nv_pragma_unroll',
-  ],
+  extensions: [...compilerExtensions, 'cl_nv_compiler_options'],
   languageVersions: ['CL1.1', 'CL1.2', 'CL3.0'],
+  defaultLanguageVersion: 'CL3.0',
+  languageFeatures: compilerFeatures,
   hasImages: true,
   hasOutOfOrderQueues: true,
   nvidiaArch: arch,

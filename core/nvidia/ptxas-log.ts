@@ -40,6 +40,17 @@ export function parsePtxasLog(log: string): Map<string, KernelResources> {
   return kernels;
 }
 
+/** The log without ptxas's figures for some kernels and the functions that they call. Warnings and errors stay. */
+export function withoutFiguresFor(log: string, kernels: readonly string[]): string {
+  let isHidden = false;
+  const isKept = (line: string) => {
+    const entry = /Compiling entry function '([^']+)'/.exec(line)?.[1];
+    if (entry !== undefined) isHidden = kernels.includes(entry);
+    return !isHidden || !/^ptxas info\b|^\s+\d+ bytes stack frame/.test(line);
+  };
+  return log.split('\n').filter(isKept).join('\n');
+}
+
 /** Without the opening that nearly every line has, which would fill a narrow panel. */
 export const ptxasMessages = (log: string) =>
   ptxasLines(log).map((line) => line.replace(/^(?:ptxas\s+(?:info\s*:|\.))?\s*/, ''));

@@ -10,12 +10,14 @@ const spillNote = '// spill';
 /**
  * One listing from what nvdisasm prints in two runs, since it will not give source lines and live registers together.
  * `spills` holds each function's spill instructions by address, and `files` the real name of each source.
+ * The kernels in `unresolved` get no register counts.
  */
 export function annotateSass(parts: {
   listing: string;
   lifeRanges: string;
   spills: Map<string, Set<number>>;
   files: Map<string, string>;
+  unresolved?: readonly string[];
 }): string {
   const counts = parts.lifeRanges
     .split(/\r?\n/)
@@ -23,14 +25,20 @@ export function annotateSass(parts: {
     .map((text) => /\/\/ \|\s*(\d*)/.exec(text)?.[1]);
   const rename = (quoted: string, name: string) => (parts.files.has(name) ? `"${parts.files.get(name)}"` : quoted);
   let spills: Set<number> | undefined;
+  let isCounted = true;
   let index = 0;
   const lines = parts.listing.split(/\r?\n/).map((text) => {
     const name = section.exec(text)?.[1];
-    if (name !== undefined) spills = parts.spills.get(name);
+    if (name !== undefined) {
+      spills = parts.spills.get(name);
+      isCounted = !parts.unresolved?.includes(name);
+    }
+    if (!isCounted && text.includes('SHI_REGISTERS')) return '';
     if (location.test(text)) return text.replace(/"([^"]*)"/g, rename);
     const address = instruction.exec(text)?.[1];
     if (address === undefined) return text;
     const count = counts[index++];
+    if (!isCounted) return text;
     const live = count === undefined ? '' : ` // live ${count || 0}`;
     const spill = spills?.has(parseInt(address, 16)) ? ` ${spillNote}` : '';
     return live || spill ? text.padEnd(96) + live + spill : text;

@@ -120,7 +120,7 @@ test("errors are at the user's position, and a function that is never defined is
   expect(unresolved).toMatchObject({ status: 'build-failed', message: expect.stringContaining('nope') });
 });
 
-test('built-ins that libclc lacks', async () => {
+test('the native built-ins that libclc lacks are supplied', async () => {
   const native = await build(
     jobFor(
       'kernel void k(global float4 *a) { a[get_global_offset(0)] = native_powr(native_sin(a[1]), native_exp(a[2])); }',
@@ -129,22 +129,6 @@ test('built-ins that libclc lacks', async () => {
   );
   expect(native.build.diagnostics).toEqual([]);
   expect(native.build.nvidia.ptx).toContain('sin.approx.f32');
-
-  const image = await build(
-    jobFor(`constant sampler_t s = CLK_FILTER_NEAREST;
-      kernel void k(read_only image2d_t in) { printf("%f\\n", read_imagef(in, s, (int2)(0)).x); }`),
-  );
-  expect(image.build.diagnostics).toMatchObject([
-    { severity: 'warning', message: expect.stringContaining('printf, read_imagef') },
-  ]);
-  expect(image.build.kernels[0].resources.registers).toBeGreaterThan(0);
-});
-
-test.each(['', '-cl-std=CL3.0'])("NVIDIA's extensions and macros are there with options '%s'", async (options) => {
-  const source = `#if defined(__NV_CL_C_VERSION) && defined(cl_khr_int64_base_atomics) && __IMAGE_SUPPORT__
-    kernel void k(global long *a, global double *d, read_only image2d_t in) { atom_add(a, (long)d[0]); }
-    #endif`;
-  expect((await build(jobFor(source, { options }))).build.kernels).toMatchObject([{ name: 'k' }]);
 });
 
 test('a double literal is named, with its fix, unless double precision is meant', async () => {

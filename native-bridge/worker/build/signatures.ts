@@ -1,34 +1,27 @@
 import { Refusal } from '../../../core/outcome';
-import { Recent } from '../../../core/recent';
-import { kernelUnit, type ProgramModel } from '../../../core/source/model';
-import type { ClType } from '../../../core/types/cl-type';
-import { type DeclaredArg, namedTypes, resolveArg } from '../../../core/types/declared';
-import { planTypeProbe } from '../../../core/types/probe';
+import type { ProgramModel } from '../../../core/source/model';
+import type { DeclaredArg } from '../../../core/types/declared';
 import type { KernelArg } from '../../../core/types/signature';
 import type { Kernel } from '../../opencl/kernel';
-import { digest } from '../../common/program/digest';
+import { ArgumentTypes } from './argument-types';
 import type { Compiler, Recipe } from './compiler';
 
 /** Finds what kernels take, from the driver's own description of them. */
 export class Signatures {
-  private readonly known = new Recent<string, Map<string, ClType>>(32);
+  private readonly types = new ArgumentTypes();
 
   constructor(private readonly compiler: Compiler) {}
 
   async describe(kernels: Map<string, Kernel>, model: ProgramModel, recipe: Recipe): Promise<Map<string, KernelArg[]>> {
-    const declared = (await this.declaredArgs(kernels, recipe)).map(({ name, args }) => ({
-      name,
-      args,
-      unit: kernelUnit(model, name) ?? 0,
-    }));
-    const layouts: Map<string, ClType>[] = [];
-    for (const unit of recipe.snapshot.units.keys()) {
-      const names = namedTypes(declared.flatMap((kernel) => (kernel.unit === unit ? kernel.args : [])));
-      layouts.push(await this.layoutsOf(names, unit, model, recipe));
-    }
-    return new Map(
-      declared.map(({ name, unit, args }) => [name, args.map((arg) => resolveArg(arg, layouts[unit] ?? new Map()))]),
-    );
+    const declared = await this.declaredArgs(kernels, recipe);
+    return this.types.resolve(declared, { ...recipe, model }, async ({ unit, text, flags }, read) => {
+      using program = (await this.compiler.make({ ...recipe, flags, isBare: true, appended: { unit, text } })).program;
+      if (!program) return undefined;
+      return read((name) => {
+        using kernel = program.createKernel(name);
+        return kernel.groupInfo('requiredSize');
+      });
+    });
   }
 
   private async declaredArgs(
@@ -54,32 +47,5 @@ export class Signatures {
         throw new Refusal(`The driver does not describe the arguments of ${name}.`, { status: 'build-failed' });
       return { name, args: args.map((arg) => ({ ...arg, name: userName(arg.name), type: userName(arg.type) })) };
     });
-  }
-
-  /** Asks the compiler how it lays out named types. Edits that leave the types alone cost no second build. */
-  private async layoutsOf(
-    typeNames: string[],
-    unitIndex: number,
-    model: ProgramModel,
-    recipe: Recipe,
-  ): Promise<Map<string, ClType>> {
-    const unit = recipe.snapshot.units[unitIndex];
-    if (!unit || typeNames.length === 0) return new Map();
-    const probe = planTypeProbe(model, unitIndex, typeNames);
-    const key = digest(probe.key, ...recipe.flags);
-    const known = this.known.get(key);
-    if (known) return known;
-    if (!probe.source) return probe.read(() => [0, 0, 0]);
-
-    const flags = recipe.flags.filter((flag) => !flag.startsWith('-Werror'));
-    using program = (
-      await this.compiler.make({ ...recipe, flags, isBare: true, appended: { unit, text: `${probe.source}\n` } })
-    ).program;
-    if (!program) return new Map();
-    const layouts = probe.read((name) => {
-      using kernel = program.createKernel(name);
-      return kernel.groupInfo('requiredSize');
-    });
-    return this.known.set(key, layouts);
   }
 }

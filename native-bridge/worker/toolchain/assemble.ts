@@ -4,6 +4,7 @@ import { type AssemblerSettings, ptxasOptions } from '../../../core/nvidia/assem
 import { spillAddresses } from '../../../core/nvidia/cubin';
 import { ptxFiles, renamePtxFiles } from '../../../core/nvidia/ptx-text';
 import { annotateSass } from '../../../core/nvidia/sass';
+import { hasOutsideFunctions, unresolvedCalls } from '../../../core/nvidia/unresolved';
 import { Refusal } from '../../../core/outcome';
 import { inScratchFolder, runTool } from '../../common/process/tools';
 import type { Toolchain } from './toolchain';
@@ -25,8 +26,8 @@ export function assemble(
     '--verbose',
     ...ptxasOptions(settings),
     ...(/^\s*\.loc\s/m.test(ptx) ? ['--generate-line-info'] : []),
-    // The driver supplies vprintf, and ptxas knows it. Any other outside function needs an object that is not yet linked.
-    ...(/^\.extern \.func\s+(?:\([^)]*\)\s*)?(?!vprintf\b)\w/m.test(ptx) ? ['--compile-only'] : []),
+    // Unlike --compile-only, this leaves each kernel that calls none of them as it would be on its own.
+    ...(hasOutsideFunctions(ptx) ? ['--extensible-whole-program'] : []),
   ];
   return inScratchFolder(async (folder) => {
     await writeFile(join(folder, 'program.ptx'), ptx);
@@ -76,6 +77,7 @@ export async function disassemble(tools: Toolchain, ptx: string, settings: Assem
       lifeRanges: lifeRanges.stdout,
       spills: spillAddresses(cubin),
       files,
+      unresolved: Object.keys(unresolvedCalls(ptx)),
     });
   });
 }

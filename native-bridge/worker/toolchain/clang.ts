@@ -1,36 +1,34 @@
 import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import builtIns from '../../../assets/kernels/offline-builtins.cl';
 import { parseDiagnostics } from '../../../core/build/diagnostics';
 import { isNvidiaFlag } from '../../../core/build/options';
 import type { BuildStage, Diagnostic } from '../../../core/build/report';
 import { capabilityOf } from '../../../core/nvidia/architectures';
-import { repairClangPtx, withoutLineInformation } from '../../../core/nvidia/clang-ptx';
+import { hasInlineAssembly, repairClangPtx, retargetPtx, withoutLineInformation } from '../../../core/nvidia/clang-ptx';
 import { restoreInlining, tagInlinedLocations } from '../../../core/nvidia/llvm-inlining';
 import { type DeclaredKernel, kernelsInIr } from '../../../core/nvidia/llvm-kernels';
 import { renamePtxFiles } from '../../../core/nvidia/ptx-text';
+import { type UnresolvedCalls, unresolvedCalls } from '../../../core/nvidia/unresolved';
 import type { Snapshot, SnapshotUnit } from '../../common/program/snapshot';
 import { StagingFolder } from '../../common/program/staging';
 import { inScratchFolder, runTool } from '../../common/process/tools';
+import { dialectFlags, preludeFor } from './dialect';
 import type { Toolchain } from './toolchain';
 
 export interface Compiled {
   stages: BuildStage[];
   diagnostics: Diagnostic[];
   /** Missing when the program does not compile. `linkedPtx` has line information. */
-  program?: { ptx: string; linkedPtx: string; kernels: DeclaredKernel[] };
+  program?: { ptx: string; linkedPtx: string; kernels: DeclaredKernel[]; unresolved: UnresolvedCalls };
 }
 
 export interface CompileRequest {
   snapshot: Snapshot;
   flags: string[];
   arch: string;
-  /** Macros that NVIDIA's compiler defines and clang does not. */
-  macros: Record<string, string>;
+  /** 300 for OpenCL C 3.0. */
+  language: number;
 }
-
-/** What NVIDIA's devices have, and clang's NVIDIA target leaves off. */
-const features = ['cl_khr_int64_base_atomics', 'cl_khr_int64_extended_atomics', '__opencl_c_images'];
 
 const passOn = (...options: string[]) => options.flatMap((option) => ['-Xclang', option]);
 const withoutOptimising = passOn('-disable-llvm-passes');
@@ -38,16 +36,13 @@ const withoutOptimising = passOn('-disable-llvm-passes');
 /** Drops clang's stack dump and its plea for a bug report. */
 const withoutCrashReport = (log: string) => log.replace(/^PLEASE submit a bug report[^]*/m, '');
 
-/** Compiles the sources to one optimised module of LLVM's IR, which has the signatures and the inlining, then to PTX. */
-export async function compileToPtx(tools: Toolchain, request: CompileRequest, signal: AbortSignal): Promise<Compiled> {
-  const { snapshot, arch } = request;
-  const libclc = tools.path('libclc');
+const isForClang = (flag: string) => !isNvidiaFlag(flag) && !/^-(g$|enable-link-options|f(no-)?bin-)/.test(flag);
+
+/** What every run of clang gets. */
+async function commonFlags(tools: Toolchain, { arch, flags }: CompileRequest, signal: AbortSignal): Promise<string[]> {
   // PTX for an older architecture is good for every newer one.
   const march = (await tools.targets('clang', signal)).findLast((name) => capabilityOf(name) <= capabilityOf(arch));
-  const flags = request.flags.filter(
-    (flag) => !isNvidiaFlag(flag) && !/^-(g$|enable-link-options|f(no-)?bin-)/.test(flag),
-  );
-  const common = [
+  return [
     '--target=nvptx64-unknown-nvcl',
     `-march=${march}`,
     flags.includes('-cl-opt-disable') ? '-O0' : '-O3',
@@ -58,14 +53,41 @@ export async function compileToPtx(tools: Toolchain, request: CompileRequest, si
     '-Qunused-arguments',
     '-Wno-linker-warnings',
     '-Wno-unknown-cuda-version',
-    ...flags,
+    ...dialectFlags,
+    ...flags.filter(isForClang),
   ];
-  const frontEnd = [
-    '-cl-kernel-arg-info',
-    ...Object.entries(request.macros).map(([name, value]) => `-D${name}=${value}`),
-    ...passOn(`-cl-ext=${features.map((name) => `+${name}`).join()}`, '-mlink-builtin-bitcode', libclc),
-    '-emit-llvm',
-  ];
+}
+
+/** Writes a unit into a folder, and gives the flags that turn it into IR there. */
+async function stage(staging: StagingFolder, unit: SnapshotUnit, language: number, appended = ''): Promise<string[]> {
+  staging.hold(unit);
+  const texts = [unit.text, appended, ...unit.headers().map(({ text }) => text)];
+  await writeFile(join(staging.path, 'builtins.h'), preludeFor(language, texts));
+  await writeFile(join(staging.path, 'program.cl'), unit.text + appended);
+  return ['-cl-kernel-arg-info', '-emit-llvm', '-include', 'builtins.h', 'program.cl'];
+}
+
+/** The kernels of a unit with more text after it. Undefined when that does not compile. */
+export async function kernelsWith(
+  tools: Toolchain,
+  request: CompileRequest,
+  { unit, text }: { unit: SnapshotUnit; text: string },
+  signal: AbortSignal,
+): Promise<DeclaredKernel[] | undefined> {
+  const common = await commonFlags(tools, request, signal);
+  return inScratchFolder(async (folder) => {
+    const source = await stage(new StagingFolder(folder), unit, request.language, text);
+    const args = [...common, ...withoutOptimising, ...source, '-S', '-o', '-'];
+    const { succeeded, stdout } = await runTool(tools.path('clang'), args, { folder, signal });
+    return succeeded ? kernelsInIr(stdout) : undefined;
+  });
+}
+
+/** Compiles the sources to one optimised module of LLVM's IR, which has the signatures and the inlining, then to PTX. */
+export async function compileToPtx(tools: Toolchain, request: CompileRequest, signal: AbortSignal): Promise<Compiled> {
+  const { snapshot, arch, flags, language } = request;
+  const withLibclc = passOn('-mlink-builtin-bitcode', tools.path('libclc'));
+  const common = await commonFlags(tools, request, signal);
   // OpenCL allows the quick float division and square root, and NVIDIA's driver uses them.
   const backEnd = flags.includes('-cl-fp32-correctly-rounded-divide-sqrt')
     ? []
@@ -94,15 +116,12 @@ export async function compileToPtx(tools: Toolchain, request: CompileRequest, si
     }
 
     const staging = new StagingFolder(folder);
-    await writeFile(join(folder, 'builtins.h'), `#pragma clang system_header\n${builtIns}`);
     const isSingle = snapshot.units.length === 1;
     let succeeded = true;
     for (const [index, unit] of snapshot.units.entries()) {
-      staging.hold(unit);
-      await writeFile(join(folder, 'program.cl'), unit.text);
+      const source = await stage(staging, unit, language);
       const output = isSingle ? ['-S', '-o', 'program.ll'] : [...withoutOptimising, '-c', '-o', `${index}.bc`];
-      succeeded =
-        (await clang('compile', [...frontEnd, '-include', 'builtins.h', 'program.cl', ...output], unit)) && succeeded;
+      succeeded = (await clang('compile', [...withLibclc, ...source, ...output], unit)) && succeeded;
     }
     if (succeeded && !isSingle) {
       const others = snapshot.units.slice(1).flatMap((_, index) => passOn('-mlink-bitcode-file', `${index + 1}.bc`));
@@ -117,13 +136,11 @@ export async function compileToPtx(tools: Toolchain, request: CompileRequest, si
       return compiled;
 
     const kernels = kernelsInIr(ir);
-    const { ptx, missingBuiltIns } = repairClangPtx(await readFile(join(folder, 'program.ptx'), 'utf8'), kernels);
-    if (missingBuiltIns.length > 0) {
-      const message = `libclc has no ${missingBuiltIns.join(', ')} for NVIDIA. The offline build leaves a call in its place, so expect other figures from the driver.`;
-      compiled.diagnostics.push({ severity: 'warning', message });
-    }
-    const inlined = restoreInlining(ptx, chains);
+    const repaired = repairClangPtx(await readFile(join(folder, 'program.ptx'), 'utf8'), kernels);
+    const version = hasInlineAssembly(repaired) ? await tools.ptxVersion(signal) : undefined;
+    const inlined = restoreInlining(version ? retargetPtx(repaired, version, arch) : repaired, chains);
+    const ptx = withoutLineInformation(inlined);
     const linkedPtx = renamePtxFiles(inlined, (path) => snapshot.userPath(path) ?? '');
-    return { ...compiled, program: { ptx: withoutLineInformation(inlined), linkedPtx, kernels } };
+    return { ...compiled, program: { ptx, linkedPtx, kernels, unresolved: unresolvedCalls(ptx) } };
   });
 }

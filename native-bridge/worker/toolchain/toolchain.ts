@@ -34,4 +34,10 @@ export class Toolchain {
     this.architectures.set(tool, names);
     return names;
   }
+
+  /** The newest version of PTX that ptxas reads. An old ptxas does not say. */
+  async ptxVersion(signal: AbortSignal): Promise<string | undefined> {
+    const { stdout } = await runTool(this.path('ptxas'), ['--list-version'], { signal });
+    return stdout.match(/^\d+\.\d+/gm)?.at(-1);
+  }
 }

@@ -21,9 +21,9 @@ test("any list of arguments comes back from clang's metadata", () => {
         node(2, ({ space }) => (space ? '!"float*"' : '!"float"')),
         node(3, ({ name }) => `!"${escaped(name)}"`),
       ].join('\n');
-      const kinds = ['value', 'buffer', 'buffer', 'local'];
+      const spaces = ['private', 'global', 'constant', 'local'];
       expect(kernelsInIr(ir)).toMatchObject([
-        { name: 'k', args: args.map(({ name, space }) => ({ name, kind: kinds[space] })) },
+        { name: 'k', args: args.map(({ name, space }) => ({ name, space: spaces[space] })) },
       ]);
     }),
     { seed: 1 },
