@@ -1,16 +1,16 @@
 // The emulator knows only barriers. Atomics can order two accesses too: one work-item makes its access and then an
 // atomic, and the other's access depends on what an atomic gave it. This finds the lines where the source allows that.
 // It goes by names, and errs towards "depends".
-import { childExpressions, ownExpressions } from '../guess/syntax';
 import type { Position } from '../outcome';
-import { codeOf, type FunctionCode, partsOfExpression, partsOfStatement } from '../run/kernel-code';
+import { codeOf, type FunctionCode, partsOfExpression } from '../run/kernel-code';
 import type { Expression, Statement } from '../source/ast';
 import type { ProgramModel } from '../source/model';
-import { childStatements } from '../source/walk';
+import { childExpressions, childStatements, ownExpressions } from '../source/walk';
 
 const isAtomic = (each: Expression) => each.kind === 'call' && /^atom(ic)?_/.test(each.callee);
 const isLoop = ({ kind }: Statement) => kind === 'for' || kind === 'while' || kind === 'do';
-const isJump = ({ kind }: Statement) => ['return', 'break', 'continue', 'goto'].includes(kind);
+const mayJump = (statement: Statement): boolean =>
+  ['return', 'break', 'continue', 'goto'].includes(statement.kind) || childStatements(statement).some(mayJump);
 const lineOf = ({ file, line }: Position) => `${file}:${line}`;
 
 /** The variable in `a`, `&a[i].x` or `(int *)a + 1`. */
@@ -94,12 +94,13 @@ class AtomicFlow {
     let inside = after || isSteered;
     for (const child of childStatements(statement)) inside = this.statement(child, inside, owner);
     this.loopStart = outerLoopStart;
-    return isSteered ? after || isLoop(statement) || partsOfStatement(statement).some(isJump) : inside;
+    return isSteered ? after || isLoop(statement) || mayJump(statement) : inside;
   }
 
   private expression(each: Expression, waits: boolean, isTarget = false): boolean {
     const line = lineOf(each.position);
     if (!this.reachedAt.has(line)) this.reachedAt.set(line, this.loopStart ?? ++this.clock);
+    if (each.kind === 'statements') return this.statement(each.body, waits, '') && !waits;
     const children = childExpressions(each);
     const hasDependentAddress = pointerOf(each) && children.some((child) => this.depends(child));
     if (waits || (hasDependentAddress && !isTarget)) this.dependent.reads.add(line);

@@ -38,8 +38,6 @@ function doubleIn({ unit, definition, declarations, expressions }: FunctionCode)
   return [...typed, ...casts].find(({ type }) => holdsDouble(unit, type))?.position;
 }
 
-const isDoubleLiteral = (text: string) => !/^(?!0x[^p]*$).*[fh]$/i.test(text);
-
 /**
  * For a compiler that cuts double literals to float. Code that asks for doubles and does not get them has failed.
  * Code in floats only rounds sooner, and gets a note.
@@ -54,9 +52,7 @@ export function cutDoubles(
     : 'This device has no doubles (cl_khr_fp64): write floats, such as 0.5f, or use another device.';
   const code = codeOf(model, kernels);
   const expressions = code.flatMap((each) => [...each.expressions, ...each.constants]);
-  const literals = expressions
-    .filter((each) => each.kind === 'number')
-    .filter((each) => each.isFloat && isDoubleLiteral(each.text));
+  const literals = expressions.filter((each) => each.kind === 'number').filter((each) => each.scalar === 'double');
   const literal = literals.find(({ value }) => Math.fround(value) !== value) ?? literals[0];
   const asked = code.map(doubleIn).find(Boolean);
   const { file, line, column } = literal?.position ?? asked ?? {};

@@ -1,8 +1,7 @@
-import { childExpressions, ownExpressions } from '../guess/syntax';
 import type { Plan } from '../plan/plan';
-import type { Declaration, Expression, FunctionSyntax, Statement } from '../source/ast';
-import { findFunction, type ProgramModel, type UnitModel } from '../source/model';
-import { childStatements } from '../source/walk';
+import type { Declaration, Expression, FunctionSyntax, TypeSyntax } from '../source/ast';
+import { findFunction, type ProgramModel, resolveType, type UnitModel } from '../source/model';
+import { declarationsIn, walk, walkExpression } from '../source/walk';
 
 /** A function's parts, in flat lists. */
 export interface FunctionCode {
@@ -15,18 +14,17 @@ export interface FunctionCode {
   readonly constants: Expression[];
 }
 
-/** A node and all below it, in the order of the source. A long sum is too deep for recursion. */
-function flatten<Node>(root: Node, childrenOf: (node: Node) => Node[]): Node[] {
-  const [parts, pending]: [Node[], Node[]] = [[], [root]];
-  for (let node = pending.pop(); node; node = pending.pop()) {
-    parts.push(node);
-    for (const child of childrenOf(node).toReversed()) pending.push(child);
-  }
+export function partsOfExpression(root: Expression): Expression[] {
+  const parts: Expression[] = [];
+  walkExpression(root, { expression: (each) => parts.push(each) });
   return parts;
 }
 
-export const partsOfExpression = (expression: Expression) => flatten(expression, childExpressions);
-export const partsOfStatement = (statement: Statement) => flatten(statement, childStatements);
+/** The type that holds a variable's address space and `const`: for an array, its element's. */
+export function storageOf(unit: UnitModel, { type }: Pick<Declaration, 'type'>): TypeSyntax {
+  const resolved = resolveType(unit, type);
+  return resolved.kind === 'array' ? storageOf(unit, { type: resolved.element }) : resolved;
+}
 
 export const kernelsOf = ({ commands }: Plan) =>
   new Set(commands.flatMap((command) => (command.kind === 'launch' ? command.kernel : [])));
@@ -48,16 +46,19 @@ function collectCode(model: ProgramModel, kernels: string[]): FunctionCode[] {
     const { unit: index = 0, definition } = findFunction(model, name, preferredUnit) ?? {};
     const unit = model.units[index];
     if (!unit || !definition?.body || found.has(definition)) return;
-    const statements = partsOfStatement(definition.body);
-    const expressions = statements.flatMap(ownExpressions).flatMap(partsOfExpression);
-    const declarations = statements.flatMap((each) => (each.kind === 'declare' ? each.declarations : []));
+    const declarations: Declaration[] = [];
+    const expressions: Expression[] = [];
+    walk(definition.body, {
+      statement: (each) => declarations.push(...declarationsIn(each)),
+      expression: (each) => expressions.push(each),
+    });
     found.set(definition, {
       unit,
       definition,
       declarations,
       expressions,
       get constants() {
-        const names = new Set(expressions.flatMap((each) => (each.kind === 'name' ? each.name : [])));
+        const names = new Set(expressions.flatMap((each) => (each.kind === 'name' && !each.local ? each.name : [])));
         return [...names].flatMap((each) => unit.variables.get(each)?.init ?? []).flatMap(partsOfExpression);
       },
     });

@@ -1,11 +1,10 @@
 // A CPU device runs a whole work-group on one thread, and keeps the work-items' private arrays on that thread's stack.
 import { formatBytes, formatCount } from '../format';
 import type { LaunchStep, Plan } from '../plan/plan';
-import type { TypeSyntax } from '../source/ast';
-import { constantValue } from '../source/constant';
+import type { Declaration } from '../source/ast';
 import { type ProgramModel, resolveType, type UnitModel } from '../source/model';
-import { elementCount, parseNumericType } from '../types/cl-type';
-import { codeOf } from './kernel-code';
+import { elementCount } from '../types/cl-type';
+import { codeOf, storageOf } from './kernel-code';
 import type { Note } from './report';
 
 export interface StackOverflow {
@@ -14,15 +13,12 @@ export interface StackOverflow {
   isLikely: boolean;
 }
 
-/** At least this many bytes: padding, and whatever is not understood, count as none. */
-function privateBytes(unit: UnitModel, written: TypeSyntax): number {
-  const type = resolveType(unit, written);
-  if (type.kind !== 'pointer' && type.space && type.space !== 'private') return 0;
-  if (type.kind === 'array')
-    return ((type.length && constantValue(type.length, unit.enumerators)) ?? 0) * privateBytes(unit, type.element);
-  if (type.kind !== 'record') return type.kind === 'named' ? (parseNumericType(type.name)?.sizeBytes ?? 0) : 0;
-  const sizes = type.fields.map((field) => privateBytes(unit, field.type));
-  return type.isUnion ? Math.max(0, ...sizes) : sizes.reduce((sum, size) => sum + size, 0);
+/** Only private arrays and structs count. Single numbers stay in registers. */
+function stackBytesOf(unit: UnitModel, declaration: Declaration): number {
+  const { kind } = resolveType(unit, declaration.type);
+  if ((kind !== 'array' && kind !== 'record') || declaration.isTypedef || !declaration.name) return 0;
+  const { space = declaration.specifiers?.includes('static') ? 'global' : 'private' } = storageOf(unit, declaration);
+  return space === 'private' ? (unit.layoutOf(declaration.type)?.sizeBytes ?? 0) : 0;
 }
 
 function overflowIn(
@@ -33,11 +29,7 @@ function overflowIn(
 ): StackOverflow | undefined {
   const code = codeOf(model, [launch.kernel]);
   const variables = code.flatMap(({ unit, declarations }) =>
-    declarations.map(({ type, position, isTypedef }) => ({
-      position,
-      // Single numbers stay in registers.
-      bytes: isTypedef || resolveType(unit, type).kind === 'named' ? 0 : privateBytes(unit, type),
-    })),
+    declarations.map((each) => ({ position: each.position, bytes: stackBytesOf(unit, each) })),
   );
   const bytes = variables.reduce((sum, variable) => sum + variable.bytes, 0);
   const items = launch.local ? elementCount(launch.local) : Math.min(elementCount(launch.global), maxGroupSize);

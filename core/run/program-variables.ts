@@ -1,12 +1,6 @@
-import type { Declaration, TypeSyntax } from '../source/ast';
-import { type ProgramModel, resolveType, type UnitModel } from '../source/model';
-import { codeOf } from './kernel-code';
-
-/** An array is where its elements are. */
-function storageOf(unit: UnitModel, { type }: Pick<Declaration, 'type'>): TypeSyntax {
-  const resolved = resolveType(unit, type);
-  return resolved.kind === 'array' ? storageOf(unit, { type: resolved.element }) : resolved;
-}
+import type { Declaration } from '../source/ast';
+import type { ProgramModel, UnitModel } from '../source/model';
+import { codeOf, storageOf } from './kernel-code';
 
 function isChangeable(unit: UnitModel, declaration: Declaration): boolean {
   const type = storageOf(unit, declaration);
@@ -16,9 +10,12 @@ function isChangeable(unit: UnitModel, declaration: Declaration): boolean {
 
 /** Whether these kernels may keep values from one launch to the next, in program-scope or static variables. */
 export function usesProgramVariables(model: ProgramModel, kernels: Iterable<string>): boolean {
-  return codeOf(model, kernels).some(
-    ({ unit, declarations }) =>
-      [...unit.variables.values()].some((each) => isChangeable(unit, each)) ||
-      declarations.some((each) => storageOf(unit, each).space === 'global' && isChangeable(unit, each)),
+  const code = codeOf(model, kernels);
+  const units = new Set(code.map(({ unit }) => unit));
+  return (
+    [...units].some((unit) => [...unit.variables.values()].some((each) => isChangeable(unit, each))) ||
+    code.some(({ unit, declarations }) =>
+      declarations.some((each) => each.specifiers?.includes('static') && isChangeable(unit, each)),
+    )
   );
 }

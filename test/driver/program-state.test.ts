@@ -6,7 +6,7 @@ const workbench = useWorkbench();
 const bodies = {
   'a program-scope variable': 'global int calls = 5; kernel void k(global int *out) { out[0] = calls++; }',
   'a static variable':
-    'int next(void) { static global int calls = 5; return calls++; } kernel void k(global int *out) { out[0] = next(); }',
+    'int next(void) { static int calls = 5; return calls++; } kernel void k(global int *out) { out[0] = next(); }',
 };
 const pad = {
   options: '-cl-std=CL2.0',
