@@ -2,9 +2,11 @@ import { join } from 'node:path';
 import { app, type BrowserWindow, clipboard, nativeTheme, shell } from 'electron';
 import type { AppApi, AppEvent, Workspace } from '../core/contract/app';
 import { attempt } from '../core/outcome';
+import { realPath } from '../native-bridge/common/files/real-path';
 import { saveFile } from '../native-bridge/common/files/save';
 import type { FileAccess } from './access';
 import type { AppState } from './app-state';
+import { guardClosing } from './closing';
 import { createDialogs } from './dialogs';
 import { type Confirm, readDocument, saveDocument } from './documents';
 import { copyExample, listExamples } from './examples';
@@ -30,7 +32,7 @@ const filesOf = ({ tabs, program, drafts }: Workspace) => [
 
 export function createAppService({ window, access, state, distDir, dataDir, send }: Surroundings): AppApi {
   const dialogs = createDialogs(window, access, dataDir);
-  const watcher = new FileWatcher((file) => send({ kind: 'fileChanged', file }));
+  const watcher = new FileWatcher((file, realPath) => send({ kind: 'fileChanged', file, realPath }));
   const runCommand = (id: string) => send({ kind: 'command', id });
   const examplesDir = join(distDir, 'examples');
   const confirm: Confirm = async (message, detail, action) =>
@@ -38,16 +40,19 @@ export function createAppService({ window, access, state, distDir, dataDir, send
 
   access.grantOpen([...(state.recent.value ?? []), ...(state.workspace.value ? filesOf(state.workspace.value) : [])]);
 
+  async function writeWorkspace(workspace: Workspace) {
+    // Whatever is kept is granted on the next launch.
+    const refusal = filesOf(workspace)
+      .map((file) => access.refusalOf({ file }))
+      .find(Boolean);
+    return refusal ?? state.workspace.keep(workspace);
+  }
+  const backup = guardClosing(window, writeWorkspace, () => send({ kind: 'closing' }));
+
   return {
     ...dialogs,
     keepSetting: async ({ key, value }) => void state.settings.keep({ ...state.settings.value, [key]: value }),
-    async keepWorkspace(workspace) {
-      // Whatever is kept is granted on the next launch.
-      const refusal = filesOf(workspace)
-        .map((file) => access.refusalOf({ file }))
-        .find(Boolean);
-      return refusal ?? state.workspace.keep(workspace);
-    },
+    ...backup,
     setMenu: async (entries) => showMenu(entries, runCommand),
     showContextMenu: async ({ isEditable, commands }) => showContextMenu(isEditable, commands, runCommand),
     pressMenuRole: async (role) => pressMenuRole(role, window),
@@ -55,7 +60,7 @@ export function createAppService({ window, access, state, distDir, dataDir, send
       nativeTheme.themeSource = theme;
       await state.window.keep({ ...state.window.value, theme });
     },
-    readDocument: ({ file }) => attempt(async () => ({ disk: await readDocument(file) })),
+    readDocument: ({ file }) => attempt(async () => ({ disk: await readDocument(file), realPath: realPath(file) })),
     saveDocument: (request) =>
       attempt(async () => {
         access.requireOpen(request.like ?? request.file);
@@ -64,7 +69,11 @@ export function createAppService({ window, access, state, distDir, dataDir, send
         return { stamp };
       }),
     saveText: ({ path, text }) => attempt(() => saveFile(path, text).then(() => ({}))),
-    watchFiles: async (files) => watcher.watchOnly(files.filter((file) => access.mayOpen(file))),
+    watchFiles: async (files) => ({
+      // A path that the page may not reach leads, for all that it learns, to itself.
+      ...Object.fromEntries(files.map((file) => [file, file])),
+      ...watcher.watchOnly(files.filter((file) => access.mayOpen(file))),
+    }),
     async noteRecent({ file }) {
       const recent = [...new Set([file, ...(state.recent.value ?? [])])].slice(0, maxRecentFiles);
       app.addRecentDocument(file);

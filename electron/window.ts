@@ -1,10 +1,8 @@
 import { join } from 'node:path';
 import { BrowserWindow, nativeTheme, screen } from 'electron';
 import type { AppState } from './app-state';
+import { recoverFromPageDeath } from './page-death';
 import { pageUrl } from './page-server';
-
-/** A page that dies sooner than this after a reload would only die again. */
-const reloadIntervalMs = 5000;
 
 export function createWindow(distDir: string, kept: AppState['window']): BrowserWindow {
   const { bounds, maximized, theme = 'system' } = kept.value ?? {};
@@ -38,13 +36,7 @@ export function createWindow(distDir: string, kept: AppState['window']): Browser
     void kept.keep({ ...kept.value, bounds: window.getNormalBounds(), maximized: window.isMaximized() });
   });
 
-  let reloadedAtMs = 0;
-  window.webContents.on('render-process-gone', (_, { reason }) => {
-    if (reason === 'clean-exit' || Date.now() - reloadedAtMs < reloadIntervalMs) return;
-    reloadedAtMs = Date.now();
-    // Chromium aborts when a navigation starts inside this event.
-    setTimeout(() => window.isDestroyed() || window.reload());
-  });
+  recoverFromPageDeath(window);
   void window.loadURL(pageUrl);
   return window;
 }

@@ -9,7 +9,7 @@ export {
   viewerOptions,
   whenMonacoLoads,
 } from './editor/monaco';
-export { loadModel, modelOf, pathOf, replaceText, useDocuments } from './editor/documents';
+export { isSameFile, loadModel, modelOf, pathOf, replaceText, useDocuments } from './editor/documents';
 export { fromMonacoPosition, toMonacoPosition } from './editor/positions';
 export { revealPosition } from './editor/reveal';
 export { refreshCommands, runCommand } from './frame/commands';
@@ -18,11 +18,12 @@ export type { Command, Feature, Panel } from './frame/registry';
 export { onWorkbenchEvent, workbench } from './host/bridge';
 export { createSetting } from './host/settings';
 export { buildNow, currentJob, runNow, runTask, setResult, stop } from './session/connect';
-export { announceFailure, announceSaved, chooseOpenPath, chooseSavePath, copyText, saveText } from './session/dialogs';
+export { announceSaved, chooseOpenPath, chooseSavePath, copyText, saveText } from './session/dialogs';
 export { chooseDevice, chooseTarget, refreshDevices } from './session/choices';
 export { applyFix } from './session/apply-fix';
 export { applyPadEdits, loadPad, usePad } from './session/pad';
 export { useIsStale, useSession, useTask } from './session/store';
+export { announceFailure } from './ui/toasts';
 export { FixButtons } from './session/fix-buttons';
 export { RunStale } from './session/run-stale';
 export { NoResult, NoRun, ShowProblems } from './session/no-result';

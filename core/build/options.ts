@@ -41,12 +41,18 @@ export function splitOptions(text: string): string[] {
   }
 }
 
+/** An option that takes a value, which is either attached or the next word. */
+export function valueOptionOf(word: string) {
+  const [, kind, attached] = /^-(include$|[DUI])(.*)$/s.exec(word) ?? [];
+  return kind ? { kind, attached } : undefined;
+}
+
 export function parseOptions(text: string): BuildOptions {
   const options: BuildOptions = { flags: [], defines: [], includePaths: [], prelude: [] };
   const refuse = (message: string) => new Refusal(message, { padPath: ['options'] });
   const rest = splitOptions(text);
   for (let word = rest.shift(); word !== undefined; word = rest.shift()) {
-    const [, kind, attached] = /^-(include$|[DUI])(.*)$/s.exec(word) ?? [];
+    const { kind, attached } = valueOptionOf(word) ?? {};
     if (!kind) {
       if (!allowedFlags.some((pattern) => pattern.test(word))) {
         throw refuse(

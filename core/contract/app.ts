@@ -31,7 +31,15 @@ export const workspaceSchema = z.strictObject({
   tabs: paths,
   active: z.optional(path),
   program: z.optional(path),
-  drafts: z.array(z.strictObject({ path, text: z.string(), stamp: z.optional(z.string()) })),
+  drafts: z.array(
+    z.strictObject({
+      path,
+      text: z.string(),
+      stamp: z.optional(z.string()),
+      /** It is kept only because its file was deleted, and gives way if that comes back. */
+      isUnedited: z.optional(z.boolean()),
+    }),
+  ),
 });
 
 export type MenuEntry = z.infer<typeof menuEntrySchema>;
@@ -68,6 +76,8 @@ export interface Startup {
 export const appCalls = {
   keepSetting: takes(z.strictObject({ key: z.string(), value: z.unknown() })).gives(),
   keepWorkspace: takes(workspaceSchema).gives<Outcome>(),
+  /** The same, in answer to the `closing` event. */
+  keepLastWorkspace: takes(workspaceSchema).gives<Outcome>(),
   setMenu: takes(z.array(menuEntrySchema)).gives(),
   /** Copy, with Cut and Paste where text can be changed, and then these of the menu's commands. */
   showContextMenu: takes(z.strictObject({ isEditable: z.boolean(), commands: z.array(z.string()) })).gives(),
@@ -93,7 +103,8 @@ export const appCalls = {
       near: z.optional(path),
     }),
   ).gives<string | undefined>(),
-  readDocument: takes(z.strictObject({ file: path })).gives<Outcome<{ disk: DiskFile }>>(),
+  /** `realPath` is where the path leads through links, whether or not there is a file. */
+  readDocument: takes(z.strictObject({ file: path })).gives<Outcome<{ disk: DiskFile; realPath: string }>>(),
   /**
    * Writes text in the encoding and line ends of the file `like`. Asks first when the file is no longer the one with
    * `stamp`, unless `replace` is set, and when bytes that did not decode would be lost.
@@ -108,8 +119,8 @@ export const appCalls = {
     }),
   ).gives<Outcome<{ stamp: string }>>(),
   saveText: takes(z.strictObject({ path, text: z.string() })).gives<Outcome>(),
-  /** Replaces the set of files that give `fileChanged`. */
-  watchFiles: takes(paths).gives(),
+  /** Replaces the set of files that give `fileChanged`, and gives their real paths. */
+  watchFiles: takes(paths).gives<Record<string, string>>(),
   /** Gives the new list. */
   noteRecent: takes(z.strictObject({ file: path })).gives<Outcome<{ recent: string[] }>>(),
   clearRecent: takesNothing.gives(),
@@ -125,7 +136,8 @@ export type AppApi = Api<typeof appCalls>;
 export type AppEvent =
   | { kind: 'command'; id: string }
   | { kind: 'openFiles'; files: string[] }
-  | { kind: 'fileChanged'; file: string }
+  | { kind: 'fileChanged'; file: string; realPath: string }
+  | { kind: 'closing' }
   | { kind: 'workbench'; event: WorkbenchEvent };
 
 export type Service = 'app' | 'workbench';

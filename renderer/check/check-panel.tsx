@@ -3,7 +3,7 @@ import type { CheckReport } from '../../core/check/result';
 import { plural } from '../../core/format';
 import { building } from '../../core/session/task';
 import { FixButtons, isOccupied, runCommand, ShowProblems, useSession, useTask } from '../api';
-import { NoFile } from '../session/no-result';
+import { NoFile } from '../editor/no-file';
 import { Badge, Button, Empty, Notice, PanelBar, Stale } from '../ui';
 import './check.css';
 import { InstructionTable } from './instruction-counts';

@@ -1,18 +1,18 @@
-import { FilePlus, FileSliders, FolderOpen, Save, Search } from 'lucide-react';
+import { FilePlus, FolderOpen, Save, Search } from 'lucide-react';
 import { uncover } from '../frame/layout';
 import type { Command } from '../frame/registry';
 import { host, startup } from '../host/bridge';
-import { revealPad, stepPadHistory } from '../session/pad';
 import { isUntitled, modelOf, useDocuments } from './documents';
-import { closeTab, save, saveAll, saveAs } from './lifecycle';
+import { closeTab, save, saveAll } from './lifecycle';
 import { useEditorSettings } from './editor-panel';
 import { activeEditor, loadMonaco } from './monaco';
 import { chooseAndOpen, newFile, openFiles, useRecent } from './open';
 import { revealPosition } from './reveal';
+import { saveAs } from './save-as';
 
 const activePath = () => useDocuments.getState().active ?? '';
 const hasTab = () => activePath() !== '';
-const hasText = () => modelOf(activePath()) !== undefined;
+export const hasText = () => modelOf(activePath()) !== undefined;
 
 function cycleTabs(step: number) {
   const { tabs } = useDocuments.getState();
@@ -20,18 +20,9 @@ function cycleTabs(step: number) {
   return file && revealPosition({ file });
 }
 
-function editorAction(action: string): void {
+export function editorAction(action: string): void {
   activeEditor()?.focus();
   activeEditor()?.trigger('menu', action, null);
-}
-
-/** Undo goes to what has the focus: a field being typed in, the pad behind a form, or else the source. */
-function history(action: 'undo' | 'redo'): void {
-  const focused = document.activeElement;
-  if (focused?.matches('#panel-launch *:not([data-draft]), #panel-options *:not([data-draft])'))
-    void stepPadHistory(action);
-  else if (focused?.matches('input, textarea:not(.inputarea)')) document.execCommand(action);
-  else editorAction(action);
 }
 
 const file = (group: string, command: Omit<Command, 'menu'>): Command => ({ menu: 'File', group, ...command });
@@ -61,14 +52,6 @@ export const editorCommands = (): Command[] => [
     submenu: 'Open Recent',
     enabled: () => useRecent.getState().files.length > 0,
     run: clearRecent,
-  }),
-  file('1', {
-    id: 'file.openPad',
-    title: 'Edit the Pad as Text',
-    shortcut: 'Mod+,',
-    icon: FileSliders,
-    enabled: (session) => session.file !== undefined,
-    run: revealPad,
   }),
   file('2', {
     id: 'file.save',
@@ -100,8 +83,6 @@ export const editorCommands = (): Command[] => [
     // What is in front closes first.
     run: () => (uncover() ? activeEditor()?.focus() : closeTab(activePath())),
   }),
-  edit('1', { id: 'edit.undo', title: 'Undo', shortcut: 'Mod+Z', run: () => history('undo') }),
-  edit('1', { id: 'edit.redo', title: 'Redo', shortcut: 'Mod+Shift+Z', run: () => history('redo') }),
   edit('2', {
     id: 'edit.find',
     title: 'Find',

@@ -14,23 +14,29 @@ export interface Document {
   path: string;
   /** Missing for a binary. */
   model?: TextModel;
-  /** Of the bytes last read or written. Missing while there is no such file. */
+  /** Of the bytes last read or written. Missing while there has been no such file. */
   stamp?: string;
+  /** The file that `stamp` is of has gone from the disk. */
+  isDeleted?: boolean;
   /** The model's version that matches the disk, when one does. */
   savedVersion?: number;
+  /** The window has text that the disk does not. */
   dirty: boolean;
   encoding?: string;
 }
 
 interface Documents {
+  /** One for each file, under the path by which it was first reached. */
   documents: Record<string, Document>;
+  /** Where each known path leads, through links. */
+  realPaths: Record<string, string>;
   tabs: string[];
   active?: string;
   /** The files of the last session and of the command line have been opened. */
   hasStarted: boolean;
 }
 
-export const useDocuments = create<Documents>(() => ({ documents: {}, tabs: [], hasStarted: false }));
+export const useDocuments = create<Documents>(() => ({ documents: {}, realPaths: {}, tabs: [], hasStarted: false }));
 
 const changeListeners: ((path: string, cause: ChangeCause) => void)[] = [];
 let currentCause: ChangeCause = 'typing';
@@ -40,19 +46,34 @@ export const onFileChange = (listener: (path: string, cause: ChangeCause) => voi
 export const announceChange = (path: string, cause: ChangeCause) =>
   changeListeners.forEach((listener) => listener(path, cause));
 
-export const documentOf = (path: string): Document | undefined => useDocuments.getState().documents[path];
+export const realPathOf = (path: string) => useDocuments.getState().realPaths[path] ?? path;
+export const isRealPathKnown = (path: string) => path in useDocuments.getState().realPaths || isUntitled(path);
+export const isSameFile = (path?: string, other?: string) =>
+  path !== undefined && other !== undefined && realPathOf(path) === realPathOf(other);
+
+export function noteRealPaths(learnt: Record<string, string>): void {
+  const { realPaths } = useDocuments.getState();
+  if (Object.entries(learnt).some(([path, realPath]) => realPaths[path] !== realPath))
+    useDocuments.setState({ realPaths: { ...realPaths, ...learnt } });
+}
+
 export const allDocuments = () => Object.values(useDocuments.getState().documents);
+export const documentOf = (path: string): Document | undefined =>
+  useDocuments.getState().documents[path] ?? allDocuments().find((document) => isSameFile(document.path, path));
 export const modelOf = (path: string) => documentOf(path)?.model;
 export const pathOf = (model: TextModel) => allDocuments().find((document) => document.model === model)?.path;
 export const isUntitled = (path: string) => folderOf(path) === startup.untitledFolder;
+
+/** Its text was changed here since it was last read or written. */
+export const isEdited = ({ model, savedVersion }: Document) => model?.getAlternativeVersionId() !== savedVersion;
 
 export function updateDocument(path: string, change: Partial<Document>): void {
   const before = documentOf(path);
   if (!before) return;
   const after = { ...before, ...change };
-  after.dirty = after.model?.getAlternativeVersionId() !== after.savedVersion;
+  after.dirty = isEdited(after) || Boolean(after.model && after.isDeleted);
   if (after.dirty === before.dirty && Object.keys(change).length === 0) return;
-  useDocuments.setState(({ documents }) => ({ documents: { ...documents, [path]: after } }));
+  useDocuments.setState(({ documents }) => ({ documents: { ...documents, [after.path]: after } }));
 }
 
 /** JSON support starts a worker and checks every edit, so a pad gets it only once it is looked at. */
@@ -69,7 +90,8 @@ function languageOf(path: string): string {
 }
 
 /** What a document remembers of the bytes on disk. */
-export const diskFacts = (disk: DiskFile): Pick<Document, 'stamp' | 'encoding'> => ({
+export const diskFacts = (disk: DiskFile): Pick<Document, 'stamp' | 'encoding' | 'isDeleted'> => ({
+  isDeleted: false,
   stamp: disk.kind === 'missing' ? undefined : disk.stamp,
   encoding: disk.kind === 'text' ? disk.encoding : undefined,
 });
@@ -97,6 +119,7 @@ function addDocument(monaco: Monaco, path: string, text: string | undefined, dis
 export async function loadDocument(path: string, newText?: string): Promise<Document | undefined> {
   if (documentOf(path)) return documentOf(path);
   const [monaco, read] = await Promise.all([loadMonaco(), host.readDocument({ file: path })]);
+  if (read.status === 'ok') noteRealPaths({ [path]: read.realPath });
   if (documentOf(path)) return documentOf(path);
   if (read.status === 'ok' && read.disk.kind !== 'missing') {
     return addDocument(monaco, path, read.disk.kind === 'text' ? read.disk.text : undefined, read.disk);
@@ -122,6 +145,13 @@ export function dropDocument(path: string): void {
   dropped?.model?.dispose();
 }
 
+/** For each model, the versions that text from the disk made. */
+const outsideVersions = new WeakMap<TextModel, Set<number>>();
+
+/** Whether an Undo would take back a change that was made outside this window. */
+export const endsInOutsideEdit = (model: TextModel) =>
+  outsideVersions.get(model)?.has(model.getAlternativeVersionId()) ?? false;
+
 /** Makes an undoable edit. A drag's edits undo as one. */
 export function editModel(
   model: TextModel,
@@ -136,6 +166,8 @@ export function editModel(
     currentCause = 'typing';
   }
   if (cause !== 'drag') model.pushStackElement();
+  if (cause === 'disk')
+    outsideVersions.set(model, (outsideVersions.get(model) ?? new Set<number>()).add(model.getAlternativeVersionId()));
 }
 
 export function replaceText(model: TextModel, newText: string, cause: ChangeCause): void {

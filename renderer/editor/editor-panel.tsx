@@ -4,7 +4,6 @@ import { useEffect, useRef } from 'react';
 import { fileName } from '../../core/pad/names';
 import { runCommand } from '../frame/commands';
 import { createSetting } from '../host/settings';
-import { NoFile } from '../session/no-result';
 import { Button, Empty } from '../ui';
 import { modelOf, useDocuments } from './documents';
 import { EditorTabs } from './editor-tabs';
@@ -17,6 +16,7 @@ import {
   viewerOptions,
   wordWrapFor,
 } from './monaco';
+import { NoFile } from './no-file';
 
 const viewStates = new WeakMap<TextModel, MonacoEditor.ICodeEditorViewState | null>();
 

@@ -1,32 +1,16 @@
 import { fileName } from '../../core/pad/names';
-import { refreshCommands, runCommand } from '../frame/commands';
+import { refreshCommands } from '../frame/commands';
 import type { Feature } from '../frame/registry';
-import { host, onAppEvent, startup } from '../host/bridge';
-import { openExample } from '../welcome/open-example';
+import { onAppEvent } from '../host/bridge';
 import { editorCommands } from './commands';
 import { CursorStatus } from './cursor-status';
 import { watchDisk } from './disk';
-import { allDocuments, useDocuments } from './documents';
+import { allDocuments, isSameFile, useDocuments } from './documents';
 import { EditorPanel } from './editor-panel';
 import './editor.css';
-import { followTabs } from './follow-tabs';
 import { openFiles, useRecent } from './open';
 import { activeEditor, loadMonaco, type Monaco } from './monaco';
-import { keepWorkspace, restoreWorkspace } from './recovery';
 import { revealPosition } from './reveal';
-
-async function openFirstExample(): Promise<void> {
-  const [first] = await host.listExamples();
-  if (first) await openExample(first.id);
-}
-
-async function openStartingFiles(): Promise<void> {
-  if (startup.workspace) await restoreWorkspace(startup.workspace);
-  else if (startup.files.length === 0) await openFirstExample();
-  keepWorkspace();
-  await openFiles(startup.files);
-  if (useDocuments.getState().tabs.length === 0) runCommand('help.welcome');
-}
 
 function acceptDrops(): void {
   const take = (event: DragEvent) => {
@@ -46,7 +30,7 @@ function openOtherFiles(monaco: Monaco): void {
       const file = allDocuments().find(({ model }) => model?.uri.toString() === uri.toString())?.path ?? uri.fsPath;
       await revealPosition({ file });
       const position = place && ('lineNumber' in place ? place : monaco.Range.getStartPosition(place));
-      if (position && useDocuments.getState().active === file) {
+      if (position && isSameFile(useDocuments.getState().active, file)) {
         activeEditor()?.setPosition(position);
         activeEditor()?.revealPositionInCenter(position);
       }
@@ -61,7 +45,6 @@ export default {
   statusItems: [{ id: 'cursor', side: 'right', order: 90, component: CursorStatus }],
   activate() {
     void loadMonaco().then(openOtherFiles);
-    followTabs();
     watchDisk();
     acceptDrops();
     onAppEvent('openFiles', ({ files }) => void openFiles(files));
@@ -73,6 +56,5 @@ export default {
     document.addEventListener('focusin', ({ target }) => {
       if (target instanceof HTMLElement && target.id === 'panel-editor') activeEditor()?.focus();
     });
-    void openStartingFiles().finally(() => useDocuments.setState({ hasStarted: true }));
   },
 } satisfies Feature;

@@ -2,9 +2,8 @@ import { create } from 'zustand';
 import { binaryExtensions, extensionOf, fileName, sourceExtensions } from '../../core/pad/names';
 import { resolvePath } from '../../core/paths';
 import { host, startup } from '../host/bridge';
-import { chooseOpenPaths } from '../session/dialogs';
 import { toast } from '../ui/toasts';
-import { documentOf, loadDocument, replaceText } from './documents';
+import { documentOf, loadDocument, replaceText, useDocuments } from './documents';
 import { revealPosition } from './reveal';
 
 const dataOnlyExtensions = ['npy', 'csv', 'png'];
@@ -26,7 +25,10 @@ export async function openFiles(files: readonly string[]): Promise<void> {
       continue;
     }
     await revealPosition({ file });
-    if (documentOf(file)) void noteRecent(file);
+    const shown = documentOf(file)?.path;
+    if (shown) void noteRecent(file);
+    if (shown && fileName(shown) !== fileName(file))
+      toast({ message: `${fileName(file)} is the same file as ${fileName(shown)}, which is already open.` });
   }
 }
 
@@ -35,7 +37,7 @@ export async function chooseAndOpen(): Promise<void> {
     { name: 'Kernels, pads and binaries', extensions: [...sourceExtensions, 'h', 'json', ...binaryExtensions] },
     { name: 'All files', extensions: ['*'] },
   ];
-  await openFiles(await chooseOpenPaths({ filters, several: true }));
+  await openFiles(await host.chooseOpenPaths({ filters, several: true, near: useDocuments.getState().active }));
 }
 
 export async function newFile(text = ''): Promise<void> {

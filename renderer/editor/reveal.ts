@@ -12,7 +12,7 @@ export async function revealPosition(
   const document = await loadDocument(file);
   if (!document) return;
   uncover();
-  showTab(file);
+  showTab(document.path);
   const editor = activeEditor();
   if (!editor || !document.model) return;
   if (line !== undefined) {

@@ -2,15 +2,16 @@ import { Database } from 'lucide-react';
 import { fileKind, fileName, padFileOf } from '../../core/pad/names';
 import { folderOf, relativePath } from '../../core/paths';
 import { revealPosition, useDocuments, useSession } from '../api';
+import { documentOf, isSameFile } from '../editor/documents';
 import { fileIcons } from '../editor/editor-tabs';
 import { host } from '../host/bridge';
-import { NoFile } from '../session/no-result';
+import { NoFile } from '../editor/no-file';
 import { Badge, Section } from '../ui';
 import './files.css';
 
 function FileRow({ path, home, isData }: { path: string; home: string; isData: boolean }) {
-  const document = useDocuments(({ documents }) => documents[path]);
-  const isActive = useDocuments(({ active }) => active === path);
+  const document = useDocuments(() => documentOf(path));
+  const isActive = useDocuments(({ active }) => isSameFile(active, path));
   const Icon = isData ? Database : fileIcons[fileKind(path)];
   const folder = relativePath(home, folderOf(path));
   return (

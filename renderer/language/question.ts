@@ -2,11 +2,13 @@ import type { IPosition } from 'monaco-editor/editor/editor.api.js';
 import { traitsOf } from '../../core/device/traits';
 import { currentJob, fromMonacoPosition, pathOf, useSession } from '../api';
 import type { TextModel } from '../editor/monaco';
+import { partNamed } from '../session/parts';
 
 /** Names an editor's file within the open program, on the chosen device. */
 export function questionAbout(model: TextModel) {
-  const [job, file] = [currentJob(), pathOf(model)];
-  const { device } = useSession.getState();
+  const [job, path, session] = [currentJob(), pathOf(model), useSession.getState()];
+  const { device } = session;
+  const file = path && (partNamed(session, path) ?? path);
   return job && file !== undefined ? { job, file, traits: device && traitsOf(device.info) } : undefined;
 }
 

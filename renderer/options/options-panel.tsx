@@ -11,7 +11,7 @@ import {
 import { macroValue, textOfValue } from '../../core/form/field-text';
 import { isObject, type JsonObject } from '../../core/pad/unchecked';
 import { applyPadEdits, copyText, runCommand, shownBuild, usePad, useSession } from '../api';
-import { NoFile } from '../session/no-result';
+import { NoFile } from '../editor/no-file';
 import { Button, Checkbox, Empty, IconButton, Section, Select, TextField } from '../ui';
 import { AddField } from '../ui/add-field';
 import './options.css';

@@ -1,7 +1,7 @@
 import type { IRange } from 'monaco-editor/editor/editor.api.js';
 import type { Fix } from '../../core/outcome';
 import type { Problem } from '../../core/session/problems';
-import { applyFix, type Monaco, pathOf, toMonacoPosition, useDocuments } from '../api';
+import { applyFix, isSameFile, type Monaco, pathOf, toMonacoPosition, useDocuments } from '../api';
 import type { TextModel } from '../editor/monaco';
 import { useProblems } from './store';
 
@@ -23,7 +23,7 @@ function rangeOf(model: TextModel, { line = 1, column, origin }: Problem): IRang
 
 function problemsIn(model: TextModel): Problem[] {
   const path = pathOf(model);
-  return useProblems.getState().problems.filter(({ file, line }) => file === path && line !== undefined);
+  return useProblems.getState().problems.filter(({ file, line }) => isSameFile(file, path) && line !== undefined);
 }
 
 /** Shows problems in the text, and offers their fixes as quick fixes. */

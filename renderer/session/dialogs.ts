@@ -1,8 +1,7 @@
 import type { FileFilters } from '../../core/contract/app';
-import type { Failure } from '../../core/outcome';
 import { fileName } from '../../core/pad/names';
 import { host } from '../host/bridge';
-import { toast } from '../ui/toasts';
+import { announceFailure, toast } from '../ui/toasts';
 import { useSession } from './store';
 
 interface DialogOptions {
@@ -23,10 +22,6 @@ export const chooseOpenPath = async (options: DialogOptions = {}) => (await choo
 export function announceSaved(path: string, note?: string): void {
   const actions = [{ title: 'Reveal', run: () => host.revealInFolder(path) }];
   toast({ tone: 'success', message: `Saved ${fileName(path)}`, detail: note ? `${path}\n${note}` : path, actions });
-}
-
-export function announceFailure({ status, message }: Failure): void {
-  if (status !== 'cancelled') toast({ tone: 'danger', message });
 }
 
 /** Writes the file, and tells the user how that went. */

@@ -1,14 +1,18 @@
 import { Download, Hammer, Play, Square, StepForward } from 'lucide-react';
 import type { Session } from '../../core/session/state';
-import { onFileChange, useDocuments } from '../editor/documents';
+import { alsoWatch } from '../editor/disk';
+import { documentOf, isSameFile, onFileChange, useDocuments } from '../editor/documents';
 import { refreshCommands } from '../frame/commands';
 import type { Command, Feature } from '../frame/registry';
 import { chooseDevice, refreshDevices, setLive } from './choices';
 import { buildNow, live, runNow, stop } from './connect';
+import { followTabs } from './follow-tabs';
 import { loadPad, refreshPad, usePad } from './pad';
-import { mayBePart } from './parts';
+import { padCommands } from './pad-commands';
+import { mayBePart, partsOf } from './parts';
 import { saveProgram } from './save-program';
 import './session.css';
+import { openStartingFiles } from './start';
 import { ActivityStatus, LiveStatus, ResultStatus } from './status';
 import { useRunSettings, useSession } from './store';
 import { targetCommands } from './target-choices';
@@ -102,7 +106,7 @@ const deviceCommands = () =>
   }));
 
 export default {
-  commands: () => [...commands, ...deviceCommands(), ...targetCommands(), ...timeLimitCommands()],
+  commands: () => [...commands, ...padCommands, ...deviceCommands(), ...targetCommands(), ...timeLimitCommands()],
   statusItems: [
     { id: 'result', side: 'left', order: 10, component: ResultStatus },
     { id: 'activity', side: 'left', order: 20, component: ActivityStatus },
@@ -110,20 +114,26 @@ export default {
   ],
   activate() {
     onFileChange((path, cause) => {
-      if (path === usePad.getState().path) refreshPad();
+      if (isSameFile(path, usePad.getState().path)) refreshPad();
       if (mayBePart(useSession.getState(), path)) live.onEdit(cause);
     });
     const reloadPad = () => {
       refreshPad();
       void loadPad()?.then(refreshPad);
     };
-    useSession.subscribe(({ file }, before) => file !== before.file && reloadPad());
+    useSession.subscribe((session, before) => {
+      if (session.file !== before.file) reloadPad();
+      if (session.files !== before.files) alsoWatch(session.files ? partsOf(session) : []);
+    });
     useDocuments.subscribe(({ documents }, before) => {
       // Closing the pad's tab without saving drops it, while its program stays open.
       const { path = '' } = usePad.getState();
-      if (before.documents[path] && !documents[path]) reloadPad();
+      const wasHeld = () => Object.keys(before.documents).some((other) => isSameFile(other, path));
+      if (documents !== before.documents && !documentOf(path) && wasHeld()) reloadPad();
     });
     useRunSettings.subscribe(refreshCommands);
+    followTabs();
+    void openStartingFiles().finally(() => useDocuments.setState({ hasStarted: true }));
     void refreshDevices({ refresh: false });
   },
 } satisfies Feature;

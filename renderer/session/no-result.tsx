@@ -1,33 +1,17 @@
-import { CircleX, FileCode, LoaderCircle, type LucideIcon, PlugZap } from 'lucide-react';
+import { CircleX, LoaderCircle, type LucideIcon, PlugZap } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useShallow } from 'zustand/react/shallow';
 import type { DeviceList } from '../../core/device/device';
 import { isCurrent, isDoing } from '../../core/session/state';
 import { failureSummary } from '../../core/session/status';
 import { running } from '../../core/session/task';
+import { NoFile } from '../editor/no-file';
 import { runCommand } from '../frame/commands';
 import { showPanel } from '../frame/layout';
 import { Button, Empty } from '../ui';
 import { refreshDevices } from './choices';
 import { useSettledSession } from './settled';
 import { useSession } from './store';
-
-export function NoFile() {
-  return (
-    <Empty
-      icon={FileCode}
-      title="No file is open"
-      action={
-        <>
-          <Button onClick={() => runCommand('file.open')}>Open…</Button>
-          <Button onClick={() => runCommand('file.new')}>New</Button>
-        </>
-      }
-    >
-      Open a kernel, or start a new one.
-    </Empty>
-  );
-}
 
 export function NoDevice({ problems }: Pick<DeviceList, 'problems'>) {
   return (

@@ -6,7 +6,16 @@ import type { Pad } from '../../core/pad/schema';
 import { reuseEqual } from '../../core/reuse';
 import { folderOf, relativePath } from '../../core/paths';
 import { editablePad, editSeededPad } from '../../core/pad/unchecked';
-import { documentOf, isUntitled, loadDocument, modelOf, replaceText, textOf } from '../editor/documents';
+import { reload } from '../editor/disk';
+import {
+  documentOf,
+  endsInOutsideEdit,
+  isUntitled,
+  loadDocument,
+  modelOf,
+  replaceText,
+  textOf,
+} from '../editor/documents';
 import type { TextModel } from '../editor/monaco';
 import { revealPosition } from '../editor/reveal';
 import { writeDocument } from '../editor/save';
@@ -20,7 +29,13 @@ const autosaveDelayMs = 300;
 export const usePad = create<{ path?: string; pad?: Partial<Pad> }>(() => ({}));
 
 export function loadPad(file = useSession.getState().file) {
-  return file === undefined ? undefined : loadDocument(padFileOf(file), newPadText(file));
+  if (file === undefined) return undefined;
+  const [path, text] = [padFileOf(file), newPadText(file)];
+  // A pad with no file and no edits may be the default of another file with this stem, such as a header.
+  const { model, stamp, dirty } = documentOf(path) ?? {};
+  if (path !== file && model && stamp === undefined && !dirty && textOf(model) !== text)
+    reload(path, { kind: 'missing' }, text);
+  return loadDocument(path, text);
 }
 
 export function refreshPad(): void {
@@ -105,5 +120,12 @@ export async function applyPadEdits(
 
 export async function stepPadHistory(action: 'undo' | 'redo'): Promise<void> {
   const { path, model } = (await loadPad()) ?? {};
-  if (path && model) changeAndSave(path, model, () => void model[action]());
+  if (!path || !model) return;
+  if (action === 'undo' && endsInOutsideEdit(model)) {
+    return toast({
+      message: `Nothing more to undo: ${fileName(path)} was last changed outside this window.`,
+      actions: [{ title: 'Open the pad', run: revealPad }],
+    });
+  }
+  changeAndSave(path, model, () => void model[action]());
 }

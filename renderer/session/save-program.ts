@@ -2,8 +2,9 @@ import { traitsOf } from '../../core/device/traits';
 import { extensionOf, fileName } from '../../core/pad/names';
 import { defineTask } from '../../core/session/task';
 import { workbench } from '../host/bridge';
+import { announceFailure } from '../ui/toasts';
 import { runTask } from './connect';
-import { announceFailure, announceSaved, chooseSavePath } from './dialogs';
+import { announceSaved, chooseSavePath } from './dialogs';
 import { useSession } from './store';
 
 const saving = defineTask('Saving');

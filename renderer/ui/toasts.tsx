@@ -1,5 +1,6 @@
 import { X } from 'lucide-react';
 import { create } from 'zustand';
+import type { Failure } from '../../core/outcome';
 import { Button, IconButton } from './controls';
 import { type Tone, ToneIcon } from './display';
 
@@ -35,6 +36,11 @@ export function toast(content: Toast): void {
     else dismissToast(shown.key);
   };
   setTimeout(expire, lifetimeMs);
+}
+
+/** What the user stopped needs no telling. */
+export function announceFailure({ status, message }: Failure): void {
+  if (status !== 'cancelled') toast({ tone: 'danger', message });
 }
 
 export function Toasts() {

@@ -1,6 +1,6 @@
 import { openFiles } from '../editor/open';
 import { host } from '../host/bridge';
-import { announceFailure } from '../session/dialogs';
+import { announceFailure } from '../ui/toasts';
 
 export async function openExample(id: string): Promise<void> {
   const copy = await host.copyExample(id);
