@@ -1,50 +1,67 @@
-import { existsSync } from 'node:fs';
+import { statSync, unwatchFile, watchFile } from 'node:fs';
 import { type FSWatcher, watch } from 'chokidar';
 import { realPath } from '../native-bridge/common/files/real-path';
 
 /** A save is often several writes, and chokidar drops a change that comes within 50 ms of the last. */
 const settleMs = 60;
-const missingPollMs = 500;
+const pollMs = 1000;
 
-/** Watches one file, through any links. A watch is lost along with its folder, so a missing file is also polled for. */
+/** Differs after any change to the file, or to which file the path leads to. Empty when there is none to be read. */
+function stateOf(file: string): string {
+  try {
+    const { dev, ino, size, mtimeMs } = statSync(file);
+    return [dev, ino, size, mtimeMs].join();
+  } catch {
+    return '';
+  }
+}
+
+/**
+ * Watches one file, through any links. The system tells of most changes at once. It loses the file when a folder on
+ * the way is replaced or a link is pointed elsewhere, which polling then finds.
+ */
 class WatchedFile {
-  realPath = '';
-  private watcher?: FSWatcher;
+  realPath: string;
+  private toldState: string;
+  private watcher: FSWatcher;
   private settling?: NodeJS.Timeout;
-  private polling?: NodeJS.Timeout;
 
   constructor(
     private readonly file: string,
     private readonly onChange: (file: string, realPath: string) => void,
   ) {
-    this.start();
+    this.realPath = realPath(file);
+    this.toldState = stateOf(file);
+    this.watcher = this.listen();
+    watchFile(file, { interval: pollMs, persistent: false }, this.polled);
   }
 
   close(): void {
     clearTimeout(this.settling);
-    clearInterval(this.polling);
-    this.polling = undefined;
-    void this.watcher?.close();
+    unwatchFile(this.file, this.polled);
+    void this.watcher.close();
   }
 
-  private start(): void {
-    const { file } = this;
-    this.realPath = realPath(file);
-    this.watcher = watch([...new Set([file, this.realPath])], { ignoreInitial: true, depth: 0 })
+  private listen(): FSWatcher {
+    return watch([...new Set([this.file, this.realPath])], { ignoreInitial: true, depth: 0 })
       .on('all', () => this.changed())
-      // A file that cannot be watched is still compared with the disk before it is saved.
-      .on('error', (error) => console.warn(`Cannot watch ${file}: ${String(error)}`));
-    if (!existsSync(file)) this.polling = setInterval(() => existsSync(file) && this.changed(), missingPollMs).unref();
+      .on('error', (error) => console.warn(`Cannot watch ${this.file}: ${String(error)}`));
   }
+
+  private readonly polled = (): void => {
+    if (this.settling || stateOf(this.file) === this.toldState) return;
+    this.realPath = realPath(this.file);
+    void this.watcher.close();
+    this.watcher = this.listen();
+    this.changed();
+  };
 
   private changed(): void {
     clearTimeout(this.settling);
     this.settling = setTimeout(() => {
-      const wasMissing = this.polling !== undefined;
-      if (wasMissing === existsSync(this.file) || realPath(this.file) !== this.realPath) {
-        this.close();
-        this.start();
-      }
+      this.settling = undefined;
+      this.realPath = realPath(this.file);
+      this.toldState = stateOf(this.file);
       this.onChange(this.file, this.realPath);
     }, settleMs);
   }

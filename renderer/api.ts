@@ -1,5 +1,5 @@
 // What a feature may use of the window. The visual parts are in ./ui.
-export { isCurrent, isDoing, isOccupied, resultOf, type Session, shownBuild } from '../core/session/state';
+export { isCurrent, isDoing, isForOther, isOccupied, resultOf, type Session, shownBuild } from '../core/session/state';
 export { defineTask } from '../core/session/task';
 export {
   activeEditor,

@@ -2,16 +2,8 @@ import type { Job } from '../contract/job';
 import type { Device, DeviceList } from '../device/device';
 import { reuseEqual } from '../reuse';
 import type { Report } from '../run/report';
-import { type Activity, isCurrent, presentOf, type Progress, type Session } from './state';
-import {
-  type Answer,
-  type BundleName,
-  bundleOfAnswer,
-  narrowed,
-  neverCurrent,
-  standingOf,
-  type Subject,
-} from './subject';
+import { type Activity, isCurrent, isForOther, presentOf, type Progress, type Session } from './state';
+import { type Answer, type BundleName, bundleOfAnswer, narrowed, neverCurrent, type Subject } from './subject';
 import { type Target, targetKey } from './target';
 import type { Task } from './task';
 
@@ -69,7 +61,7 @@ function withReport(session: Session, received: Report, { job, subject, isLive }
     const lastRun = session.lastRun && { ...session.lastRun, subject: neverCurrent };
     session = { ...session, armed: false, lastRun };
   }
-  if (standingOf(subject, presentOf(session)) === 'other') return session;
+  if (isForOther(session, { subject })) return session;
 
   // Panels redraw only for the parts that differ from the last report's.
   const files = reuseEqual(session.files, received.files);

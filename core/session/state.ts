@@ -78,10 +78,14 @@ export const isCurrent = (session: Session, held?: { subject: Subject }) =>
 export const isStale = (session: Session, held?: { subject: Subject }) =>
   held !== undefined && !isCurrent(session, held);
 
+/** It is for another program, launch or device. */
+export const isForOther = (session: Session, held?: { subject: Subject }) =>
+  held !== undefined && standingOf(held.subject, presentOf(session)) === 'other';
+
 /** A task's last result, unless it is for another program, launch or device. It may be stale. */
 export function resultOf<Result extends object>(session: Session, task: Task<Result>): Held<Result> | undefined {
   const held = session.results.get(task) as Held<Result> | undefined;
-  return held && standingOf(held.subject, presentOf(session)) !== 'other' ? held : undefined;
+  return isForOther(session, held) ? undefined : held;
 }
 
 export const isDoing = ({ busy }: Session, task: Task) => busy?.task === task;

@@ -108,7 +108,7 @@ export function alsoWatch(files: readonly string[]): void {
 /** Watches every file that the window holds. */
 export function watchDisk(): void {
   useDocuments.subscribe(updateWatched);
-  // Network file systems report no changes.
+  // A network file system may hide a change until the file is opened.
   window.addEventListener('focus', () => {
     for (const { path } of allDocuments()) if (!isUntitled(path)) void compareWithDisk(path);
   });

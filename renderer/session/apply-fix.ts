@@ -12,6 +12,8 @@ export async function applyFix({ padEdits, textEdits = [] }: Fix): Promise<void>
   if (textEdits.length > 0 && !isCurrent(session, session.report)) {
     return toast({ message: 'The text has changed since this fix was offered. Build again for a new one.' });
   }
+  // First, because showing an edited file may make it the program.
+  if (padEdits) await applyPadEdits(padEdits);
   for (const file of new Set(textEdits.map((edit) => edit.file))) {
     const model = await loadModel(file);
     if (!model) return;
@@ -24,5 +26,4 @@ export async function applyFix({ padEdits, textEdits = [] }: Fix): Promise<void>
     editModel(model, operations, 'form');
     await revealPosition(edits[0] ?? { file });
   }
-  if (padEdits) await applyPadEdits(padEdits);
 }

@@ -10,14 +10,21 @@ interface DialogOptions {
   folder?: boolean;
 }
 
+/** Gives nothing if a file that was opened from outside became the program meanwhile: the choice was not for that one. */
+async function chooseForProgram<Choice>(choose: (near?: string) => Promise<Choice>): Promise<Choice | undefined> {
+  const { file } = useSession.getState();
+  const choice = await choose(file);
+  if (file === useSession.getState().file) return choice;
+  toast({ tone: 'warning', message: 'Nothing was done, because another program was opened meanwhile.' });
+  return undefined;
+}
+
 /** Only a path from here may be a call's `path`. */
 export const chooseSavePath = (options: DialogOptions & { suggestedName: string }) =>
-  host.chooseSavePath({ ...options, near: useSession.getState().file });
+  chooseForProgram((near) => host.chooseSavePath({ ...options, near }));
 
-export const chooseOpenPaths = (options: DialogOptions & { several?: boolean }) =>
-  host.chooseOpenPaths({ ...options, near: useSession.getState().file });
-
-export const chooseOpenPath = async (options: DialogOptions = {}) => (await chooseOpenPaths(options))[0];
+export const chooseOpenPath = async (options: DialogOptions = {}) =>
+  (await chooseForProgram((near) => host.chooseOpenPaths({ ...options, near })))?.[0];
 
 export function announceSaved(path: string, note?: string): void {
   const actions = [{ title: 'Reveal', run: () => host.revealInFolder(path) }];
