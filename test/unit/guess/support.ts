@@ -6,6 +6,8 @@ import { parseNumericType } from '../../../core/types/cl-type';
 import { imageKinds } from '../../../core/types/signature';
 import { loadModel } from '../../../native-bridge/common/source/load-model';
 import { unitOf } from '../source/support';
+import { givenKernels } from './given-kernels';
+import { cases } from './kernels';
 
 export const device = {
   maxGroupSize: 1024,
@@ -51,15 +53,17 @@ export async function kernelOf(source: string) {
   return { model, kernel };
 }
 
-/** A guess, flattened: a scalar gives its value, a buffer its shape, and `init` holds the data. */
-export async function guessFor(source: string, known = {}, { hasBody = true, limits = {} } = {}) {
+export const sourceOf = (name: string): string => cases[name]?.source ?? givenKernels[name];
+
+export async function launchFor(source: string, known = {}, { hasBody = true, limits = {} } = {}) {
   const { model, kernel } = await kernelOf(source);
   const { guess } = createGuesser(hasBody ? model : undefined);
-  const { args, global, local, offset } = guess(
-    { ...kernel, ...limits },
-    { scalars: byName(), shapes: byName(), ...known },
-    device,
-  );
+  return guess({ ...kernel, ...limits }, { scalars: byName(), shapes: byName(), ...known }, device);
+}
+
+/** A guess, flattened: a scalar gives its value, a buffer its shape, and `init` holds the data. */
+export async function guessFor(source: string, known = {}, options = {}) {
+  const { args, global, local, offset } = await launchFor(source, known, options);
   const each = (pick) => Object.fromEntries(Object.entries(args).map(([name, arg]) => [name, pick(arg)]));
   return {
     global,
