@@ -6,7 +6,7 @@ import { type ClType, lanesOf } from '../types/cl-type';
 import type { KernelArg } from '../types/signature';
 import { type DataInput, laneScalars } from './inputs';
 import { soundsLikeOutput } from './names';
-import type { Candidate, Problem } from './problem';
+import type { Proposal, Problem } from './problem';
 import { elementBytes, naturalShape } from './shapes';
 import { overlaps } from './trace/sources';
 
@@ -21,7 +21,7 @@ function valueOf(type: ClType, lanes: number[]): Json {
 }
 
 /** Undefined for an output, which starts as zeros. */
-function initOf({ survey }: Problem, { trace, data }: Candidate, input: DataInput, seed: number): PadData | undefined {
+function initOf({ survey }: Problem, { trace, data }: Proposal, input: DataInput, seed: number): PadData | undefined {
   const { arg } = input;
   const accesses = trace.accesses.get(arg.name) ?? survey.accesses.get(arg.name) ?? [];
   const writes = accesses.filter(({ kind }) => kind === 'write');
@@ -44,12 +44,12 @@ function initOf({ survey }: Problem, { trace, data }: Candidate, input: DataInpu
 
 export function guessArgument(
   problem: Problem,
-  candidate: Candidate,
+  proposal: Proposal,
   arg: KernelArg,
   seed: number,
 ): ArgGuess | undefined {
-  const shape = problem.known.shapes[arg.name] ?? naturalShape(problem, candidate, arg);
-  const lanes = [...candidate.numbers].filter(([input]) => input.arg === arg).map(([, value]) => value);
+  const shape = problem.known.shapes[arg.name] ?? naturalShape(problem, proposal, arg);
+  const lanes = [...proposal.numbers].filter(([input]) => input.arg === arg).map(([, value]) => value);
   switch (arg.kind) {
     case 'value':
       return { kind: 'value', value: valueOf(arg.valueType, lanes) };
@@ -69,7 +69,7 @@ export function guessArgument(
       if (arg.element && lanes.length > 0 && !problem.known.shapes[arg.name])
         return { kind: 'buffer', shape: [lanes.length / lanesOf(arg.element).length], init: { values: lanes } };
       const input = problem.buffers.find((entry) => entry.arg === arg);
-      const init = input && initOf(problem, candidate, input, seed);
+      const init = input && initOf(problem, proposal, input, seed);
       return { kind: 'buffer', shape, ...(init && { init }), ...(!arg.element && { type: 'float' }) };
     }
     case 'unsupported':

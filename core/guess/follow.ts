@@ -1,8 +1,8 @@
 import { elementCount } from '../types/cl-type';
-import { extentsOfAxis, withNumbers } from './candidate';
+import { extentsOfAxis, withNumbers } from './proposal';
 import { dividing, isGroupFree } from './groups';
 import type { Role } from './names';
-import { byName, type Candidate, type Choice, type Problem } from './problem';
+import { byName, type Proposal, type Choice, type Problem } from './problem';
 import { withRowsApart } from './rows';
 import { elementBytes, isCertain, naturalShape } from './shapes';
 import { fromAxis, overlaps, type Sources } from './trace/sources';
@@ -10,7 +10,7 @@ import { fromAxis, overlaps, type Sources } from './trace/sources';
 /** A size that the user left open: an extent, or the length of an axis that has none. */
 interface FreeSize {
   sources: Sources;
-  get(candidate: Candidate): number;
+  get(proposal: Proposal): number;
   set(choice: Choice, value: number): Choice;
 }
 
@@ -35,27 +35,27 @@ function freeSizes(problem: Problem, roles: (Role | undefined)[]): FreeSize[] {
 
 interface Target {
   sizes: number[];
-  measure(candidate: Candidate): number[];
+  measure(proposal: Proposal): number[];
 }
 
 /** Sets the sizes on which a measure depends so that it meets its target. Doubling each one shows how it depends. */
 function meet(
   problem: Problem,
-  start: Candidate,
+  start: Proposal,
   target: Target,
-  doubled: Map<FreeSize, Candidate>,
+  doubled: Map<FreeSize, Proposal>,
   settled: Set<FreeSize>,
 ): Choice {
   const isAlike = target.measure(start).length === target.sizes.length;
-  const measure = (candidate: Candidate) => {
-    const sizes = target.measure(candidate);
+  const measure = (proposal: Proposal) => {
+    const sizes = target.measure(proposal);
     return isAlike && sizes.length === target.sizes.length ? sizes : [elementCount(sizes)];
   };
   let { choice } = start;
   (isAlike ? target.sizes : [elementCount(target.sizes)]).forEach((wanted, index) => {
     const now = measure(start)[index] ?? 1;
     const causes = [...doubled]
-      .map(([size, candidate]) => ({ size, growth: (measure(candidate)[index] ?? now) / now }))
+      .map(([size, proposal]) => ({ size, growth: (measure(proposal)[index] ?? now) / now }))
       .filter(({ growth }) => growth > 1.2);
     const free = causes.filter(({ size }) => !settled.has(size));
     const [only] = free;
@@ -77,49 +77,49 @@ function meet(
 }
 
 /** What the addresses that run past the end of the user's buffers and images depend on. */
-function overrunSources(problem: Problem, candidate: Candidate): Sources {
+function overrunSources(problem: Problem, proposal: Proposal): Sources {
   let sources = 0n;
   for (const arg of problem.kernel.args) {
     const shape = problem.known.shapes[arg.name];
     if (shape && arg.kind === 'image')
-      candidate.trace.images
+      proposal.trace.images
         .get(arg.name)
         ?.needs.slice(0, shape.length)
         .forEach((size, axis) => {
           if (size > (shape.at(-1 - axis) ?? 1) && size < Infinity) sources |= fromAxis(axis);
         });
     if (!shape || arg.kind !== 'buffer') continue;
-    for (const access of candidate.trace.accesses.get(arg.name) ?? [])
+    for (const access of proposal.trace.accesses.get(arg.name) ?? [])
       if (isCertain(access) && access.endBytes > elementCount(shape) * elementBytes(arg)) sources |= access.sources;
   }
   return sources;
 }
 
-function staysInside(problem: Problem, candidate: Candidate): Candidate {
-  const sources = overrunSources(problem, candidate);
-  if (sources === 0n) return candidate;
-  const fits = (other: Candidate) => overrunSources(problem, other) === 0n;
-  const { local } = candidate.geometry;
+function staysInside(problem: Problem, proposal: Proposal): Proposal {
+  const sources = overrunSources(problem, proposal);
+  if (sources === 0n) return proposal;
+  const fits = (other: Proposal) => overrunSources(problem, other) === 0n;
+  const { local } = proposal.geometry;
   if (
     local &&
     isGroupFree(problem) &&
     (problem.survey.asksGroupSize || !problem.survey.groupHints.some(Number.isFinite))
   ) {
-    const smaller = local.map((size, axis) => dividing(candidate.wanted[axis] ?? size, size));
-    const regrouped = withRowsApart(problem, { ...candidate.choice, local: smaller });
+    const smaller = local.map((size, axis) => dividing(proposal.wanted[axis] ?? size, size));
+    const regrouped = withRowsApart(problem, { ...proposal.choice, local: smaller });
     if (fits(regrouped)) return regrouped;
   }
   const causes = freeSizes(problem, ['extent']).filter((size) => overlaps(size.sources, sources));
-  const largest = Math.max(1, ...causes.map((size) => size.get(candidate)));
+  const largest = Math.max(1, ...causes.map((size) => size.get(proposal)));
   const shrunk = (to: number) => {
-    const scaled = (size: FreeSize) => Math.max(1, Math.floor((size.get(candidate) * to) / largest));
+    const scaled = (size: FreeSize) => Math.max(1, Math.floor((size.get(proposal) * to) / largest));
     return withRowsApart(
       problem,
-      causes.reduce((choice, size) => size.set(choice, scaled(size)), candidate.choice),
+      causes.reduce((choice, size) => size.set(choice, scaled(size)), proposal.choice),
     );
   };
   let best = shrunk(1);
-  if (!fits(best)) return candidate;
+  if (!fits(best)) return proposal;
   const isSpent = problem.observer.allowance();
   for (let [low, high] = [1, largest]; high - low > 1 && !isSpent();) {
     const middle = Math.floor((low + high) / 2);
@@ -131,11 +131,11 @@ function staysInside(problem: Problem, candidate: Candidate): Candidate {
 }
 
 /** Makes the open sizes follow the global size and the shapes that the user gave. */
-export function followKnown(problem: Problem, choice: Choice): Candidate {
+export function followKnown(problem: Problem, choice: Choice): Proposal {
   const { known, kernel } = problem;
   const targets = kernel.args.flatMap((arg): Target[] => {
     const sizes = known.shapes[arg.name];
-    return sizes ? [{ sizes, measure: (candidate) => naturalShape(open, candidate, arg) }] : [];
+    return sizes ? [{ sizes, measure: (proposal) => naturalShape(open, proposal, arg) }] : [];
   });
   // A shape says more when it has more dimensions.
   targets.sort((a, b) => b.sizes.length - a.sizes.length);

@@ -4,15 +4,15 @@ import type { ArgUse, GuessLaunch, KnownLaunch, LaunchGuess } from '../plan/gues
 import { findFunction, type ProgramModel } from '../source/model';
 import type { KernelInfo } from '../types/signature';
 import { guessArgument } from './arguments';
-import { roleOf } from './defaults';
 import { listInputs, parameterLanes } from './inputs';
 import { bodyObserver, signatureObserver } from './observers';
 import { byName, type Observer, type Problem, type Settings } from './problem';
+import { roleRuleFor } from './role-rules';
 import { search } from './search';
 import type { Trace } from './trace/trace';
 import { createArgUse } from './use/use';
 
-/** The survey needs values only to have something to compute with. A prime is no tile's size by accident. */
+/** Any value would do for the survey. A prime cannot be mistaken for the size of a tile. */
 const surveyValue = 29;
 
 function surveyOf(observer: Observer, { numbers, buffers }: ReturnType<typeof listInputs>): Trace {
@@ -39,7 +39,7 @@ function problemOf(
   const { numbers, buffers } = inputs;
   const survey = numbers.length > plain.numbers.length ? surveyOf(observer, inputs) : first;
   const roles = new Map(
-    numbers.filter(({ scalar }) => !isFloat(scalar)).map((input) => [input, roleOf(input, survey.uses)]),
+    numbers.filter(({ scalar }) => !isFloat(scalar)).map((input) => [input, roleRuleFor(input, survey.uses).role]),
   );
   const requiredAxes = (kernel.requiredGroupSize?.findLastIndex((size) => size > 1) ?? 0) + 1;
   const dimensions =
@@ -51,10 +51,10 @@ function problemOf(
 }
 
 function guessLaunch(problem: Problem): LaunchGuess {
-  const candidate = search(problem);
-  const { global, local, offset } = candidate.geometry;
+  const proposal = search(problem);
+  const { global, local, offset } = proposal.geometry;
   const args = problem.kernel.args.flatMap((arg, index) => {
-    const guess = guessArgument(problem, candidate, arg, index + 1);
+    const guess = guessArgument(problem, proposal, arg, index + 1);
     return guess ? [[arg.name, guess] as const] : [];
   });
   return { global, ...(local && { local }), ...(offset && { offset }), args: Object.fromEntries(args) };
@@ -62,7 +62,7 @@ function guessLaunch(problem: Problem): LaunchGuess {
 
 /** Proposes launches for the kernels of one program. Without a model, as for a saved binary, only names and types count. */
 export function createGuesser(model?: ProgramModel): { guess: GuessLaunch; use: ArgUse } {
-  // A rerun asks the same again.
+  // A rerun asks for the same guess, so each kernel's last one is kept.
   const latest = new Map<string, { question: string; guess: LaunchGuess }>();
   return {
     guess(kernel, known, device) {

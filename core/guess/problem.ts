@@ -60,7 +60,8 @@ export interface Choice {
   isPartial?: boolean;
 }
 
-export interface Candidate extends Settings {
+/** A whole launch, made from a choice, with what the kernel would do in it. */
+export interface Proposal extends Settings {
   choice: Choice;
   /** The work-items that the values call for, before any rounding and whatever the user set. */
   wanted: number[];

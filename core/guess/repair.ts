@@ -1,9 +1,9 @@
 import { isFloat } from '../data/scalar';
-import { withNumbers } from './candidate';
+import { withNumbers } from './proposal';
 import { canLaunch, isGroupFree } from './groups';
 import { type Data, laneScalars, type ScalarInput } from './inputs';
 import { roleByName } from './names';
-import type { Candidate, Choice, Problem } from './problem';
+import type { Proposal, Choice, Problem } from './problem';
 import { withRowsApart } from './rows';
 import { isCertain } from './shapes';
 import { wrappedTo } from './trace/form';
@@ -18,12 +18,12 @@ const decisiveGain = 30;
 const overrunLengths = ({ faults }: Trace) => [...new Set(faults.flatMap((fault) => fault.length || []))].slice(0, 2);
 const matchedValues = (trace: Trace) => [...trace.matchedValues].slice(0, 4);
 
-function* otherNumbers({ choice, numbers }: Candidate, inputs: ScalarInput[], values: number[]): Generator<Choice> {
+function* otherNumbers({ choice, numbers }: Proposal, inputs: ScalarInput[], values: number[]): Generator<Choice> {
   for (const value of new Set(values))
     for (const input of inputs) if (value !== numbers.get(input)) yield withNumbers(choice, [[input, value]]);
 }
 
-function* otherData({ buffers }: Problem, { choice, trace }: Candidate, suspects: Sources): Generator<Choice> {
+function* otherData({ buffers }: Problem, { choice, trace }: Proposal, suspects: Sources): Generator<Choice> {
   for (const input of buffers.filter(({ source }) => overlaps(source, suspects))) {
     const highs = laneScalars(input).every(isFloat) ? [100, 0.01] : [...overrunLengths(trace), 16, 4, 2, 100, 1];
     const options: Data[] = [
@@ -38,11 +38,7 @@ function* otherData({ buffers }: Problem, { choice, trace }: Candidate, suspects
 }
 
 /** A buffer that must equal both a constant and an argument lets work through when the three agree. */
-function* agreeing(
-  { buffers, survey }: Problem,
-  { choice, trace }: Candidate,
-  flags: ScalarInput[],
-): Generator<Choice> {
+function* agreeing({ buffers, survey }: Problem, { choice, trace }: Proposal, flags: ScalarInput[]): Generator<Choice> {
   if (trace.writes || flags.length === 0) return;
   for (const input of buffers.filter(({ source }) => overlaps(source, survey.uses.matched)))
     for (const value of matchedValues(trace).filter(Number.isSafeInteger)) {
@@ -54,7 +50,7 @@ function* agreeing(
 
 function* otherRanges(
   problem: Problem,
-  { choice, geometry, trace, numbers }: Candidate,
+  { choice, geometry, trace, numbers }: Proposal,
   suspects: Sources,
 ): Generator<Choice> {
   const { global, local } = geometry;
@@ -76,43 +72,42 @@ function* otherRanges(
     for (const start of [1, 2, 4, 16]) yield { ...choice, offset: global.map(() => start) };
 }
 
-/** Choices that differ from a candidate's in the suspects, the likeliest first. */
+/** Choices that differ from a proposal's in the suspects, the likeliest first. */
 function* alternatives(
   problem: Problem,
-  candidate: Candidate,
+  proposal: Proposal,
   suspects: Sources,
   keepsSizes: boolean,
 ): Generator<Choice> {
   const { numbers, roles, known } = problem;
-  const { choice, trace } = candidate;
+  const { choice, trace } = proposal;
   const { extent } = choice;
   const open = numbers.filter((input) => overlaps(input.source, suspects) && !(input.name in known.scalars));
   const [reals, integers] = [open.filter((input) => !roles.has(input)), open.filter((input) => roles.has(input))];
   const extents = integers.filter((input) => roles.get(input) === 'extent');
   const others = integers.filter((input) => !extents.includes(input));
   const blamesGroup = trace.faults.some(({ sources }) => (sources & ~fromAnyAxis) === fromGroup);
-  if (blamesGroup) yield* otherRanges(problem, candidate, suspects);
+  if (blamesGroup) yield* otherRanges(problem, proposal, suspects);
   // Strides, dilations and the like often make sense only together.
   const factors = integers.filter(
     (input) => !['extent', 'offset'].includes(roleByName(input.name) ?? '') && roles.get(input) !== 'pitch',
   );
   if (factors.length > 2) yield withNumbers(choice, new Map(factors.map((input) => [input, 1])));
   const flags = integers.filter((input) => roles.get(input) === 'flag');
-  yield* agreeing(problem, candidate, flags);
-  yield* otherData(problem, candidate, suspects);
+  yield* agreeing(problem, proposal, flags);
+  yield* otherData(problem, proposal, suspects);
   const lengths = overrunLengths(trace);
-  yield* otherNumbers(candidate, others, [1, 0, ...matchedValues(trace), ...lengths, 2, 4, 16, extent, extent ** 2]);
-  yield* otherNumbers(candidate, reals, [1, 0.5, 0, 100]);
-  if (!blamesGroup) yield* otherRanges(problem, candidate, suspects);
+  yield* otherNumbers(proposal, others, [1, 0, ...matchedValues(trace), ...lengths, 2, 4, 16, extent, extent ** 2]);
+  yield* otherNumbers(proposal, reals, [1, 0.5, 0, 100]);
+  if (!blamesGroup) yield* otherRanges(problem, proposal, suspects);
   if (!keepsSizes)
-    yield* otherNumbers(candidate, extents, [...lengths, extent / 4, 16, 4, extent * 4, extent ** 2, 1, 0]);
+    yield* otherNumbers(proposal, extents, [...lengths, extent / 4, 16, 4, extent * 4, extent ** 2, 1, 0]);
 }
 
-const sizedCount = ({ trace }: Candidate) =>
-  [...trace.accesses.values()].filter((list) => list.every(isCertain)).length;
+const sizedCount = ({ trace }: Proposal) => [...trace.accesses.values()].filter((list) => list.every(isCertain)).length;
 
 /** Changes one thing at a time for as long as that helps. */
-export function repair(problem: Problem, start: Candidate, keepsSizes: boolean): Candidate {
+export function repair(problem: Problem, start: Proposal, keepsSizes: boolean): Proposal {
   let [best, verdict] = [start, judge(problem, start)];
   const isSpent = problem.observer.allowance();
   const isSettled = () => verdict.cost <= 1 || isSpent();

@@ -1,7 +1,7 @@
 import { roundUp } from '../numbers';
-import { candidateFor, pitchStep, withNumbers } from './candidate';
+import { proposalFor, pitchStep, withNumbers } from './proposal';
 import type { ScalarInput } from './inputs';
-import type { Candidate, Choice, Problem } from './problem';
+import type { Proposal, Choice, Problem } from './problem';
 import { isCertain, roundSizes, snapped, spanOf } from './shapes';
 import { fromAnyInput, overlaps, type Sources, unionOf } from './trace/sources';
 import type { AccessTerm } from './trace/trace';
@@ -9,17 +9,17 @@ import type { AccessTerm } from './trace/trace';
 const maxRounds = 3;
 const maxElementsPerItem = 16;
 const totalSpan = (terms: AccessTerm[]) => terms.reduce((sum, term) => sum + spanOf(term), 0);
-const allAccesses = ({ trace }: Candidate) => [...trace.accesses.values()].flat().filter(isCertain);
+const allAccesses = ({ trace }: Proposal) => [...trace.accesses.values()].flat().filter(isCertain);
 
 /** Raises each pitch until what it strides over fits between two rows. */
-function growPitches(problem: Problem, candidate: Candidate): Choice | undefined {
+function growPitches(problem: Problem, proposal: Proposal): Choice | undefined {
   const pitches = problem.numbers.filter(
     (input) => problem.roles.get(input) === 'pitch' && !(input.name in problem.known.scalars),
   );
   const allPitches = unionOf(pitches.map(({ source }) => source));
-  const round = roundSizes(problem, candidate).flatMap((size) => [1, 2, 4, 8, 16].map((bytes) => size * bytes));
+  const round = roundSizes(problem, proposal).flatMap((size) => [1, 2, 4, 8, 16].map((bytes) => size * bytes));
   const grown = new Map<ScalarInput, number>();
-  for (const { terms, type, constantBytes, sources } of allAccesses(candidate)) {
+  for (const { terms, type, constantBytes, sources } of allAccesses(proposal)) {
     const inner = terms.filter((term) => !overlaps(term.scaledBy, allPitches));
     const own = (input: ScalarInput, done: Sources) =>
       terms.filter((term) => (term.scaledBy & allPitches & ~done) === input.source);
@@ -36,7 +36,7 @@ function growPitches(problem: Problem, candidate: Candidate): Choice | undefined
       (inner.length === 0 && constantBytes < 8 * type.sizeBytes ? constantBytes : 0);
     let done = 0n;
     for (let input; (input = waiting.find((entry) => own(entry, done).length > 0)); done |= input.source) {
-      const value = candidate.numbers.get(input) ?? 1;
+      const value = proposal.numbers.get(input) ?? 1;
       const strided = own(input, done);
       const unit = Math.min(...strided.map((term) => Math.abs(term.factor))) / value;
       const needed = roundUp(span / unit, pitchStep(problem.survey, input));
@@ -47,14 +47,14 @@ function growPitches(problem: Problem, candidate: Candidate): Choice | undefined
         break;
     }
   }
-  return grown.size > 0 ? withNumbers(candidate.choice, grown) : undefined;
+  return grown.size > 0 ? withNumbers(proposal.choice, grown) : undefined;
 }
 
 /** An unguarded work-item that writes several elements of a matrix needs fewer of its kind. */
-function shareRows(problem: Problem, candidate: Candidate): Choice | undefined {
-  const { choice, isGuarded, sides } = candidate;
+function shareRows(problem: Problem, proposal: Proposal): Choice | undefined {
+  const { choice, isGuarded, sides } = proposal;
   const elementsPerItem = [...choice.elementsPerItem];
-  for (const { kind, terms, type } of allAccesses(candidate)) {
+  for (const { kind, terms, type } of allAccesses(proposal)) {
     const pitched = terms.filter((term) => overlaps(term.scaledBy, fromAnyInput) && spanOf(term) > 0);
     const input = problem.numbers.find((entry) =>
       pitched.every((term) => (term.scaledBy & fromAnyInput) === entry.source),
@@ -62,7 +62,7 @@ function shareRows(problem: Problem, candidate: Candidate): Choice | undefined {
     if (kind === 'read' || pitched.length === 0 || !input || problem.roles.get(input) !== 'extent') continue;
     const bytes = (type.kind === 'array' ? type.element : type).sizeBytes;
     const rowBytes = Math.min(
-      (candidate.numbers.get(input) ?? 1) * bytes,
+      (proposal.numbers.get(input) ?? 1) * bytes,
       ...pitched.map((term) => Math.abs(term.factor)),
     );
     const inner = terms.filter((term) => !pitched.includes(term));
@@ -80,16 +80,16 @@ function shareRows(problem: Problem, candidate: Candidate): Choice | undefined {
   return isChanged ? { ...choice, elementsPerItem } : undefined;
 }
 
-/** The candidate for a choice, once no two rows of an array overlap. */
-export function withRowsApart(problem: Problem, choice: Choice): Candidate {
-  let candidate = candidateFor(problem, choice);
-  const shared = problem.known.global ? undefined : shareRows(problem, candidate);
-  if (shared) candidate = candidateFor(problem, shared);
+/** The proposal for a choice, once no two rows of an array overlap. */
+export function withRowsApart(problem: Problem, choice: Choice): Proposal {
+  let proposal = proposalFor(problem, choice);
+  const shared = problem.known.global ? undefined : shareRows(problem, proposal);
+  if (shared) proposal = proposalFor(problem, shared);
   for (let round = 0; round < maxRounds; round++) {
-    const grown = growPitches(problem, candidate);
+    const grown = growPitches(problem, proposal);
     if (!grown) break;
-    candidate = candidateFor(problem, grown);
+    proposal = proposalFor(problem, grown);
   }
   // Pitches are worked out afresh whenever the sizes change.
-  return { ...candidate, choice: shared ?? choice };
+  return { ...proposal, choice: shared ?? choice };
 }

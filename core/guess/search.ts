@@ -1,7 +1,7 @@
-import { candidateFor } from './candidate';
+import { proposalFor } from './proposal';
 import { followKnown } from './follow';
 import { canLaunch, hasManyGroups, preferredGroup } from './groups';
-import { byName, type Candidate, type Choice, type Problem, sourcesWithRole } from './problem';
+import { byName, type Proposal, type Choice, type Problem, sourcesWithRole } from './problem';
 import { repair } from './repair';
 import { withRowsApart } from './rows';
 import { axes, overlaps } from './trace/sources';
@@ -36,7 +36,7 @@ function isSettled(problem: Problem): boolean {
   return hasShapes && numbers.every(({ name }) => name in known.scalars) && !!known.global && !preferredGroup(problem);
 }
 
-function withDefaultSizes(problem: Problem): Candidate {
+function withDefaultSizes(problem: Problem): Proposal {
   const [groupSide = 1] = preferredGroup(problem) ?? [];
   const isOneGroup = groupSide > 1 && !axes.some((axis) => hasManyGroups(problem, axis));
   const steps = ladders[problem.dimensions - 1] ?? [];
@@ -54,14 +54,14 @@ function withDefaultSizes(problem: Problem): Candidate {
   const verdicts = [
     best,
     ...ladder.map((extent) => withRowsApart(problem, { ...best.choice, extent, isPartial: true })),
-  ].map((candidate) => ({ candidate, ...judge(problem, candidate) }));
-  return verdicts.find(({ excess, cost }) => excess <= maxExcess && cost < (verdicts[0]?.cost ?? 0))?.candidate ?? best;
+  ].map((proposal) => ({ proposal, ...judge(problem, proposal) }));
+  return verdicts.find(({ excess, cost }) => excess <= maxExcess && cost < (verdicts[0]?.cost ?? 0))?.proposal ?? best;
 }
 
 /** The defaults are found as if the user had set no size, so that setting one leaves the others where they were. */
-export function search(problem: Problem): Candidate {
+export function search(problem: Problem): Proposal {
   const { known, numbers } = problem;
-  if (isSettled(problem)) return candidateFor(problem, { ...plainChoice(known.global?.[0] ?? 1), isPartial: true });
+  if (isSettled(problem)) return proposalFor(problem, { ...plainChoice(known.global?.[0] ?? 1), isPartial: true });
   const sizes = sourcesWithRole(problem, 'extent', 'pitch');
   const sizeNames = numbers.filter(({ source }) => overlaps(source, sizes)).map((input) => input.name);
   const scalars = byName(Object.entries(known.scalars).filter(([name]) => !sizeNames.includes(name)));

@@ -1,6 +1,6 @@
 import { elementCount } from '../types/cl-type';
 import type { ImageKind, KernelArg } from '../types/signature';
-import { type Candidate, type Problem, sourcesWithRole } from './problem';
+import { type Proposal, type Problem, sourcesWithRole } from './problem';
 import { fromAnyAxis, fromGroup, fromVague, overlaps, type Sources } from './trace/sources';
 import type { Access, AccessTerm } from './trace/trace';
 
@@ -24,7 +24,7 @@ export function snapped(size: number, roundSizes: number[]): number {
   return near.length > 0 ? Math.min(...near) : size;
 }
 
-export function roundSizes({ roles }: Problem, { numbers, sides }: Candidate): number[] {
+export function roundSizes({ roles }: Problem, { numbers, sides }: Proposal): number[] {
   return [...sides, ...[...numbers].filter(([input]) => roles.get(input) === 'extent').map(([, value]) => value)];
 }
 
@@ -69,8 +69,8 @@ export function limitBytes({ device, kernel }: Problem, arg: PointerArg): number
 }
 
 /** The smallest natural shape that holds all that the kernel touches, or a generous one where that is not known. */
-export function shapeOf(problem: Problem, candidate: Candidate, arg: PointerArg): number[] {
-  const { trace, geometry } = candidate;
+export function shapeOf(problem: Problem, proposal: Proposal, arg: PointerArg): number[] {
+  const { trace, geometry } = proposal;
   const bytes = elementBytes(arg);
   const all = trace.accesses.get(arg.name) ?? [];
   const items = elementCount(arg.kind === 'local' ? (geometry.local ?? []) : geometry.global);
@@ -86,7 +86,7 @@ export function shapeOf(problem: Problem, candidate: Candidate, arg: PointerArg)
   }
   if (count === 0) return [Math.min(limit, items)];
   if (arg.kind === 'local') return [count];
-  const round = roundSizes(problem, candidate);
+  const round = roundSizes(problem, proposal);
   const rowLengths = sourcesWithRole(problem, 'extent', 'pitch');
   const [[columns = 1, slice] = []] = accesses
     .map((access) => stridesOf(access, bytes, rowLengths, round))
@@ -120,8 +120,8 @@ export function imageShape(kind: ImageKind, sides: number[], needs: number[] = [
   return sizes.reverse();
 }
 
-export function naturalShape(problem: Problem, candidate: Candidate, arg: KernelArg): number[] {
+export function naturalShape(problem: Problem, proposal: Proposal, arg: KernelArg): number[] {
   if (arg.kind === 'image')
-    return imageShape(arg.imageKind, candidate.sides, candidate.trace.images.get(arg.name)?.needs);
-  return arg.kind === 'buffer' || arg.kind === 'local' ? shapeOf(problem, candidate, arg) : [];
+    return imageShape(arg.imageKind, proposal.sides, proposal.trace.images.get(arg.name)?.needs);
+  return arg.kind === 'buffer' || arg.kind === 'local' ? shapeOf(problem, proposal, arg) : [];
 }

@@ -1,5 +1,5 @@
 import { elementCount } from '../types/cl-type';
-import type { Candidate, Problem } from './problem';
+import type { Proposal, Problem } from './problem';
 import { isCertain, limitBytes, maxGuessedBytes, neededBytes } from './shapes';
 import { fromGroup, fromVague, overlaps, type Sources, sourcesIn } from './trace/sources';
 import type { Trace } from './trace/trace';
@@ -27,7 +27,7 @@ function outputOf({ writes, writesValues }: Trace): number {
 
 export const certainFaults = ({ faults }: Trace) => faults.filter((fault) => !overlaps(fault.sources, fromVague));
 
-export function judge(problem: Problem, { trace, geometry }: Candidate): Verdict {
+export function judge(problem: Problem, { trace, geometry }: Proposal): Verdict {
   const { kernel, survey, known } = problem;
   const faults = certainFaults(trace);
   let suspects = sourcesIn(faults);

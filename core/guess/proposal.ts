@@ -1,9 +1,10 @@
 import { isFloat } from '../data/scalar';
 import { roundUp } from '../numbers';
-import { dataFor, fitted, fittedData, valueForReal, valueForRole } from './defaults';
+import { dataRuleFor } from './data-rules';
+import { fitted, fittedData, valueForReal, valueForRole } from './defaults';
 import { hasManyGroups, preferredGroup } from './groups';
 import type { Data, DataInput, ScalarInput } from './inputs';
-import type { Candidate, Choice, Problem, Settings } from './problem';
+import type { Proposal, Choice, Problem, Settings } from './problem';
 import { snapped } from './shapes';
 import { overlaps } from './trace/sources';
 import type { Trace } from './trace/trace';
@@ -41,7 +42,7 @@ function reinterpretedData({ survey }: Problem, { arg, source }: DataInput): Dat
 }
 
 /** Works out everything that follows from a choice, and what the kernel would then do. */
-export function candidateFor(problem: Problem, choice: Choice): Candidate {
+export function proposalFor(problem: Problem, choice: Choice): Proposal {
   const { known, survey, observer, roles } = problem;
   const local = choice.local ?? preferredGroup(problem);
   const numbers = new Map(problem.numbers.map((input) => [input, numberFor(problem, choice, input, local?.[0])]));
@@ -58,7 +59,7 @@ export function candidateFor(problem: Problem, choice: Choice): Candidate {
   const data = new Map(
     problem.buffers.map((input) => {
       const guess =
-        choice.data.get(input) ?? reinterpretedData(problem, input) ?? dataFor(input, survey.uses, smallest);
+        choice.data.get(input) ?? reinterpretedData(problem, input) ?? dataRuleFor(input, survey.uses).data(smallest);
       return [input, fittedData(input, guess)];
     }),
   );
