@@ -2,8 +2,9 @@ import { isFloat } from '../data/scalar';
 import type { Json } from '../outcome';
 import type { PadData } from '../pad/schema';
 import type { ArgGuess } from '../plan/guess';
-import { type ClType, lanesOf } from '../types/cl-type';
+import { type ClType, lanesOf, type ScalarName } from '../types/cl-type';
 import type { KernelArg } from '../types/signature';
+import { castScalars } from './casts';
 import { type DataInput, laneScalars } from './inputs';
 import { soundsLikeOutput } from './names';
 import type { Proposal, Problem } from './problem';
@@ -42,6 +43,11 @@ function initOf({ survey }: Problem, { trace, data }: Proposal, input: DataInput
   return isOneValue ? { fill: values.low } : { random: [values.low, values.high], seed };
 }
 
+/** The data for bytes that are given the type that the body casts them to. Zeros stay, since they keep indices safe. */
+function initAs(scalar: ScalarName, bytes: PadData, seed: number): PadData {
+  return bytes.fill === 0 ? bytes : { random: [0, isFloat(scalar) ? 1 : 100], seed };
+}
+
 export function guessArgument(
   problem: Problem,
   proposal: Proposal,
@@ -70,7 +76,15 @@ export function guessArgument(
         return { kind: 'buffer', shape: [lanes.length / lanesOf(arg.element).length], init: { values: lanes } };
       const input = problem.buffers.find((entry) => entry.arg === arg);
       const init = input && initOf(problem, proposal, input, seed);
-      return { kind: 'buffer', shape, ...(init && { init }), ...(!arg.element && { type: 'float' }) };
+      const [cast, ...others] = castScalars(problem.survey, arg);
+      const castInit = init && cast && others.length === 0 && initAs(cast, init, seed);
+      return {
+        kind: 'buffer',
+        shape,
+        ...(init && { init }),
+        ...(castInit && { castInit }),
+        ...(!arg.element && { type: 'float' }),
+      };
     }
     case 'unsupported':
       return undefined;

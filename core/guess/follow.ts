@@ -1,160 +1,225 @@
+// Makes the sizes that the user left open follow the shapes, the pitches and the global size that they gave.
 import { elementCount } from '../types/cl-type';
-import { extentsOfAxis, withNumbers } from './proposal';
-import { dividing, isGroupFree } from './groups';
-import type { Role } from './names';
-import { byName, type Proposal, type Choice, type Problem } from './problem';
+import type { KernelArg } from '../types/signature';
+import { type FreeSize, freeSizes } from './free-sizes';
+import type { ScalarInput } from './inputs';
+import { extentsInUse, type Matrix, matricesOf, maxValueBytes, strideValues } from './matrices';
+import { byName, type Choice, inputsWithRole, type Problem, type Proposal, withScalars } from './problem';
 import { withRowsApart } from './rows';
-import { elementBytes, isCertain, naturalShape } from './shapes';
-import { fromAxis, overlaps, type Sources } from './trace/sources';
+import { naturalShape } from './shapes';
+import { fits, stayInside } from './stay-inside';
+import { overlaps, unionOf } from './trace/sources';
 
-/** A size that the user left open: an extent, or the length of an axis that has none. */
-interface FreeSize {
-  sources: Sources;
-  get(proposal: Proposal): number;
-  set(choice: Choice, value: number): Choice;
-}
-
-function freeSizes(problem: Problem, roles: (Role | undefined)[]): FreeSize[] {
-  const byAxis = Array.from({ length: problem.dimensions }, (_, axis) => extentsOfAxis(problem, axis));
-  const extents = problem.numbers
-    .filter((input) => roles.includes(problem.roles.get(input)) && !(input.name in problem.known.scalars))
-    .map((input): FreeSize => ({
-      sources: byAxis.reduce(
-        (all, inputs, axis) => (inputs.includes(input) ? all | fromAxis(axis) : all),
-        input.source,
-      ),
-      get: ({ numbers }) => numbers.get(input) ?? 1,
-      set: (choice, value) => withNumbers(choice, [[input, value]]),
-    }));
-  const sides = byAxis.flatMap((inputs, axis): FreeSize[] => {
-    const set = (choice: Choice, value: number) => ({ ...choice, sides: choice.sides.with(axis, value) });
-    return inputs.length > 0 ? [] : [{ sources: fromAxis(axis), get: ({ sides }) => sides[axis] ?? 1, set }];
-  });
-  return [...extents, ...sides];
-}
-
+/** One number that the user gave, and how to measure it in a launch that ignores it. */
 interface Target {
-  sizes: number[];
-  measure(proposal: Proposal): number[];
+  wanted: number;
+  measure(proposal: Proposal): number | undefined;
+  /**
+   * A `stride` must be met exactly, or the rows are sheared. A `length` is met where nothing else calls for less.
+   * A `range` sets only what is still open, and a `pitch` only lowers what would not fit in a row.
+   */
+  kind: (typeof precedence)[number];
+  isOfMatrix?: boolean;
 }
 
-/** Sets the sizes on which a measure depends so that it meets its target. Doubling each one shows how it depends. */
-function meet(
-  problem: Problem,
+const precedence = ['stride', 'length', 'range', 'pitch'] as const;
+
+/** One target for each extent, or one for their product when the launch has another number of them. */
+function targetsFor(
+  extents: number[],
+  measure: (proposal: Proposal) => number[],
   start: Proposal,
-  target: Target,
-  doubled: Map<FreeSize, Proposal>,
-  settled: Set<FreeSize>,
-): Choice {
-  const isAlike = target.measure(start).length === target.sizes.length;
+  kindOf: (index: number) => Target['kind'],
+): Target[] {
+  if (measure(start).length !== extents.length)
+    return [{ wanted: elementCount(extents), measure: (proposal) => elementCount(measure(proposal)), kind: kindOf(0) }];
+  return extents.map((wanted, index) => ({
+    wanted,
+    kind: kindOf(index),
+    measure(proposal) {
+      const measured = measure(proposal);
+      return measured.length === extents.length ? measured[index] : undefined;
+    },
+  }));
+}
+
+function shapeTargets(open: Problem, start: Proposal, arg: KernelArg, shape: number[], matrix?: Matrix): Target[] {
+  const extents = matrix ? extentsInUse(open, start, matrix) : shape;
   const measure = (proposal: Proposal) => {
-    const sizes = target.measure(proposal);
-    return isAlike && sizes.length === target.sizes.length ? sizes : [elementCount(sizes)];
+    const natural = naturalShape(open, proposal, arg, extents.length);
+    // A matrix of which one column is used looks like a list.
+    return matrix && natural.length === extents.length - 1 ? [...natural, 1] : natural;
   };
-  let { choice } = start;
-  (isAlike ? target.sizes : [elementCount(target.sizes)]).forEach((wanted, index) => {
-    const now = measure(start)[index] ?? 1;
-    const causes = [...doubled]
-      .map(([size, proposal]) => ({ size, growth: (measure(proposal)[index] ?? now) / now }))
-      .filter(({ growth }) => growth > 1.2);
-    const free = causes.filter(({ size }) => !settled.has(size));
-    const [only] = free;
-    // What is left once the sizes that earlier targets settled have had their effect.
-    const reached = free.length < causes.length && only ? (measure(withRowsApart(problem, choice))[index] ?? now) : now;
-    let ratio = wanted / reached;
-    let degree = free.reduce((sum, { growth }) => sum + Math.max(1, Math.round(Math.log2(growth))), 0);
-    if (only && degree === 1) ratio = 1 + (ratio - 1) / (only.growth - 1);
-    for (const { size, growth } of free) {
-      const power = Math.max(1, Math.round(Math.log2(growth)));
-      const value = Math.max(1, Math.floor(size.get(start) * Math.max(0, ratio) ** (1 / degree) + 1e-6));
-      choice = size.set(choice, value);
-      settled.add(size);
-      ratio /= (value / size.get(start)) ** power;
-      degree -= power;
+  const strideSources = unionOf(matrix?.strides.map(({ scaledBy }) => scaledBy) ?? []);
+  // Under a pitch of its own, a row may be longer than the part that the kernel uses.
+  const hasPitch = inputsWithRole(open, 'pitch').some(({ source }) => overlaps(source, strideSources));
+  const targets = targetsFor(extents, measure, start, (index) =>
+    matrix && index > 0 && !hasPitch ? 'stride' : 'length',
+  );
+  return targets.map((target) => ({ ...target, isOfMatrix: !!matrix }));
+}
+
+/** The pitches that the user set, where they limit the rows. Among several pitches, a small one steps along a row. */
+function givenPitches(problem: Problem, { trace }: Proposal): ScalarInput[] {
+  const pitches = inputsWithRole(problem, 'pitch');
+  const all = unionOf(pitches.map(({ source }) => source));
+  const accesses = [...trace.accesses.values()].flat();
+  return pitches.filter(({ name, source }) => {
+    const isAlone = accesses.every(({ sources }) => !overlaps(sources, source) || (sources & all) === source);
+    return (problem.known.scalars[name] ?? 0) > (isAlone ? 1 : maxValueBytes);
+  });
+}
+
+interface Cause {
+  size: FreeSize;
+  /** What doubling the size multiplies the measure by. */
+  growth: number;
+}
+
+const powerOf = ({ growth }: Cause) => Math.max(1, Math.round(Math.log2(growth)));
+
+/** The sizes that multiply a measure by `ratio`, shared evenly between its causes. */
+function sizesFor(causes: Cause[], ratio: number, start: Proposal): [FreeSize, number][] {
+  let degree = causes.reduce((sum, cause) => sum + powerOf(cause), 0);
+  // A linear measure may have a constant part, such as a halo.
+  let left = degree === 1 ? 1 + (ratio - 1) / ((causes[0]?.growth ?? 2) - 1) : ratio;
+  return causes.map((cause) => {
+    const before = cause.size.get(start);
+    const value = Math.max(1, Math.floor(before * Math.max(0, left) ** (1 / degree) + 1e-6));
+    left /= (value / before) ** powerOf(cause);
+    degree -= powerOf(cause);
+    return [cause.size, value];
+  });
+}
+
+/** Finds the sizes that each target depends on, by trying the launch with each size changed. */
+function withCauses(open: Problem, start: Proposal, targets: Target[], sizes: FreeSize[]) {
+  const trials = (times: number) =>
+    sizes.map((size) => ({
+      size,
+      proposal: withRowsApart(open, size.set(start.choice, Math.ceil(times * size.get(start)))),
+    }));
+  const doubled = trials(2);
+  let halved: typeof doubled | undefined;
+  return targets.flatMap((target) => {
+    const now = target.measure(start) ?? 1;
+    const causesAmong = (list: typeof doubled, growthOf: (measured: number) => number): Cause[] =>
+      list
+        .map(({ size, proposal }) => ({ size, growth: growthOf(target.measure(proposal) ?? now) }))
+        .filter(({ growth }) => growth > 1.2);
+    const causes = causesAmong(doubled, (measured) => measured / now);
+    if (causes.length > 0 || !target.isOfMatrix || now === target.wanted)
+      return [{ ...target, now, causes, isShared: false }];
+    // Where the least of several sizes counts, raising one shows nothing. Each must then meet the target by itself.
+    const limits = causesAmong((halved ??= trials(0.5)), (measured) => 3 - (2 * measured) / now);
+    return limits.map((cause) => ({ ...target, now, causes: [cause], isShared: true }));
+  });
+}
+
+/** Meets first the target with the fewest open causes, since it leaves the least to choose. */
+function meetTargets(open: Problem, start: Proposal, targets: Target[], sizes: FreeSize[]): Choice {
+  const waiting = withCauses(open, start, targets, sizes);
+  const values = new Map<FreeSize, number>();
+  const strides = new Set<FreeSize>();
+  const choice = () => [...values].reduce((sofar, [size, value]) => size.set(sofar, value), start.choice);
+  const openCauses = (causes: Cause[]) => causes.filter(({ size }) => !values.has(size));
+  const order = ({ kind, causes, isShared }: (typeof waiting)[number]) =>
+    kind === 'pitch'
+      ? Infinity
+      : (openCauses(causes).length + Number(isShared)) * precedence.length + precedence.indexOf(kind);
+
+  for (let target; (target = waiting.sort((a, b) => order(a) - order(b) || 0).shift());) {
+    const { kind, causes, wanted, now, isShared } = target;
+    const free = openCauses(causes);
+    if (free.length > 0 && kind !== 'pitch') {
+      const reached = free.length < causes.length ? (target.measure(withRowsApart(open, choice())) ?? now) : now;
+      for (const [size, value] of sizesFor(free, wanted / reached, start)) {
+        values.set(size, value);
+        if (kind === 'stride') strides.add(size);
+      }
+    } else if (kind !== 'range' && !isShared && (causes.length === 1 || free.length === causes.length)) {
+      for (const [size, value] of sizesFor(causes, wanted / now, start))
+        if (!strides.has(size) && value < (values.get(size) ?? size.get(start))) values.set(size, value);
     }
-  });
-  return choice;
+  }
+  return choice();
 }
 
-/** What the addresses that run past the end of the user's buffers and images depend on. */
-function overrunSources(problem: Problem, proposal: Proposal): Sources {
-  let sources = 0n;
-  for (const arg of problem.kernel.args) {
-    const shape = problem.known.shapes[arg.name];
-    if (shape && arg.kind === 'image')
-      proposal.trace.images
-        .get(arg.name)
-        ?.needs.slice(0, shape.length)
-        .forEach((size, axis) => {
-          if (size > (shape.at(-1 - axis) ?? 1) && size < Infinity) sources |= fromAxis(axis);
-        });
-    if (!shape || arg.kind !== 'buffer') continue;
-    for (const access of proposal.trace.accesses.get(arg.name) ?? [])
-      if (isCertain(access) && access.endBytes > elementCount(shape) * elementBytes(arg)) sources |= access.sources;
-  }
-  return sources;
+export interface Followed {
+  /** With the strides of the given shapes among what is known, so that nothing moves them again. */
+  problem: Problem;
+  proposal: Proposal;
+  /** The buffers whose rows no launch in bounds can follow. */
+  sheared: string[];
 }
 
-function staysInside(problem: Problem, proposal: Proposal): Proposal {
-  const sources = overrunSources(problem, proposal);
-  if (sources === 0n) return proposal;
-  const fits = (other: Proposal) => overrunSources(problem, other) === 0n;
-  const { local } = proposal.geometry;
-  if (
-    local &&
-    isGroupFree(problem) &&
-    (problem.survey.asksGroupSize || !problem.survey.groupHints.some(Number.isFinite))
-  ) {
-    const smaller = local.map((size, axis) => dividing(proposal.wanted[axis] ?? size, size));
-    const regrouped = withRowsApart(problem, { ...proposal.choice, local: smaller });
-    if (fits(regrouped)) return regrouped;
-  }
-  const causes = freeSizes(problem, ['extent']).filter((size) => overlaps(size.sources, sources));
-  const largest = Math.max(1, ...causes.map((size) => size.get(proposal)));
-  const shrunk = (to: number) => {
-    const scaled = (size: FreeSize) => Math.max(1, Math.floor((size.get(proposal) * to) / largest));
-    return withRowsApart(
-      problem,
-      causes.reduce((choice, size) => size.set(choice, scaled(size)), proposal.choice),
-    );
-  };
-  let best = shrunk(1);
-  if (!fits(best)) return proposal;
-  const isSpent = problem.observer.allowance();
-  for (let [low, high] = [1, largest]; high - low > 1 && !isSpent();) {
-    const middle = Math.floor((low + high) / 2);
-    const other = shrunk(middle);
-    if (fits(other)) [low, best] = [middle, other];
-    else high = middle;
-  }
-  return best;
-}
-
-/** Makes the open sizes follow the global size and the shapes that the user gave. */
-export function followKnown(problem: Problem, choice: Choice): Proposal {
+/** `defaults` is the launch with no size set, and `choice` is where to start from. */
+export function followKnown(problem: Problem, defaults: Proposal, choice: Choice): Followed {
   const { known, kernel } = problem;
-  const targets = kernel.args.flatMap((arg): Target[] => {
-    const sizes = known.shapes[arg.name];
-    return sizes ? [{ sizes, measure: (proposal) => naturalShape(open, proposal, arg) }] : [];
-  });
-  // A shape says more when it has more dimensions.
-  targets.sort((a, b) => b.sizes.length - a.sizes.length);
-  if (known.global) targets.push({ sizes: known.global, measure: ({ wanted }) => wanted });
-  if (targets.length === 0) return withRowsApart(problem, choice);
-  const open: Problem = { ...problem, known: { ...known, global: undefined, shapes: byName() } };
+  const pitches = givenPitches(problem, defaults);
+  const matrices = matricesOf(problem, defaults);
+  // Pitches grow with the rows, which shows the extents that a row holds. An offset would hide where a matrix ends.
+  const strideSources = unionOf(matrices.flatMap(({ strides }) => strides.map(({ scaledBy }) => scaledBy)));
+  const offsets =
+    matrices.length > 0 ? inputsWithRole(problem, 'offset').filter(({ name }) => known.scalars[name]) : [];
+  const ignored = [
+    ...pitches,
+    ...inputsWithRole(problem, 'pitch').filter(({ source }) => overlaps(source, strideSources)),
+    ...offsets,
+  ];
+  const scalars = byName(Object.entries(known.scalars).filter(([name]) => !ignored.some((each) => each.name === name)));
+  const open: Problem = { ...problem, known: { ...known, global: undefined, scalars, shapes: byName() } };
   const sizes = freeSizes(problem, ['extent', 'small']);
-  const start = withRowsApart(open, choice);
-  // Writing a guess down must not move the others.
-  const isMet = ({ sizes, measure }: Target) =>
-    String(sizes) === String(sizes === known.global ? start.geometry.global : measure(start));
-  if (targets.every(isMet)) return withRowsApart(problem, choice);
-  const doubled = new Map(
-    sizes.map((size) => [size, withRowsApart(open, size.set(start.choice, 2 * size.get(start)))]),
+
+  let met = choice;
+  if (sizes.length > 0 && (known.global || pitches.length > 0 || Object.keys(known.shapes).length > 0)) {
+    const isDefault =
+      choice === defaults.choice &&
+      offsets.length === 0 &&
+      [...defaults.numbers].every(([{ name }, value]) => (scalars[name] ?? value) === value);
+    const start = isDefault ? defaults : withRowsApart(open, choice);
+    const targets = kernel.args.flatMap((arg) => {
+      const [shape, matrix] = [known.shapes[arg.name], matrices.find((each) => each.arg === arg)];
+      return shape ? shapeTargets(open, start, arg, shape, matrix) : [];
+    });
+    if (known.global && String(known.global) !== String(start.geometry.global))
+      targets.push(
+        ...targetsFor(
+          known.global,
+          ({ wanted }) => wanted,
+          start,
+          () => 'range',
+        ),
+      );
+    for (const input of pitches)
+      targets.push({
+        kind: 'pitch',
+        wanted: known.scalars[input.name] ?? 1,
+        measure: ({ numbers }) => numbers.get(input),
+      });
+    // Writing a guess down must not move the others.
+    const isMet = targets.every(({ wanted, measure }) => measure(start) === wanted);
+    met = isMet ? start.choice : meetTargets(open, start, targets, sizes);
+  }
+
+  const strides = strideValues(
+    problem,
+    defaults,
+    matrices,
+    (input) => met.numbers.get(input) ?? defaults.numbers.get(input) ?? 1,
   );
-  const settled = new Set<FreeSize>();
-  const met = targets.reduce(
-    (sofar, target) => meet(open, { ...start, choice: sofar }, target, doubled, settled),
-    start.choice,
-  );
-  return staysInside(problem, withRowsApart(problem, met));
+  const pinned = withScalars(problem, strides);
+  const proposal = stayInside(pinned, withRowsApart(pinned, met));
+  // An overrun that comes from the user's own sizes is theirs to see.
+  const hasOwnSizes =
+    known.global || inputsWithRole(problem, 'extent', 'pitch').some(({ name }) => name in known.scalars);
+  if (strides.size > 0 && !hasOwnSizes && !fits(problem, proposal)) {
+    const loose = stayInside(problem, withRowsApart(problem, met));
+    const moved = unionOf(
+      [...strides].flatMap(([input, value]) => (loose.numbers.get(input) === value ? [] : input.source)),
+    );
+    const sheared = matrices.filter((matrix) => matrix.strides.some(({ scaledBy }) => overlaps(scaledBy, moved)));
+    if (fits(problem, loose)) return { problem, proposal: loose, sheared: sheared.map(({ arg }) => arg.name) };
+  }
+  return { problem: pinned, proposal, sheared: [] };
 }

@@ -1,14 +1,18 @@
 import { isFloat } from '../data/scalar';
 import type { DeviceTraits } from '../device/device';
-import type { ArgUse, GuessLaunch, KnownLaunch, LaunchGuess } from '../plan/guess';
+import type { Guesser, KnownLaunch, LaunchGuess } from '../plan/guess';
+import type { Note } from '../run/report';
 import { findFunction, type ProgramModel } from '../source/model';
 import type { KernelInfo } from '../types/signature';
 import { guessArgument } from './arguments';
+import { castScalars } from './casts';
+import { isGroupFree } from './groups';
 import { listInputs, parameterLanes } from './inputs';
 import { bodyObserver, signatureObserver } from './observers';
+import { barriersOf } from './one-group';
 import { byName, type Observer, type Problem, type Settings } from './problem';
 import { roleRuleFor } from './role-rules';
-import { search } from './search';
+import { type Found, search } from './search';
 import type { Trace } from './trace/trace';
 import { createArgUse } from './use/use';
 
@@ -25,12 +29,10 @@ function surveyOf(observer: Observer, { numbers, buffers }: ReturnType<typeof li
   return observer.observe(settings, 'survey', { scalars: byName(), shapes: byName() });
 }
 
-function problemOf(
-  model: ProgramModel | undefined,
-  kernel: KernelInfo,
-  known: KnownLaunch,
-  device: DeviceTraits,
-): Problem {
+/** What holds for a kernel whatever the user sets. */
+type Studied = Omit<Problem, 'known' | 'device' | 'dimensions'>;
+
+function study(model: ProgramModel | undefined, kernel: KernelInfo): Studied {
   const plain = listInputs(kernel);
   const hasBody = model && findFunction(model, kernel.name)?.definition.body;
   const observer = hasBody ? bodyObserver(model, kernel) : signatureObserver(kernel, plain.numbers);
@@ -41,27 +43,61 @@ function problemOf(
   const roles = new Map(
     numbers.filter(({ scalar }) => !isFloat(scalar)).map((input) => [input, roleRuleFor(input, survey.uses).role]),
   );
+  const barriers = () => (hasBody ? barriersOf(model, kernel) : 'none');
+  return { kernel, numbers, buffers, roles, survey, observer, barriers };
+}
+
+function problemOf(studied: Studied, known: KnownLaunch, device: DeviceTraits): Problem {
+  const { kernel, survey } = studied;
   const requiredAxes = (kernel.requiredGroupSize?.findLastIndex((size) => size > 1) ?? 0) + 1;
   const dimensions =
     known.global?.length ??
     known.local?.length ??
     known.offset?.length ??
     Math.max(1, survey.positions.findLastIndex((asked) => asked.size > 0) + 1, requiredAxes);
-  return { kernel, known, device, numbers, buffers, roles, survey, dimensions, observer };
+  return { ...studied, known, device, dimensions };
+}
+
+function notesOn(problem: Problem, { sheared, hasTooManyGroups }: Found): Note[] {
+  const { kernel, known } = problem;
+  const notes: Note[] = sheared.map((name) => ({
+    kind: 'guess-shears',
+    kernel: kernel.name,
+    message: `No guess lets ${kernel.name} follow the rows of ${name} (${known.shapes[name]?.join(' × ')}) and stay in bounds, so it uses rows of another length. Set its sizes, or check the shapes.`,
+  }));
+  if (hasTooManyGroups && (!known.global || isGroupFree(problem))) {
+    const message = `${kernel.name} seems to be written for one work-group, and these sizes need several, which may race. A barrier orders only its own group. Use smaller sizes.`;
+    notes.push({ kind: 'guess-races', kernel: kernel.name, message });
+  }
+  return notes;
 }
 
 function guessLaunch(problem: Problem): LaunchGuess {
-  const proposal = search(problem);
+  const found = search(problem);
+  const { proposal } = found;
+  const notes = notesOn(problem, found);
   const { global, local, offset } = proposal.geometry;
   const args = problem.kernel.args.flatMap((arg, index) => {
     const guess = guessArgument(problem, proposal, arg, index + 1);
     return guess ? [[arg.name, guess] as const] : [];
   });
-  return { global, ...(local && { local }), ...(offset && { offset }), args: Object.fromEntries(args) };
+  return {
+    global,
+    ...(local && { local }),
+    ...(offset && { offset }),
+    ...(notes.length > 0 && { notes }),
+    args: Object.fromEntries(args),
+  };
 }
 
 /** Proposes launches for the kernels of one program. Without a model, as for a saved binary, only names and types count. */
-export function createGuesser(model?: ProgramModel): { guess: GuessLaunch; use: ArgUse } {
+export function createGuesser(model?: ProgramModel): Guesser {
+  const studies = new WeakMap<KernelInfo, Studied>();
+  const studied = (kernel: KernelInfo) => {
+    const found = studies.get(kernel) ?? study(model, kernel);
+    studies.set(kernel, found);
+    return found;
+  };
   // A rerun asks for the same guess, so each kernel's last one is kept.
   const latest = new Map<string, { question: string; guess: LaunchGuess }>();
   return {
@@ -69,10 +105,11 @@ export function createGuesser(model?: ProgramModel): { guess: GuessLaunch; use: 
       const question = JSON.stringify([known, kernel, device]);
       const earlier = latest.get(kernel.name);
       const guess =
-        earlier?.question === question ? earlier.guess : guessLaunch(problemOf(model, kernel, known, device));
+        earlier?.question === question ? earlier.guess : guessLaunch(problemOf(studied(kernel), known, device));
       latest.set(kernel.name, { question, guess });
       return guess;
     },
+    casts: (kernel, arg) => (arg.element?.sizeBytes === 1 ? castScalars(studied(kernel).survey, arg) : []),
     use: model ? createArgUse(model) : () => undefined,
   };
 }

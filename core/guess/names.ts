@@ -21,6 +21,8 @@ const roleWords: [Role, RegExp][] = [
 ];
 
 export function roleByName(name: string): Role | undefined {
+  // Tensor libraries write `nb1` for the bytes from one row to the next, and `ne1` for the count of rows.
+  if (/^nb\d+$/.test(name)) return 'pitch';
   const words = wordsOf(name);
   const joined = words.join('');
   if (/^(block|tile|local|group|workgroup|wg)(size|dim)$/.test(joined)) return 'groupSize';

@@ -22,6 +22,9 @@ export interface Observer {
   allowance(): () => boolean;
 }
 
+/** What a kernel's barriers are there to order. */
+export type Barriers = 'none' | 'local' | 'global';
+
 /** What stays the same while the values for one launch are sought. */
 export interface Problem {
   kernel: KernelInfo;
@@ -34,6 +37,7 @@ export interface Problem {
   survey: Trace;
   dimensions: number;
   observer: Observer;
+  barriers(): Barriers;
 }
 
 /** A record by argument name. It has no prototype, since an argument may be called `constructor`. */
@@ -41,8 +45,19 @@ export function byName<T>(entries: [string, T][] = []): Record<string, T> {
   return Object.setPrototypeOf(Object.fromEntries(entries), null);
 }
 
-export function sourcesWithRole({ roles }: Problem, ...wanted: Role[]): Sources {
-  return unionOf([...roles].flatMap(([input, role]) => (wanted.includes(role) ? input.source : [])));
+export function inputsWithRole({ roles }: Problem, ...wanted: Role[]): ScalarInput[] {
+  return [...roles].flatMap(([input, role]) => (wanted.includes(role) ? input : []));
+}
+
+export function sourcesWithRole(problem: Problem, ...wanted: Role[]): Sources {
+  return unionOf(inputsWithRole(problem, ...wanted).map(({ source }) => source));
+}
+
+/** The problem as if the user had set these values too. */
+export function withScalars(problem: Problem, values: ReadonlyMap<ScalarInput, number>): Problem {
+  const added = [...values].map(([{ name }, value]): [string, number] => [name, value]);
+  const scalars = byName([...Object.entries(problem.known.scalars), ...added]);
+  return { ...problem, known: { ...problem.known, scalars } };
 }
 
 /** What the search has decided. Everything else follows from it by rule. */

@@ -1,15 +1,16 @@
 import { isFloat } from '../data/scalar';
 import { roundUp } from '../numbers';
+import { castScalars } from './casts';
 import { dataRuleFor } from './data-rules';
 import { fitted, fittedData, valueForReal, valueForRole } from './defaults';
 import { hasManyGroups, preferredGroup } from './groups';
 import type { Data, DataInput, ScalarInput } from './inputs';
 import type { Proposal, Choice, Problem, Settings } from './problem';
 import { snapped } from './shapes';
-import { overlaps } from './trace/sources';
+import { fromAnyInput, overlaps, unionOf } from './trace/sources';
 import type { Trace } from './trace/trace';
 
-/** A guard that lets more work-items through than this is no limit of the work. */
+/** A guard that lets more work-items through than this does not give the size of the work. */
 const maxReach = 2 ** 32;
 
 /** A pitch that the body divides is in bytes, and must stay a whole number of elements. */
@@ -31,14 +32,24 @@ export function extentsOfAxis({ numbers, roles, survey }: Problem, axis: number)
   return limits.length > 0 ? limits : among(survey.uses.axisPitch[axis]);
 }
 
-/** Bytes that the kernel reads as wider numbers: small enough for a tame float, and zero for anything that steers. */
+/** Bytes that the kernel reads as wider numbers. Bytes from 60 to 63 make floats near 1, and zeros make safe indices. */
 function reinterpretedData({ survey }: Problem, { arg, source }: DataInput): Data | undefined {
-  const isBytes = arg.element?.kind === 'numeric' && arg.element.scalar.endsWith('char');
-  const types = (survey.accesses.get(arg.name) ?? []).map(({ type }) => (type.kind === 'array' ? type.element : type));
-  if (!isBytes || types.every((type) => type.kind === 'numeric' && type.scalar.endsWith('char'))) return undefined;
-  const hasReals = types.some((type) => type.kind === 'numeric' && isFloat(type.scalar));
-  if (hasReals) return { low: 60, high: 64 };
-  return overlaps(source, survey.uses.address | survey.uses.repeat) ? { low: 0, high: 1 } : undefined;
+  const scalars = castScalars(survey, arg);
+  if (scalars.some(isFloat)) return { low: 60, high: 64 };
+  const steers = overlaps(source, survey.uses.address | survey.uses.repeat);
+  return scalars.length > 0 && steers ? { low: 0, high: 1 } : undefined;
+}
+
+/** Whether each group along an axis takes a row of its own. No extent says how many such rows there are. */
+function isRowPerGroup({ survey }: Problem, axis: number): boolean {
+  const terms = [...survey.accesses.values()].flat().flatMap((access) => access.terms);
+  const scalesOf = (...meanings: unknown[]) =>
+    unionOf(
+      terms.flatMap(({ unknown, scaledBy }) =>
+        unknown.axis === axis && meanings.includes(unknown.meaning) ? scaledBy : [],
+      ),
+    );
+  return overlaps(scalesOf('group') & ~scalesOf('local', 'global'), fromAnyInput);
 }
 
 /** Works out everything that follows from a choice, and what the kernel would then do. */
@@ -48,12 +59,15 @@ export function proposalFor(problem: Problem, choice: Choice): Proposal {
   const numbers = new Map(problem.numbers.map((input) => [input, numberFor(problem, choice, input, local?.[0])]));
   const valueOf = (input: ScalarInput) => Math.max(1, numbers.get(input) ?? 1);
   const extents = problem.numbers.filter((input) => roles.get(input) === 'extent');
-  const knownExtent = extents.filter((input) => input.name in known.scalars).map(valueOf)[0];
+  // An axis with no extent of its own follows the first one that the user changed.
+  const changedExtent = extents
+    .filter((input) => input.name in known.scalars && valueOf(input) !== (choice.numbers.get(input) ?? choice.extent))
+    .map(valueOf)[0];
   const sides = Array.from({ length: problem.dimensions }, (_, axis) => {
     const inputs = extentsOfAxis(problem, axis);
     const given = inputs.filter((input) => input.name in known.scalars || choice.numbers.has(input));
     if (inputs.length > 0) return Math.min(...(given.length > 0 ? given : inputs).map(valueOf));
-    return choice.sides[axis] ?? knownExtent ?? choice.extent;
+    return choice.sides[axis] ?? (changedExtent && !isRowPerGroup(problem, axis) ? changedExtent : choice.extent);
   });
   const smallest = Math.min(...(extents.length > 0 ? extents.map(valueOf) : sides));
   const data = new Map(

@@ -37,7 +37,7 @@ function* otherData({ buffers }: Problem, { choice, trace }: Proposal, suspects:
   }
 }
 
-/** A buffer that must equal both a constant and an argument lets work through when the three agree. */
+/** For a body that works only where a buffer equals both a constant and an argument: gives the constant to both. */
 function* agreeing({ buffers, survey }: Problem, { choice, trace }: Proposal, flags: ScalarInput[]): Generator<Choice> {
   if (trace.writes || flags.length === 0) return;
   for (const input of buffers.filter(({ source }) => overlaps(source, survey.uses.matched)))
@@ -85,7 +85,8 @@ function* alternatives(
   const open = numbers.filter((input) => overlaps(input.source, suspects) && !(input.name in known.scalars));
   const [reals, integers] = [open.filter((input) => !roles.has(input)), open.filter((input) => roles.has(input))];
   const extents = integers.filter((input) => roles.get(input) === 'extent');
-  const others = integers.filter((input) => !extents.includes(input));
+  // A smaller pitch would hide an overrun of the user's buffer by making its rows overlap.
+  const others = integers.filter((input) => !extents.includes(input) && !(keepsSizes && roles.get(input) === 'pitch'));
   const blamesGroup = trace.faults.some(({ sources }) => (sources & ~fromAnyAxis) === fromGroup);
   if (blamesGroup) yield* otherRanges(problem, proposal, suspects);
   // Strides, dilations and the like often make sense only together.
@@ -117,7 +118,7 @@ export function repair(problem: Problem, start: Proposal, keepsSizes: boolean): 
     for (const choice of alternatives(problem, from, verdict.suspects, keepsSizes)) {
       const other = withRowsApart(problem, choice);
       const otherVerdict = judge(problem, other);
-      // A fault also goes away when the code that has it is skipped, or no longer understood, which is no cure.
+      // A fault also goes away when its code is skipped or no longer understood. That does not count as a repair.
       const keepsWork = !from.trace.writes || sizedCount(other) >= sizedCount(from);
       const gain = verdict.cost - otherVerdict.cost;
       if (gain > (from.trace.writesValues ? worthwhileGain : 0) && keepsWork) [best, verdict] = [other, otherVerdict];

@@ -1,14 +1,15 @@
 import { proposalFor } from './proposal';
-import { followKnown } from './follow';
+import { type Followed, followKnown } from './follow';
 import { canLaunch, hasManyGroups, preferredGroup } from './groups';
-import { byName, type Proposal, type Choice, type Problem, sourcesWithRole } from './problem';
+import { groupCounts, groupsInterfere, inOneGroup } from './one-group';
+import { byName, inputsWithRole, type Proposal, type Choice, type Problem } from './problem';
 import { repair } from './repair';
 import { withRowsApart } from './rows';
-import { axes, overlaps } from './trace/sources';
+import { axes } from './trace/sources';
 import { certainFaults, judge, worthwhileGain } from './verdict';
 
 /** By dimensions: the default extents to try, in steps wide enough that a small edit seldom moves to the next. */
-const ladders = [
+const defaultExtents = [
   [1024, 256, 64, 16, 4],
   [256, 64, 16, 4],
   [32, 16, 8, 4],
@@ -36,14 +37,15 @@ function isSettled(problem: Problem): boolean {
   return hasShapes && numbers.every(({ name }) => name in known.scalars) && !!known.global && !preferredGroup(problem);
 }
 
-function withDefaultSizes(problem: Problem): Proposal {
-  const [groupSide = 1] = preferredGroup(problem) ?? [];
-  const isOneGroup = groupSide > 1 && !axes.some((axis) => hasManyGroups(problem, axis));
-  const steps = ladders[problem.dimensions - 1] ?? [];
-  const ladder = isOneGroup ? [groupSide, ...steps.filter((extent) => extent < groupSide)] : steps;
+function withDefaultSizes(problem: Problem, isOneGroup: boolean): Proposal {
+  const group = preferredGroup(problem) ?? [];
+  const manySided = group.filter((_, axis) => hasManyGroups(problem, axis));
+  const groupSide = manySided.length > 0 ? Math.min(...manySided) : (group[0] ?? 1);
+  const usual = defaultExtents[problem.dimensions - 1] ?? [];
+  const extents = isOneGroup && groupSide > 1 ? [groupSide, ...usual.filter((extent) => extent < groupSide)] : usual;
   const at = (extent: number) => withRowsApart(problem, plainChoice(extent));
-  let best = at(ladder[0] ?? 1);
-  for (const extent of ladder.slice(1)) {
+  let best = at(extents[0] ?? 1);
+  for (const extent of extents.slice(1)) {
     const verdict = judge(problem, best);
     if (verdict.excess === 0) break;
     const smaller = at(extent);
@@ -53,29 +55,54 @@ function withDefaultSizes(problem: Problem): Proposal {
   if (judge(problem, best).excess <= maxExcess) return best;
   const verdicts = [
     best,
-    ...ladder.map((extent) => withRowsApart(problem, { ...best.choice, extent, isPartial: true })),
+    ...extents.map((extent) => withRowsApart(problem, { ...best.choice, extent, isPartial: true })),
   ].map((proposal) => ({ proposal, ...judge(problem, proposal) }));
   return verdicts.find(({ excess, cost }) => excess <= maxExcess && cost < (verdicts[0]?.cost ?? 0))?.proposal ?? best;
 }
 
+/** A launch, and what about it no guess could make right. */
+export interface Found {
+  proposal: Proposal;
+  /** The buffers whose rows the kernel would not follow. */
+  sheared: string[];
+  /** The kernel is right only as one group, and the work does not fit in one. */
+  hasTooManyGroups: boolean;
+}
+
+function withGivenSizes(problem: Problem, defaults: Proposal): Followed {
+  const { local, offset } = defaults.choice;
+  const keepsGroup = !local || canLaunch(problem, local);
+  const keepsOffset = !offset || !problem.known.global;
+  const choice =
+    keepsGroup && keepsOffset
+      ? defaults.choice
+      : { ...defaults.choice, local: keepsGroup ? local : undefined, offset: keepsOffset ? offset : undefined };
+  const followed = followKnown(problem, defaults, choice);
+  const { trace } = followed.proposal;
+  if (certainFaults(trace).length === 0 && trace.writes) return followed;
+  return { ...followed, proposal: repair(followed.problem, followed.proposal, true) };
+}
+
 /** The defaults are found as if the user had set no size, so that setting one leaves the others where they were. */
-export function search(problem: Problem): Proposal {
-  const { known, numbers } = problem;
-  if (isSettled(problem)) return proposalFor(problem, { ...plainChoice(known.global?.[0] ?? 1), isPartial: true });
-  const sizes = sourcesWithRole(problem, 'extent', 'pitch');
-  const sizeNames = numbers.filter(({ source }) => overlaps(source, sizes)).map((input) => input.name);
+export function search(problem: Problem): Found {
+  const { known } = problem;
+  if (isSettled(problem)) {
+    const proposal = proposalFor(problem, { ...plainChoice(known.global?.[0] ?? 1), isPartial: true });
+    return { proposal, sheared: [], hasTooManyGroups: false };
+  }
+  const sizeNames = inputsWithRole(problem, 'extent', 'pitch').map(({ name }) => name);
   const scalars = byName(Object.entries(known.scalars).filter(([name]) => !sizeNames.includes(name)));
-  const defaults = withDefaultSizes({ ...problem, known: { ...known, global: undefined, scalars, shapes: byName() } });
+  const unsized: Problem = { ...problem, known: { ...known, global: undefined, scalars, shapes: byName() } };
+  const ignoresGroups = !axes.some((axis) => hasManyGroups(problem, axis));
+  const usual = withDefaultSizes(unsized, ignoresGroups);
+  const interferes = groupsInterfere(unsized, usual);
+  const defaults = interferes ? inOneGroup(unsized, withDefaultSizes(unsized, true)) : usual;
+
   const hasSizes =
     known.global || Object.keys(known.shapes).length > 0 || sizeNames.some((name) => name in known.scalars);
-  if (!hasSizes) return defaults;
-  const { local } = defaults.choice;
-  const choice = {
-    ...defaults.choice,
-    local: local && canLaunch(problem, local) ? local : undefined,
-    ...(known.global && { offset: undefined }),
-  };
-  const followed = followKnown(problem, choice);
-  const hasFault = certainFaults(followed.trace).length > 0;
-  return hasFault || !followed.trace.writes ? repair(problem, followed, true) : followed;
+  const sized = hasSizes ? withGivenSizes(problem, defaults) : { problem, proposal: defaults, sheared: [] };
+  const isOneGroup = interferes || (ignoresGroups && !!defaults.geometry.local);
+  const proposal = hasSizes && isOneGroup ? inOneGroup(sized.problem, sized.proposal) : sized.proposal;
+  const hasTooManyGroups = interferes && groupCounts(proposal).some((count) => count > 1);
+  return { proposal, sheared: sized.sheared, hasTooManyGroups };
 }

@@ -1,14 +1,14 @@
 import { elementCount } from '../types/cl-type';
 import type { ImageKind, KernelArg } from '../types/signature';
 import { type Proposal, type Problem, sourcesWithRole } from './problem';
-import { fromAnyAxis, fromGroup, fromVague, overlaps, type Sources } from './trace/sources';
+import { fromAnyAxis, fromAnyInput, fromGroup, fromVague, overlaps, type Sources, unionOf } from './trace/sources';
 import type { Access, AccessTerm } from './trace/trace';
 
 export type PointerArg = Extract<KernelArg, { kind: 'buffer' | 'local' }>;
 
 /** A guessed buffer stays under this, unless the user's sizes call for more. */
 export const maxGuessedBytes = 32 * 2 ** 20;
-/** An address past this only shows that the analysis lost its bound. */
+/** An address past this means that the analysis could not bound it. */
 const maxCredibleBytes = 2 ** 40;
 const generousBytes = 4 * 2 ** 20;
 const maxImageSide = 8192;
@@ -39,8 +39,8 @@ export function neededBytes(accesses: Access[]): number {
   return accesses.reduce((most, access) => Math.max(most, access.endBytes), 0);
 }
 
-/** The strides, in elements, at which an address moves on to the next row and the next slice. */
-function stridesOf({ terms, type }: Access, bytes: number, rowLengths: Sources, round: number[]): number[] {
+/** The terms with which an address moves on to the next row, the next slice and so on. */
+function rowTerms({ terms, type }: Access, bytes: number, rowLengths: Sources, round: number[]): AccessTerm[] {
   const moving = terms
     .filter(({ range }) => range[1] > range[0])
     .sort((a, b) => Math.abs(a.factor) - Math.abs(b.factor));
@@ -51,16 +51,73 @@ function stridesOf({ terms, type }: Access, bytes: number, rowLengths: Sources, 
     const below = moving.slice(0, index);
     const span = below.reduce((sum, lower) => sum + spanOf(lower), type.sizeBytes);
     const stride = Math.abs(term.factor);
-    if (term.unknown.meaning === 'group' && below.some(({ unknown }) => unknown.axis === term.unknown.axis))
+    // A group and the place inside it make one position, unless a row's length scales the group alone.
+    const hasOwnRow = overlaps(term.scaledBy, rowLengths & ~unionOf(below.map(({ scaledBy }) => scaledBy)));
+    if (
+      term.unknown.meaning === 'group' &&
+      !hasOwnRow &&
+      below.some(({ unknown }) => unknown.axis === term.unknown.axis)
+    )
       return false;
-    if (index === 0) return isPitched(term) && round.includes(stride / bytes);
+    if (index === 0) return isPitched(term) && stride > type.sizeBytes && round.includes(stride / bytes);
     if (stride % bytes !== 0 || stride === Math.abs(below.at(-1)?.factor ?? 0)) return false;
     if (moving.some(isPitched))
       return isPitched(term) && below.every((lower) => (lower.scaledBy & ~fromGroup) !== (term.scaledBy & ~fromGroup));
     const isTile = term.unknown.meaning === 'group' || below.every((lower) => lower.unknown.meaning === 'local');
     return !isTile && term.scaledBy === 0n && stride >= 16 * bytes && span <= 1.1 * stride && span > 0.7 * stride;
   };
-  return moving.filter(startsRow).map((term) => Math.abs(term.factor) / bytes);
+  return moving.filter(startsRow);
+}
+
+/** A row this short cannot be told from a work-item's neighbours. */
+const minRowValues = 32;
+
+/** The bytes from one row to the next. A term steps over several rows in `2 * y * w`, beside `(2 * y + 1) * w`. */
+export function rowBytesOf({ numbers }: Proposal, { factor, scaledBy }: AccessTerm, accesses: Access[]): number {
+  const step = Math.abs(factor);
+  const [, values = 0] = [...numbers].find(([{ source }]) => source === (scaledBy & fromAnyInput)) ?? [];
+  if (values < minRowValues) return step;
+  const between = accesses.find(({ type, constantBytes }) => {
+    const rows = step / (values * type.sizeBytes);
+    return Number.isInteger(rows) && Math.round(constantBytes / (values * type.sizeBytes)) % rows !== 0;
+  });
+  return between ? values * between.type.sizeBytes : step;
+}
+
+export interface Stride {
+  elements: number;
+  /** The inputs and axes that it is computed from. */
+  scaledBy: Sources;
+}
+
+/** The strides at which the kernel moves on to a buffer's next row, next slice and so on, the smallest first. */
+export function stridesOf(
+  problem: Problem,
+  proposal: Proposal,
+  arg: PointerArg,
+  accesses = proposal.trace.accesses.get(arg.name)?.filter(isCertain) ?? [],
+): Stride[] {
+  const [bytes, round] = [elementBytes(arg), roundSizes(problem, proposal)];
+  const rowLengths = sourcesWithRole(problem, 'extent', 'pitch');
+  const [finest = []] = accesses
+    .map((access) => rowTerms(access, bytes, rowLengths, round))
+    .filter((terms) => terms.length > 0)
+    .sort((a, b) => Math.abs(a[0]?.factor ?? 0) - Math.abs(b[0]?.factor ?? 0) || b.length - a.length);
+  return finest.map((term) => ({
+    elements: rowBytesOf(proposal, term, accesses) / bytes,
+    scaledBy: term.scaledBy & ~fromGroup,
+  }));
+}
+
+/** The extents of all but the slowest dimension, for as many strides as divide each other and are really passed. */
+function innerExtents(strides: number[], count: number): number[] {
+  const extents: number[] = [];
+  for (const stride of strides) {
+    const below = elementCount(extents);
+    if (stride % below !== 0 || count <= stride) break;
+    extents.unshift(stride / below);
+  }
+  return String(extents) === '1' ? [] : extents;
 }
 
 export function limitBytes({ device, kernel }: Problem, arg: PointerArg): number {
@@ -69,7 +126,7 @@ export function limitBytes({ device, kernel }: Problem, arg: PointerArg): number
 }
 
 /** The smallest natural shape that holds all that the kernel touches, or a generous one where that is not known. */
-export function shapeOf(problem: Problem, proposal: Proposal, arg: PointerArg): number[] {
+function shapeOf(problem: Problem, proposal: Proposal, arg: PointerArg, maxRank: number): number[] {
   const { trace, geometry } = proposal;
   const bytes = elementBytes(arg);
   const all = trace.accesses.get(arg.name) ?? [];
@@ -87,17 +144,8 @@ export function shapeOf(problem: Problem, proposal: Proposal, arg: PointerArg): 
   if (count === 0) return [Math.min(limit, items)];
   if (arg.kind === 'local') return [count];
   const round = roundSizes(problem, proposal);
-  const rowLengths = sourcesWithRole(problem, 'extent', 'pitch');
-  const [[columns = 1, slice] = []] = accesses
-    .map((access) => stridesOf(access, bytes, rowLengths, round))
-    .filter((strides) => strides.length > 0)
-    .sort((a, b) => Math.min(...a) - Math.min(...b) || b.length - a.length);
-  const inner =
-    slice && slice % columns === 0 && count > slice
-      ? [slice / columns, columns]
-      : columns > 1 && count > columns
-        ? [columns]
-        : [];
+  const strides = stridesOf(problem, proposal, arg, accesses).map(({ elements }) => elements);
+  const inner = innerExtents(strides.slice(0, maxRank - 1), count);
   const shape = [
     snapped(Math.ceil(count / elementCount(inner)), inner.length > 0 ? round : [...round, items]),
     ...inner,
@@ -120,8 +168,9 @@ export function imageShape(kind: ImageKind, sides: number[], needs: number[] = [
   return sizes.reverse();
 }
 
-export function naturalShape(problem: Problem, proposal: Proposal, arg: KernelArg): number[] {
+/** A buffer gets at most three dimensions, unless `rank` asks for more. */
+export function naturalShape(problem: Problem, proposal: Proposal, arg: KernelArg, rank = 0): number[] {
   if (arg.kind === 'image')
     return imageShape(arg.imageKind, proposal.sides, proposal.trace.images.get(arg.name)?.needs);
-  return arg.kind === 'buffer' || arg.kind === 'local' ? shapeOf(problem, proposal, arg) : [];
+  return arg.kind === 'buffer' || arg.kind === 'local' ? shapeOf(problem, proposal, arg, Math.max(3, rank)) : [];
 }

@@ -2,16 +2,17 @@ import { imageFormat } from '../data/image';
 import type { Scope } from '../expr/evaluate';
 import { type PadPath, Refusal } from '../outcome';
 import type { PadBuffer, PadData } from '../pad/schema';
-import { type ClType, elementCount, numericType, parseNumericType } from '../types/cl-type';
+import { type ClType, elementCount, numericType, parseNumericType, type ScalarName } from '../types/cl-type';
 import type { ImageKind, KernelArg, KernelInfo } from '../types/signature';
-import { type DataFileShape, formatForFile, shapeFromFile, shapeFromLanes } from './file-shape';
-import type { ArgGuess } from './guess';
+import { type DataFileShape, formatForFile, shapeAs, shapeFromFile, shapeFromLanes } from './file-shape';
+import type { ArgGuess, Guesser } from './guess';
 import type { PlannedBuffer } from './plan';
 import { padFix, reading, refuseAt } from './refuse';
 import { wholeNumbers } from './scope';
 import type { Selection } from './select';
 
 export type MemoryArg = Extract<KernelArg, { kind: 'buffer' | 'image' }>;
+type PointerArg = Extract<KernelArg, { kind: 'buffer' }>;
 
 const imageRanks: Record<ImageKind, number> = {
   image1d_t: 1,
@@ -29,6 +30,8 @@ export interface SettledBuffer extends Pick<PlannedBuffer, 'name' | 'type' | 'sh
   guessedInit?: PadData;
   /** The pad's notation for a type that nothing implies. */
   guessedType?: string;
+  /** A kernel takes it as bytes, and casts them to its type. */
+  isCast?: boolean;
 }
 
 export const describeBuffer = ({ name, type, shape }: SettledBuffer) => `${name} (${type.name} × ${shape.join(' × ')})`;
@@ -42,7 +45,8 @@ export class BufferTable {
 
   constructor(
     private readonly selection: Selection,
-    kernels: readonly KernelInfo[],
+    private readonly kernels: readonly KernelInfo[],
+    private readonly guesser: Pick<Guesser, 'casts'>,
     private readonly scope: Scope,
     private readonly describeFile: (relative: string, type?: ClType) => DataFileShape,
   ) {
@@ -71,10 +75,15 @@ export class BufferTable {
   /** The shape as an argument sees it, when that needs no guess. */
   knownShape(name: string, arg: MemoryArg): number[] | undefined {
     if (arg.kind === 'image') return this.shapeOf(name, undefined, imageRanks[arg.imageKind]);
-    const type = this.typeOf(name) ?? arg.element ?? numericType('float');
+    const type = this.typeOf(name) ?? this.unstatedType(name, arg) ?? arg.element ?? numericType('float');
     const shape = this.shapeOf(name, type);
-    const ratio = type.sizeBytes / (arg.element ?? type).sizeBytes;
-    return shape && ratio !== 1 ? [Math.max(1, Math.floor(elementCount(shape) * ratio))] : shape;
+    return shape && shapeAs(shape, type, arg.element ?? numericType('float'), Math.floor);
+  }
+
+  /** The scalar types to which the kernel casts an argument that points to bytes. */
+  castsOf(arg: PointerArg): ScalarName[] {
+    const kernel = this.kernels.find(({ args }) => args.includes(arg));
+    return kernel ? this.guesser.casts(kernel, arg) : [];
   }
 
   bind(name: string, arg: MemoryArg, guess: () => ArgGuess | undefined): SettledBuffer {
@@ -148,20 +157,36 @@ export class BufferTable {
         padFix('Make it a plain buffer', path),
       );
     }
-    const implied = this.typeOf(name) ?? arg.element;
-    const guessedType = implied ? undefined : (this.fileOf(name)?.scalar ?? guessed().type ?? 'float');
-    const type = implied ?? parseNumericType(guessedType ?? '') ?? numericType('float');
+    const stated = this.typeOf(name);
+    const unstated = stated ? undefined : this.unstatedType(name, arg);
+    const type = stated ?? unstated ?? arg.element ?? parseNumericType(guessed().type ?? '') ?? numericType('float');
+    const isCast = !!unstated && !!arg.element;
     const known = this.shapeOf(name, type);
-    const ratio = (arg.element ?? type).sizeBytes / type.sizeBytes;
-    const shape = known ?? (ratio === 1 ? guessed().shape : [Math.ceil(elementCount(guessed().shape) * ratio)]);
     return this.keep({
       name,
       type,
-      shape,
-      guessedInit,
-      guessedType,
+      shape: known ?? shapeAs(guessed().shape, arg.element ?? numericType('float'), type, Math.ceil),
+      guessedInit: isCast && guessedInit ? guessed().castInit : guessedInit,
+      guessedType: unstated || !(stated ?? arg.element) ? type.name : undefined,
+      isCast,
       shapeGuessed: !known || this.takesAfterGuess(name),
     });
+  }
+
+  /** The type for a pointer that does not say what it points to: `void`, or bytes that the kernel casts. */
+  private unstatedType(name: string, arg: PointerArg): ClType | undefined {
+    const casts = this.castsOf(arg);
+    if (arg.element && casts.length === 0) return undefined;
+    const fileScalar = this.fileOf(name, casts[0] && numericType(casts[0]))?.scalar;
+    const fileType = fileScalar && numericType(fileScalar);
+    if (!arg.element) return fileType;
+    const castType = casts.length === 1 && casts[0] ? numericType(casts[0]) : undefined;
+    if (fileType) return fileType.sizeBytes > 1 ? (castType ?? fileType) : undefined;
+    // A shape or numbers that the pad gives count the argument's own elements, and so does a buffer that it is paired with.
+    const { shape, init, expect } = this.declared(name) ?? {};
+    const isRaw = this.fileOf(name, castType)?.shape.length === 0;
+    const countsBytes = shape ?? expect?.values ?? (init?.file === undefined ? init : undefined);
+    return countsBytes || isRaw || this.partners.has(name) ? undefined : castType;
   }
 
   private takesAfterGuess(name: string): boolean {

@@ -20,7 +20,11 @@ function describeBuffer({ selection, table, resolved }: Planning, name: string):
     init: field('init'),
     expect: field('expect'),
     ...((settled?.image ?? declared?.image) && { image: field('image') }),
-    seed: declared ? [] : [{ path, value: guessed }],
+    seed: [
+      ...(declared ? [] : [{ path, value: guessed }]),
+      // Without its type, a shape would count the bytes that the argument points to.
+      ...(settled?.isCast ? [{ path: [...path, 'type'], value: settled.type.name }] : []),
+    ],
   };
 }
 

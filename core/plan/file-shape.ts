@@ -21,6 +21,15 @@ export function shapeFromLanes(extents: readonly number[], type: ClType): number
   throw new Refusal(`${count} values do not make whole elements of ${type.name}, which has ${lanes} lanes.`);
 }
 
+/** The same bytes as elements of another type. Rows stay rows where they hold whole elements. */
+export function shapeAs(shape: number[], from: ClType, to: ClType, round: (count: number) => number): number[] {
+  const ratio = from.sizeBytes / to.sizeBytes;
+  if (ratio === 1) return shape;
+  const columns = (shape.at(-1) ?? 1) * ratio;
+  if (!Number.isInteger(columns)) return [Math.max(1, round(elementCount(shape) * ratio))];
+  return columns === 1 && shape.length > 1 ? shape.slice(0, -1) : shape.with(-1, columns);
+}
+
 export function shapeFromFile(file: DataFileShape, type: ClType): number[] {
   if (file.shape.length > 0) return shapeFromLanes(file.shape, type);
   if (file.sizeBytes % type.sizeBytes === 0) return [file.sizeBytes / type.sizeBytes];

@@ -1,7 +1,9 @@
 import type { DeviceTraits } from '../device/device';
 import type { Json } from '../outcome';
 import type { PadBuffer, PadData } from '../pad/schema';
-import type { KernelInfo } from '../types/signature';
+import type { Note } from '../run/report';
+import type { ScalarName } from '../types/cl-type';
+import type { KernelArg, KernelInfo } from '../types/signature';
 
 /** What the pad and the command line already settle about one launch. A guess must fit it. */
 export interface KnownLaunch {
@@ -22,6 +24,8 @@ export type ArgGuess =
       shape: number[];
       /** Missing for an output, which starts as zeros. */
       init?: PadData;
+      /** Stands in for `init` when a buffer of bytes takes the type that the body casts it to. */
+      castInit?: PadData;
       /** For a `void` pointer. */
       type?: string;
       image?: PadBuffer['image'];
@@ -33,11 +37,20 @@ export interface LaunchGuess {
   local?: number[];
   /** Keeps an unguarded stencil off negative indices. */
   offset?: number[];
+  /** What no guess could make right, given what the user set. */
+  notes?: Note[];
   /** One for every argument that is not `unsupported`, known or not. */
   args: Record<string, ArgGuess>;
 }
 
-export type GuessLaunch = (kernel: KernelInfo, known: KnownLaunch, device: DeviceTraits) => LaunchGuess;
+type GuessLaunch = (kernel: KernelInfo, known: KnownLaunch, device: DeviceTraits) => LaunchGuess;
 
 /** What a kernel's body does with a pointer argument. Undefined when the body does not say for certain. */
 export type ArgUse = (kernel: string, arg: string) => { reads: boolean; writes: boolean } | undefined;
+
+export interface Guesser {
+  guess: GuessLaunch;
+  use: ArgUse;
+  /** The scalar types as which the body uses a pointer to bytes. Empty unless one is wider than a byte. */
+  casts(kernel: KernelInfo, arg: Extract<KernelArg, { kind: 'buffer' }>): ScalarName[];
+}

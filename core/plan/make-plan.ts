@@ -7,6 +7,7 @@ import { checkSettings } from './check-settings';
 import { describeForm, seedFixes } from './describe-form';
 import type { DataFileShape } from './file-shape';
 import type { LaunchForm } from './form';
+import { guessesBehind } from './guesses-behind';
 import { findHazards } from './hazards';
 import { makeRoom } from './make-room';
 import { checkPairing, pairingsOf } from './pairings';
@@ -107,7 +108,7 @@ function startPlanning(input: PlanInput, selection: Selection, described: Descri
     scope,
     usedSettings,
     hasOtherUsers: (name) => !!pad.launches || kernels.some(({ args }) => args.some((arg) => arg.name === name)),
-    table: new BufferTable(selection, kernels, scope, describe),
+    table: new BufferTable(selection, kernels, input.guesser, scope, describe),
     resolved: new ResolvedValues(),
     guesses: new Map(),
     notes,
@@ -146,5 +147,7 @@ function completePlan(planning: Planning, defines: Record<string, string>): Plan
     outOfOrder,
   );
   const { findings = [], notes = [] } = outOfOrder ? findHazards(scheduled.commands) : {};
+  for (const buffer of buffers)
+    if (buffer.expect) buffer.guesses = guessesBehind(buffer, { buffers, ...scheduled }, planning.resolved);
   return { buffers, steps, ...scheduled, outOfOrder, findings, notes: [...planning.notes, ...notes] };
 }

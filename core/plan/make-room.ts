@@ -1,6 +1,7 @@
 // A guessed size comes from the first launch that takes the buffer. Later launches may reach farther.
-import { elementCount } from '../types/cl-type';
+import { numericType } from '../types/cl-type';
 import type { SettledBuffer } from './buffer-table';
+import { shapeAs } from './file-shape';
 import { knownLaunch } from './known-launch';
 import type { LaunchStep, PlannedStep } from './plan';
 import type { Planning } from './planning';
@@ -33,8 +34,7 @@ function growFor(launch: LaunchStep, inherited: ReadonlyMap<string, SettledBuffe
   for (const arg of kernel.args) {
     const [buffer, need] = [inherited.get(arg.name), needs[arg.name]];
     if (!buffer || arg.kind !== 'buffer' || need?.kind !== 'buffer') continue;
-    const ratio = (arg.element ?? buffer.type).sizeBytes / buffer.type.sizeBytes;
-    table.grow(buffer.name, ratio === 1 ? need.shape : [Math.ceil(elementCount(need.shape) * ratio)]);
+    table.grow(buffer.name, shapeAs(need.shape, arg.element ?? numericType('float'), buffer.type, Math.ceil));
   }
 }
 

@@ -95,7 +95,14 @@ function checkBinding(arg: MemoryArg, buffer: SettledBuffer, planning: Planning)
     );
   }
   const { element } = arg;
-  if (element?.kind !== 'numeric' || buffer.type.kind !== 'numeric' || element.scalar === buffer.type.scalar) return;
+  if (element?.kind !== 'numeric' || buffer.type.kind !== 'numeric') return;
+  const casts = planning.table.castsOf(arg);
+  if (casts.includes(buffer.type.scalar) || (casts.length > 1 && buffer.isCast)) return;
+  if (element.scalar === buffer.type.scalar) {
+    if (casts.length !== 1 || !buffer.declared?.shape || buffer.declared.type) return;
+    const message = `${buffer.name} holds ${element.name}, so its shape and data count bytes, and the kernel casts them to ${casts[0]}. Give it "type": "${casts[0]}" to count those.`;
+    return addNote(planning, { kind: 'reinterpreted', buffer: buffer.name, message });
+  }
   const message = `${buffer.name} holds ${buffer.type.name}, and the argument ${arg.name} points to ${element.name}: the kernel sees the same bytes, not converted values.`;
   addNote(planning, { kind: 'reinterpreted', buffer: buffer.name, message });
 }
@@ -168,6 +175,7 @@ export function planLaunch(placed: Placed<PadStep>, counters: Counters, planning
     if (earlier) return earlier;
     const made = planning.guesser.guess(kernel, knownLaunch(known, settled, table), device);
     planning.guesses.set(path.join('\0'), made);
+    for (const note of made.notes ?? []) addNote(planning, note);
     return made;
   };
 

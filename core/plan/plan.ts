@@ -1,7 +1,7 @@
 import type { Tolerance } from '../data/results';
 import type { DataSource } from '../data/source';
 import type { PadPath } from '../outcome';
-import type { Finding, Note } from '../run/report';
+import type { Finding, Guess, Note } from '../run/report';
 import type { ClType } from '../types/cl-type';
 import type { SamplerSettings } from '../types/sampler';
 import type { Access, ImageKind } from '../types/signature';
@@ -20,6 +20,8 @@ export interface PlannedBuffer {
   hasInit: boolean;
   expect?: { source: DataSource | { kind: 'buffer'; name: string }; tolerance: Tolerance };
   shapeGuessed: boolean;
+  /** For a buffer with `expect`: the guesses that its final contents depend on. */
+  guesses?: Guess[];
 }
 
 /** What a command may do to a buffer. Where it is not `certain`, it follows from the signature alone. */

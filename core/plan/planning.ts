@@ -4,7 +4,7 @@ import type { Scope } from '../expr/evaluate';
 import type { Note } from '../run/report';
 import type { KernelInfo } from '../types/signature';
 import type { BufferTable } from './buffer-table';
-import type { ArgUse, GuessLaunch, LaunchGuess } from './guess';
+import type { Guesser, LaunchGuess } from './guess';
 import type { ResolvedValues } from './resolved';
 import type { Selection } from './select';
 
@@ -14,7 +14,7 @@ export interface Planning {
   overrides: Overrides;
   kernels: readonly KernelInfo[];
   device: DeviceTraits;
-  guesser: { guess: GuessLaunch; use: ArgUse };
+  guesser: Guesser;
   /** The language version may allow a last group that is smaller. Only the driver knows. */
   mayHaveUnevenGroups: boolean;
   scope: Scope;
@@ -30,7 +30,7 @@ export interface Planning {
   notes: Note[];
 }
 
-/** Once, however often a loop comes by. */
+/** Adds a note once, however many turns of a loop give it. */
 export function addNote({ notes }: Pick<Planning, 'notes'>, note: Note): void {
   if (!notes.some(({ message }) => message === note.message)) notes.push(note);
 }

@@ -1,6 +1,7 @@
 import type { BuildReport } from '../build/report';
 import { formatCount, plural } from '../format';
 import type { Failure } from '../outcome';
+import { guessesText } from '../plan/guesses-behind';
 import type { PlannedBuffer } from '../plan/plan';
 import { elementCount } from '../types/cl-type';
 import type { BufferResult, Finding, Note } from './report';
@@ -77,14 +78,14 @@ export function verdictOf({
   buffers,
 }: {
   findings: Finding[];
-  buffers: Record<string, Pick<BufferResult, 'shape' | 'comparison'>>;
+  buffers: Record<string, Pick<BufferResult, 'shape' | 'comparison' | 'guesses'>>;
 }): Failure | { status: 'ok' } {
   const [finding] = findings;
   if (finding) {
     const more = findings.length > 1 ? ` (and ${plural(findings.length - 1, 'more finding')})` : '';
     return { status: 'findings', message: finding.message + more };
   }
-  for (const [name, { comparison, shape }] of Object.entries(buffers)) {
+  for (const [name, { comparison, shape, guesses }] of Object.entries(buffers)) {
     if (!comparison || comparison.passed) continue;
     const first = comparison.firstMismatch;
     const example = first
@@ -92,7 +93,7 @@ export function verdictOf({
       : '';
     return {
       status: 'wrong-result',
-      message: `${name} differs from what is expected in ${formatCount(comparison.mismatches)} of ${plural(comparison.compared, 'value')}.${example}`,
+      message: `${name} differs from what is expected in ${formatCount(comparison.mismatches)} of ${plural(comparison.compared, 'value')}.${example}${guessesText(guesses)}`,
     };
   }
   return { status: 'ok' };

@@ -2,7 +2,7 @@ import type { BuildReport } from '../build/report';
 import type { ProgramFiles } from '../bundle/bundle';
 import type { Comparison, LaneValue, Summary } from '../data/results';
 import type { DeviceSummary } from '../device/device';
-import type { Failure, Position } from '../outcome';
+import type { Failure, Json, Position } from '../outcome';
 import type { LaunchForm } from '../plan/form';
 import type { ClType } from '../types/cl-type';
 
@@ -57,6 +57,15 @@ export type Finding = Remark<FindingKind>;
 /** Only worth a look. */
 export type Note = Remark;
 
+/** One guessed setting. */
+export interface Guess {
+  /** Such as `n`, `global` or `shape of y`. */
+  name: string;
+  /** Where the pad would set it, such as `steps[0].args.n`. */
+  path: string;
+  value: Json;
+}
+
 export interface BufferResult {
   /** The element type's name. */
   type: string;
@@ -70,6 +79,8 @@ export interface BufferResult {
   image?: { order: string; channelType: string };
   summary: Summary;
   comparison?: Comparison;
+  /** After a mismatch: the guesses that its contents depend on. */
+  guesses?: Guess[];
 }
 
 export interface RunResult {

@@ -42,6 +42,7 @@ export async function describeResults(
         ? await deviceBuffers.ops.compare(held.current, await deviceBuffers.view(name, 'expected'), expect.tolerance)
         : undefined,
     };
+    if (result.comparison?.passed === false) result.guesses = planned.guesses;
     buffers.set(name, result);
     if (result.written && extent !== 'partial') notes.push(...outputNotes(planned, result));
   }

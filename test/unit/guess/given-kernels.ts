@@ -42,6 +42,10 @@ export const givenKernels = {
       int x = get_global_id(0), y = get_global_id(1);
       if (x < w && y < h) out[y * w + x] = in[y * (w + 2) + x] + in[(y + 2) * (w + 2) + x + 2];
     }`,
+  crop: `kernel void k(global const float *in, int inW, int inH, int pitch, global float *out, int outW, int outH) {
+      int x = get_global_id(0), y = get_global_id(1);
+      if (x < outW && y < outH) out[y * outW + x] = x < inW && y < inH ? in[y * pitch + x] : 0;
+    }`,
   square: `kernel void k(global float *a, int n) {
       int x = get_global_id(0), y = get_global_id(1);
       if (x < n && y < n) a[y * n + x] += 1;
@@ -141,7 +145,14 @@ export const givenLaunches: [kernel: string, known: object][] = [
   ['transpose', { shapes: { out: [37, 101] } }],
   ['slices', { shapes: { v: [5, 6, 7] } }],
   ['slices', { shapes: { v: [5, 6, 7] }, scalars: { nx: 3, ny: 2 } }],
+  ['slices', { scalars: { slicePitch: 1024 } }],
+  ['slices', { scalars: { slicePitch: 100 } }],
+  ['slices', { shapes: { v: [5, 6, 7] }, scalars: { nz: 1 } }],
+  ['columnSums', { shapes: { a: [150, 200] }, scalars: { n: 1 } }],
+  ['columnSums', { shapes: { a: [150, 200] }, scalars: { m: 1 } }],
   ['pixels', { shapes: { rgb: [48, 50, 3] } }],
+  ['crop', { shapes: { in: [48, 80] } }],
+  ['crop', { shapes: { in: [300, 400], out: [30, 40] } }],
   ['halve', { shapes: { in: [100, 200] } }],
   ['padded', { shapes: { in: [32, 52] } }],
   ['square', { shapes: { a: [50, 30] } }],
