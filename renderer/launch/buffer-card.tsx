@@ -47,6 +47,7 @@ export const BufferCard = memo(function BufferCard({ buffer, names }: { buffer: 
   const expect = useField(buffer.expect, seed);
   const isInvalid = [type, shape, init, expect].some((field) => field.isInvalid);
   const isOpen = useOpenCards((cards) => cards[name]) ?? isInvalid;
+  const was = shape.was ?? type.was ?? init.was;
   const extents = textOfValue(shape.resolved ?? shape.value);
   const summary = [textOfValue(type.value) + (extents && `[${extents}]`), describeData(init.value)]
     .filter(Boolean)
@@ -63,9 +64,9 @@ export const BufferCard = memo(function BufferCard({ buffer, names }: { buffer: 
       >
         <ChevronRight />
         <span className={classes('mono truncate', isInvalid && 'toned tone-danger')}>{name}</span>
-        <span className="muted truncate grow">{summary}</span>
+        <span className={classes('truncate grow', was === undefined ? 'muted' : 'changed-summary')}>{summary}</span>
         {isObject(expect.value) && <ListChecks role="img" aria-label="checked" className="muted" />}
-        {(shape.isGuess || init.isGuess) && <GuessMark />}
+        {(shape.isGuess || init.isGuess) && <GuessMark was={was} />}
       </button>
       {isOpen && (
         <div className="buffer-body">

@@ -4,6 +4,7 @@ import { concerns } from '../../core/form/launch-edits';
 import { type JsonObject, valueAt } from '../../core/pad/unchecked';
 import { launchProblemOf } from '../../core/session/problems';
 import { applyPadEdits, type Session, usePad, useSession } from '../api';
+import { useEarlierGuess } from './changed-guesses';
 
 /** Why the launch cannot run, when that is the pad's doing. */
 export function launchFailure({ report }: Session) {
@@ -22,6 +23,8 @@ export interface Field {
   /** What is written, or else what a run would use. */
   value?: Json;
   isGuess: boolean;
+  /** What the guess was, if the last change moved it. */
+  was?: Json;
   isInvalid: boolean;
   /** No value takes the setting out of the pad. */
   set: (value: Json | undefined, continuous?: boolean) => void;
@@ -29,7 +32,9 @@ export interface Field {
   reset?: () => void;
 }
 
-export function useField({ path, resolved, guessed, written: described }: FormField, seed?: readonly PadEdit[]): Field {
+export function useField(formField: FormField, seed?: readonly PadEdit[]): Field {
+  const { path, resolved, guessed, written: described } = formField;
+  const was = useEarlierGuess(formField);
   // An argument that the pad gives by position is not at its path until the first edit.
   const written = usePad(({ pad }) =>
     Array.isArray(valueAt(pad as JsonObject | undefined, path.slice(0, -1)))
@@ -45,6 +50,7 @@ export function useField({ path, resolved, guessed, written: described }: FormFi
     resolved,
     value: written === undefined ? resolved : written,
     isGuess: guessed && written === undefined,
+    was: written === undefined ? was : undefined,
     isInvalid,
     set,
     reset: written !== undefined ? () => set(undefined) : undefined,

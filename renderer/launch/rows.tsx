@@ -5,12 +5,13 @@ import { sliderRange, textOfValue, valueOfText } from '../../core/form/field-tex
 import { classes, IconButton, TextField } from '../ui';
 import type { Field } from './field';
 
-export const GuessMark = () => (
+/** `was` is the value of a guess that has just changed. */
+export const GuessMark = ({ was }: { was?: Json }) => (
   <span
     className="guess-mark"
     role="img"
-    aria-label="guessed"
-    title="Guessed from the kernel. Edit it to make it yours."
+    aria-label={was === undefined ? 'guessed' : `guess changed from ${textOfValue(was)}`}
+    title={`${was === undefined ? 'Guessed from the kernel' : `This guess changed from ${textOfValue(was)}`}. Edit it to make it yours.`}
   >
     <Sparkles />
   </span>
@@ -33,13 +34,20 @@ interface RowProps {
 
 export function Row({ name, label = name, title, field, removes, isCode, isWide, children, below }: RowProps) {
   return (
-    <div className={classes('form-row', field?.isGuess && 'is-guess', isWide && 'is-wide')}>
+    <div
+      className={classes(
+        'form-row',
+        field?.isGuess && 'is-guess',
+        field?.was !== undefined && 'is-changed',
+        isWide && 'is-wide',
+      )}
+    >
       <span className={classes('truncate', isCode ? 'mono' : 'muted')} title={title ?? name}>
         {name}
       </span>
       <div className="row-control">{children}</div>
       {field?.isGuess ? (
-        <GuessMark />
+        <GuessMark was={field.was} />
       ) : field?.reset ? (
         <IconButton
           icon={removes ? X : RotateCcw}
