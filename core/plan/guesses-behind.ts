@@ -43,6 +43,10 @@ export function guessesBehind({ name, expect }: PlannedBuffer, flow: Flow, resol
 
 const maxListed = 12;
 
+export function guessText({ name, value }: Guess): string {
+  return `${name} = ${valueText(value)}`;
+}
+
 function valueText(value: Json): string {
   return typeof value === 'string' ? value : JSON.stringify(value).replaceAll('"', '').replace(/[,:]/g, '$& ');
 }
@@ -50,7 +54,7 @@ function valueText(value: Json): string {
 /** A sentence to follow a mismatch. Empty when nothing was guessed. */
 export function guessesText(guesses: readonly Guess[] = []): string {
   if (guesses.length === 0) return '';
-  const listed = guesses.slice(0, maxListed).map(({ name, value }) => `${name} = ${valueText(value)}`);
+  const listed = guesses.slice(0, maxListed).map(guessText);
   if (guesses.length > maxListed) listed.push(`and ${guesses.length - maxListed} more`);
   return ` It depends on ${guesses.length > 1 ? 'these guesses' : 'this guess'}: ${listed.join('; ')}.`;
 }

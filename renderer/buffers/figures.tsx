@@ -4,6 +4,8 @@ import { isFloat } from '../../core/data/scalar';
 import { positionText } from '../../core/data/view/position';
 import { laneText, shortText } from '../../core/data/view/table';
 import { formatCount } from '../../core/format';
+import { guessText } from '../../core/plan/guesses-behind';
+import type { Guess } from '../../core/run/report';
 import { lanesOf } from '../../core/types/cl-type';
 import { Button, classes, type Tone, ToneIcon } from '../ui';
 import { goToMismatch } from './actions';
@@ -32,6 +34,19 @@ function toleranceText({ tolerance }: Comparison): string {
     limit > 0 ? [`${name} ${shortText(limit)}`] : [],
   );
   return limits.length > 0 ? `within ${limits.join(', ')}` : 'exactly';
+}
+
+function Guesses({ guesses }: { guesses: Guess[] }) {
+  return (
+    <div role="group" aria-label="Guesses behind the mismatch">
+      <p className="muted">Depends on guesses:</p>
+      {guesses.map((guess) => (
+        <p key={guess.path} className="mono truncate" title={guessText(guess)}>
+          {guessText(guess)}
+        </p>
+      ))}
+    </div>
+  );
 }
 
 function Verdict({ comparison, shape }: { comparison: Comparison; shape: number[] }) {
@@ -92,6 +107,7 @@ export function Figures({ shown: { result, update }, summary }: { shown: Shown; 
   return (
     <div className="buffer-figures" role="group" aria-label="Figures" tabIndex={0}>
       {result.comparison && <Verdict comparison={result.comparison} shape={result.shape} />}
+      {!!result.guesses?.length && <Guesses guesses={result.guesses} />}
       <div role="group" aria-label="Summary">
         <dl>
           <Line label="Min" value={summary?.min} />

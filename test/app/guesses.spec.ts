@@ -29,15 +29,14 @@ test('a guess that changed is highlighted, and a mismatch lists the guesses behi
     );
     await expect(changed).toHaveCount(2);
     await expect(field('n')).toHaveValue('150');
-    if (process.env.SHOT) await app.page.screenshot({ path: '/tmp/g/a.png' }); // SHOT
 
     await set('n', '140');
     await expect(changed).toHaveCount(1);
     await expect(changed).toHaveAccessibleName('guess changed from 150');
     await app.page.keyboard.press('ControlOrMeta+Enter');
+    await expect(app.page.getByRole('group', { name: 'Guesses behind the mismatch' })).toContainText('ld = 200');
     await app.panel('Problems');
     await expect(app.page.getByText(/It depends on these guesses: ld = 200; global = \[128\]/).first()).toBeVisible();
-    if (process.env.SHOT) await app.page.screenshot({ path: '/tmp/g/b.png' }); // SHOT
   } finally {
     await app.close();
   }
