@@ -70,3 +70,21 @@ export function rgbaLanes(order = 'RGBA'): number[] {
   const channels = plainName(order).replace(/^S/, '');
   return Array.from('RGBA', (channel) => channels.indexOf(channel));
 }
+
+/** The stored value that the kernel reads as 1. Undefined unless each lane is one normalised channel. */
+export function normalisedMaximum(channelType = ''): number | undefined {
+  const [, sign, bits] = /^([SU])NORM_INT(8|16)$/.exec(plainName(channelType)) ?? [];
+  return sign ? 2 ** (Number(bits) - (sign === 'S' ? 1 : 0)) - 1 : undefined;
+}
+
+/** For a packed type: where red, green and blue lie in the pixel, and the value of each that reads as 1. */
+export function packedChannels(channelType = ''): { shift: number; maximum: number }[] | undefined {
+  const widths = /_(?:(5)([56])(5)|(10)(10)(10))$/.exec(channelType)?.slice(1).filter(Boolean).map(Number);
+  return widths?.map((width, channel) => ({
+    shift: widths.slice(channel + 1).reduce((sum, below) => sum + below, 0),
+    maximum: 2 ** width - 1,
+  }));
+}
+
+/** Whether the second of two channels is green, and not alpha. */
+export const isRedGreen = (order = ''): boolean => plainName(order) === 'RG';

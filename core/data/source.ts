@@ -36,8 +36,8 @@ export type DataSource =
 export interface DataTarget {
   type: ClType;
   shape: number[];
-  /** An image's channel order says which lane holds which colour. */
-  image?: { order: string };
+  /** An image's format says which lane holds which colour, and which value is full brightness. */
+  image?: { order: string; channelType?: string };
 }
 
 export interface DataContext {

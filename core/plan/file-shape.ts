@@ -8,6 +8,10 @@ export interface DataFileShape {
   sizeBytes: number;
   /** A line that was taken for a column's heading, and may have been meant as its first value. */
   doubtfulHeading?: string;
+  /** A line that was taken for values, and may be the headings that pandas gives to numbered columns. */
+  doubtfulRow?: string;
+  /** A picture's second channel is alpha, where an array's would be green. */
+  isPicture?: boolean;
 }
 
 /** The shape, in elements, of data that has these extents in lanes. */
@@ -41,7 +45,8 @@ export function shapeFromFile(file: DataFileShape, type: ClType): number[] {
 /** A guessed image format, changed to hold a picture's own pixels. */
 export function formatForFile(guessed: { order: string; channelType: string }, file: DataFileShape, rank: number) {
   const channels = file.shape.length > 0 ? (file.shape[rank] ?? 1) : undefined;
-  const order = channels === undefined ? guessed.order : (['R', 'RG'][channels - 1] ?? 'RGBA');
+  const order =
+    channels === undefined ? guessed.order : (['R', file.isPicture ? 'RGBA' : 'RG'][channels - 1] ?? 'RGBA');
   const bits = file.scalar === 'uchar' ? 8 : file.scalar === 'ushort' ? 16 : undefined;
   if (!bits || guessed.channelType.startsWith('SIGNED')) return { order, channelType: guessed.channelType };
   return { order, channelType: `${guessed.channelType.startsWith('UNSIGNED') ? 'UNSIGNED' : 'UNORM'}_INT${bits}` };

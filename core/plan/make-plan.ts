@@ -100,6 +100,10 @@ function startPlanning(input: PlanInput, selection: Selection, described: Descri
       const message = `"${found.doubtfulHeading}" in ${file} was taken for a heading. If it is a value, write only its number.`;
       addNote({ notes }, { kind: 'skipped-heading', message });
     }
+    if (found.doubtfulRow !== undefined) {
+      const message = `The first row of ${file}, "${found.doubtfulRow}", was read as values. If pandas wrote it as a heading, give the buffer its shape.`;
+      addNote({ notes }, { kind: 'possible-heading', message });
+    }
     return found;
   };
   return {

@@ -22,6 +22,7 @@ function parseUnsigned(text: string, mark: DecimalMark): Value | undefined {
 export function parseCell(cell: string, mark: DecimalMark): Value | undefined {
   if (mark === '.' && /^-?\d{1,15}(\.\d+)?$/.test(cell)) return Number(cell);
   if (mark === ',' && /^-?\d{1,15}(,\d+)?$/.test(cell)) return Number(cell.replace(',', '.'));
+  if (/^(true|false)$/i.test(cell)) return Number(/^t/i.test(cell));
   // Only full-width forms: normalising everything would turn 10² into 102.
   const text = cell.replace(/[！-～]+/g, (wide) => wide.normalize('NFKC'));
   const value = parseUnsigned(text.replace(/^[-+−]/, ''), mark);

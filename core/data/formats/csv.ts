@@ -5,10 +5,13 @@ import { failureOf, Refusal } from '../../outcome';
 import { type ClType, lanesOf } from '../../types/cl-type';
 import { located } from '../context';
 import { decodeLanes } from '../encode';
-import { codecs, fitterOf, viewOf } from '../scalar';
+import { codecs, isFloat, viewOf } from '../scalar';
 import type { DataTarget } from '../source';
+import { type CsvHints, isComment, isComplex, isLabel, type Layout, layoutOf, type Row } from './csv-layout';
 import { type DecimalMark, parseCell } from './csv-number';
 import { readPlainRows } from './csv-plain';
+import { matchLanes } from './lane-names';
+import { storedFitter } from './stored';
 
 export interface CsvTable {
   shape: number[];
@@ -18,34 +21,21 @@ export interface CsvTable {
   headings: string[];
   /** The heading of a lone column, if it has a number in it as `about 1.5` does. */
   doubtfulHeading?: string;
+  doubtfulRow?: Layout['doubtfulRow'];
+  skippedColumns: number;
 }
-
-/** What the buffer settles about a file that could be read in two ways. */
-export interface CsvHints {
-  valueCount?: number;
-  /** The type is of integers, or of pairs. */
-  commasSeparate?: boolean;
-}
-
-interface Row {
-  number: number;
-  cells: string[];
-}
-
-const isNumber = (cell: string) => (parseCell(cell, '.') ?? parseCell(cell, ',')) !== undefined;
-
-/** Not a mistyped number, and not a spreadsheet's mark for a missing one. */
-const isLabel = (cell: string) =>
-  !isNumber(cell) && !/^([-+]?[\d.,]+(e[-+]?\d+|\S)?|#N\/A|#\S+[!?]|N\/?A|NULL)$/i.test(cell);
 
 function splitRows(text: string, delimiter: string): Row[] {
   const { data, errors } = Papa.parse<string[]>(text, { delimiter, newline: '\n' });
   if (errors[0])
     throw new Refusal(`row ${(errors[0].row ?? 0) + 1} has a quote that is not closed. Close or remove it.`);
+  const lines = text.includes('""') ? text.split('\n') : [];
   return data.flatMap((raw, index) => {
     const cells = raw.map((cell) => cell.trim()).filter((cell) => cell || delimiter !== ' ');
+    const width = cells.length;
     while (cells.at(-1) === '') cells.pop();
-    return cells.length > 0 ? [{ number: index + 1, cells }] : [];
+    // A line of `""` has one empty cell, and a blank line has none.
+    return cells.length > 0 || width > 1 || lines[index] === '""' ? [{ number: index + 1, cells, width }] : [];
   });
 }
 
@@ -56,36 +46,42 @@ function delimiterOf(text: string): string {
   const declared = declaredDelimiter(text);
   if (declared) return declared;
   const unquoted = (line = '') => line.replace(/"[^"]*"/g, '0').trim();
-  const last = unquoted(text.split('\n').findLast((line) => /[^\s,;]/.test(line)));
+  const last = unquoted(text.split('\n').findLast((line) => /[^\s,;]/.test(line) && !isComment(line)));
   return ['\t', ';', ',', ' '].find((candidate) => last.includes(candidate)) ?? ',';
 }
 
-function splitHeader(rows: Row[]): { header?: Row; body: Row[] } {
-  const isPandasHeader = ({ cells }: Row) => cells.every((cell, index) => cell === (index ? String(index - 1) : ''));
-  const isHeading = (row: Row) =>
-    /^#( |$)/.test(row.cells[0] ?? '') || isPandasHeader(row) || row.cells.every((cell) => !cell || isLabel(cell));
-  const start = rows.findIndex((row) => !isHeading(row));
-  if (start < 0) throw new Refusal('it holds no numbers. Check that it is the right file.');
-  const [header, body] = [rows[start - 1], rows.slice(start)];
-  const countsFrom = (first: number) => body.every(({ cells }, index) => cells[0] === String(first + index));
-  // pandas and R write row numbers under an empty heading.
-  const hasRowNumbers = header?.cells[0] === '' && (countsFrom(0) || countsFrom(1));
-  const margin = body.reduce((least, { cells }) => Math.min(least, cells.findIndex(Boolean)), Infinity);
-  const skipped = hasRowNumbers ? 1 : margin;
-  return { header, body: skipped ? body.map((row) => ({ ...row, cells: row.cells.slice(skipped) })) : body };
+/** Refuses lines such as `1,234`, which may be one number with a thousands separator, or with a decimal comma. */
+function checkThousands({ headings, body }: Layout, { type, valueCount }: CsvHints): void {
+  const split = body.find(({ cells }) => cells.length > 1);
+  const isGrouped = ({ cells }: Row) => /^[-−]?(\d{1,3}|[1-9]\d{0,2}(,\d{3})+)(\.\d+)?$/.test(cells.join());
+  if (!split || headings.length > 1 || !body.every(isGrouped)) return;
+  const columns = body.every(({ cells }) => cells.length === split.cells.length) ? split.cells.length : undefined;
+  if (columns) {
+    const isSettled = valueCount === undefined ? type && lanesOf(type).length === columns : valueCount !== body.length;
+    // Small matrices of three-digit numbers are far more common than millions with no heading.
+    if (isSettled || (columns > 2 && headings.length === 0 && valueCount === undefined)) return;
+  }
+  throw new Refusal(
+    `"${split.cells.join()}" in row ${split.number} is ambiguous: its comma may separate thousands, decimals or columns. Save it with decimal points and no thousands separators, or give the buffer a shape if they are columns.`,
+  );
 }
 
 /** Whether `1,5` on each line is one number and not two. */
-function isOneColumn(header: Row | undefined, body: Row[], hints: CsvHints): boolean {
+function isOneColumn({ headings, body }: Layout, { type, valueCount }: CsvHints): boolean {
   const halves = ({ cells }: Row) => /^[-+−]?\d+(,\d+)?(e[-+]?\d+)?$/i.test(cells.join());
   const pair = body.find(({ cells }) => cells.length === 2);
-  if (!pair || hints.commasSeparate || !body.every(halves)) return false;
-  if (hints.valueCount !== undefined) return hints.valueCount === body.length && header?.cells.length !== 2;
-  if (header?.cells.length === 2) return false;
+  if (!pair || commasSeparate(type) || headings.length === 2 || !body.every(halves)) return false;
+  if (valueCount !== undefined) return valueCount === body.length;
   if (body.some(({ cells }) => /^0\d/.test(cells[1] ?? ''))) return true;
   throw new Refusal(
     `"${pair.cells.join()}" in row ${pair.number} is ambiguous: two columns, or one number with a decimal comma. Give the buffer a shape.`,
   );
+}
+
+/** A type of integers, or of pairs, rules a decimal comma out. */
+function commasSeparate(type: ClType | undefined): boolean {
+  const lanes = type && lanesOf(type);
+  return !!lanes && (lanes.length === 2 || !lanes.some(({ scalar }) => isFloat(scalar)));
 }
 
 function decimalMarkOf(body: Row[], delimiter: string): DecimalMark {
@@ -104,14 +100,24 @@ function decimalMarkOf(body: Row[], delimiter: string): DecimalMark {
   );
 }
 
+function whyNoNumber(cell: string, mark: DecimalMark): string {
+  if (!cell) return "is empty. Put a number or nan there (na_rep='nan' in pandas), or remove the row or column.";
+  const quoted = `"${cell.slice(0, 40)}"`;
+  if (isComplex(cell))
+    return `is ${quoted}, a complex number. Save the array with numpy.save, or each part in a column.`;
+  return `is ${quoted}, which is not a number with a decimal ${mark === '.' ? 'point' : 'comma'}. Put a number or nan there, or remove the row or column.`;
+}
+
 const shapeOf = (rows: number, columns: number) => (rows > 1 && columns > 1 ? [rows, columns] : [rows * columns]);
 
 /** Reads a table in any of the forms that people save. Lines end in `\n`. */
 export function parseCells(text: string, hints: CsvHints): CsvTable {
   let delimiter = delimiterOf(text);
-  const { header, body: rows } = splitHeader(splitRows(text, delimiter));
-  let body = rows;
-  if (delimiter === ',' && isOneColumn(header, body, hints)) {
+  const rows = splitRows(text, delimiter);
+  const layout = layoutOf(rows, delimiter, hints);
+  let { body } = layout;
+  if (delimiter === ',') checkThousands(layout, hints);
+  if (delimiter === ',' && isOneColumn(layout, hints)) {
     body = body.map((row) => ({ ...row, cells: [row.cells.join()] }));
     delimiter = ';';
   }
@@ -122,12 +128,7 @@ export function parseCells(text: string, hints: CsvHints): CsvTable {
     cells.forEach((cell, column) => {
       const value = parseCell(cell, mark);
       if (value !== undefined) return void values.push(value);
-      const problem = cell
-        ? `"${cell.slice(0, 40)}", which is not a number with a decimal ${mark === '.' ? 'point' : 'comma'}`
-        : 'empty';
-      throw new Refusal(
-        `row ${number}, column ${column + 1} is ${problem}. Put a number or nan there, or remove the row or column.`,
-      );
+      throw new Refusal(`row ${number}, column ${layout.skippedColumns + column + 1} ${whyNoNumber(cell, mark)}`);
     });
     if (cells.length !== columns) {
       throw new Refusal(
@@ -136,10 +137,20 @@ export function parseCells(text: string, hints: CsvHints): CsvTable {
     }
   }
   const shape = shapeOf(body.length, columns);
-  const headings = header?.cells.slice(-columns) ?? [];
+  const headings = layout.headings.length >= columns ? layout.headings.slice(-columns) : [];
+  // Names that match in part are the cause of whatever else would not fit.
+  if (hints.type) matchLanes(headings, hints.type, 'columns');
   const doubtfulHeading =
     columns === 1 ? headings.find((heading) => /^(?!#)(.*[^\p{L}\d_])?\d/u.test(heading)) : undefined;
-  return { shape, values, rowNumbers: body.map((row) => row.number), headings, doubtfulHeading };
+  return {
+    shape,
+    values,
+    rowNumbers: body.map((row) => row.number),
+    headings,
+    doubtfulHeading,
+    doubtfulRow: layout.doubtfulRow,
+    skippedColumns: layout.skippedColumns,
+  };
 }
 
 /** The opening rows are read with full care. If they come out as they stand, so does the rest. */
@@ -148,16 +159,18 @@ function parsePlain(text: string, hints: CsvHints): CsvTable | undefined {
   if (!plain || plain.opening === text) return undefined;
   const { firstRow, columns, values, opening } = plain;
   // Whether `1,5` is one number depends on every row.
-  if (columns === 2 && !hints.commasSeparate && !text.includes('.', opening.length)) return undefined;
+  if (columns === 2 && !commasSeparate(hints.type) && !text.includes('.', opening.length)) return undefined;
+  if ((hints.valueCount ?? values.length) !== values.length) return undefined;
   let start: CsvTable;
   try {
-    start = parseCells(opening, { commasSeparate: true });
+    start = parseCells(opening, { type: hints.type });
   } catch (error) {
     return void failureOf(error);
   }
   if (start.rowNumbers[0] !== firstRow || start.values.length !== start.rowNumbers.length * columns) return undefined;
   const rowNumbers = Array.from({ length: values.length / columns }, (_, row) => firstRow + row);
-  return { ...start, shape: shapeOf(rowNumbers.length, columns), values, rowNumbers };
+  const doubtfulRow = hints.valueCount === undefined ? start.doubtfulRow : undefined;
+  return { ...start, doubtfulRow, shape: shapeOf(rowNumbers.length, columns), values, rowNumbers };
 }
 
 export function parseCsv(raw: string, hints: CsvHints = {}): CsvTable {
@@ -165,20 +178,26 @@ export function parseCsv(raw: string, hints: CsvHints = {}): CsvTable {
   return parsePlain(text, hints) ?? parseCells(text, hints);
 }
 
-/** The table's values as the device holds them. Headings that name every lane may come in any order. */
-export function csvBytes({ values, rowNumbers, headings }: CsvTable, type: ClType): Uint8Array {
-  const declared = lanesOf(type);
-  const named = [...new Set(headings)].flatMap((heading) => declared.filter((lane) => lane.name === heading));
-  const lanes = named.length === declared.length ? named : declared;
+/** The table's values as the device holds them. Headings that name the lanes may come in any order. */
+export function csvBytes({ values, rowNumbers, headings, skippedColumns }: CsvTable, type: ClType): Uint8Array {
+  const lanes = lanesOf(type);
+  const columnOf = matchLanes(headings, type, 'columns');
   const bytes = new Uint8Array((values.length / lanes.length) * type.sizeBytes);
   const [view, columns] = [viewOf(bytes), values.length / rowNumbers.length];
   lanes.forEach(({ scalar, offsetBytes }, lane) => {
-    const fit = fitterOf(scalar);
-    for (let index = lane, at = offsetBytes; index < values.length; index += lanes.length, at += type.sizeBytes) {
+    const fit = storedFitter(scalar);
+    for (
+      let index = columnOf?.[lane] ?? lane, at = offsetBytes;
+      index < values.length;
+      index += lanes.length, at += type.sizeBytes
+    ) {
       try {
         codecs[scalar].write(view, at, fit(values[index] ?? 0));
       } catch (error) {
-        throw located(`row ${rowNumbers[Math.floor(index / columns)]}, column ${(index % columns) + 1}`, error);
+        throw located(
+          `row ${rowNumbers[Math.floor(index / columns)]}, column ${skippedColumns + (index % columns) + 1}`,
+          error,
+        );
       }
     }
   });
@@ -198,5 +217,21 @@ export function csvText(bytes: Uint8Array, firstElement: number, { type, shape }
   const columns = laneCount > 1 || shape.length === 1 ? laneCount : (shape.at(-1) ?? 1);
   const cell = (value: unknown, index: number) =>
     `${Object.is(value, -0) ? '-0' : String(value)}${(firstElement * laneCount + index + 1) % columns ? ',' : '\n'}`;
-  return decodeLanes(bytes, type, Infinity).map(cell).join('');
+  const text = decodeLanes(bytes, type, Infinity).map(cell).join('');
+  return firstElement === 0 && laneCount === 1 ? unambiguous(text, type) : text;
+}
+
+const sampleLength = 4096;
+
+/** Respells one number of the first row, where a table of whole numbers would not read back as it was written. */
+function unambiguous(text: string, type: ClType): string {
+  const end = text.indexOf('\n', sampleLength);
+  const sample = end < 0 ? text : text.slice(0, end);
+  try {
+    if (parseCells(sample, { type }).rowNumbers[0] === 1) return text;
+  } catch (error) {
+    failureOf(error);
+  }
+  const holdsFloats = lanesOf(type).some(({ scalar }) => isFloat(scalar));
+  return holdsFloats ? text.replace(/^-?\d+(?=[,\n])/, '$&.0') : text.replace(/^([^\n]*,)?(\d+\n)/, '$1+$2');
 }

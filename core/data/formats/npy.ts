@@ -11,7 +11,8 @@ import {
 } from '../../types/cl-type';
 import { viewOf } from '../scalar';
 import type { DataTarget } from '../source';
-import { itemOf, laneShape, repeated, type StoredItem } from './stored';
+import { matchLanes } from './lane-names';
+import { itemOf, laneShape, repeated, type StoredItem, type StoredLane } from './stored';
 
 // npyjs needs the whole file in memory, and reads neither big-endian data nor records.
 
@@ -50,29 +51,39 @@ function parsePythonLiteral(text: string): Json {
 const isShape = (value: Json | undefined): value is number[] =>
   Array.isArray(value) && value.every((extent) => Number.isSafeInteger(extent) && Number(extent) >= 0);
 
-function plainItem(descr: string, name: string): StoredItem {
+function plainItem(descr: string): StoredItem {
   const code = descr.replace(/^[<>|=]/, '');
   if (/^V\d+$/.test(code)) return { sizeBytes: Number(code.slice(1)), lanes: [] };
   const pairOf = code === 'c8' ? 'f4' : code === 'c16' ? 'f8' : undefined;
   const scalar = code === 'b1' ? 'uchar' : scalarNames.find((candidate) => codeOf(candidate) === (pairOf ?? code));
   if (!scalar) throw new Refusal(`its dtype is ${descr}, which no OpenCL type matches. Convert it with astype first.`);
-  const lane = { name, scalar, offsetBytes: 0, bigEndian: descr.startsWith('>') };
-  return repeated({ sizeBytes: scalars[scalar].bytes, lanes: [lane] }, pairOf ? 2 : 1);
+  const lane = { name: '', scalar, offsetBytes: 0, bigEndian: descr.startsWith('>') };
+  return arrayOf({ sizeBytes: scalars[scalar].bytes, lanes: [lane] }, pairOf ? [2] : []);
 }
 
-function parseItem(descr: Json | undefined, name = ''): StoredItem {
-  if (typeof descr === 'string') return plainItem(descr, name);
+const withPrefix = (prefix: string, lane: StoredLane) => ({ ...lane, name: prefix + lane.name });
+
+/** A sub-array, whose lanes are named like `[1][2]`. */
+function arrayOf(item: StoredItem, shape: number[]): StoredItem {
+  return shape.reduceRight((inner, extent) => {
+    const { sizeBytes, lanes } = repeated(inner, extent);
+    return { sizeBytes, lanes: lanes.map((lane, at) => withPrefix(`[${Math.floor(at / inner.lanes.length)}]`, lane)) };
+  }, item);
+}
+
+function parseItem(descr: Json | undefined): StoredItem {
+  if (typeof descr === 'string') return plainItem(descr);
   if (!Array.isArray(descr)) throw damaged();
   const record: StoredItem = { sizeBytes: 0, lanes: [] };
   for (const field of descr) {
     const [label, inner, shape = []] = Array.isArray(field) ? field : [];
     const fieldName = Array.isArray(label) ? label.at(-1) : label;
     if (typeof fieldName !== 'string' || !isShape(shape)) throw damaged();
-    const one = parseItem(inner, name || fieldName);
+    const one = parseItem(inner);
     if (record.lanes.length + elementCount(shape) * (one.lanes.length || 1) > maxRecordLanes) throw damaged();
-    const item = repeated(one, elementCount(shape));
+    const item = elementCount(shape) > 0 ? arrayOf(one, shape) : repeated(one, 0);
     // PyOpenCL's name for the fourth lane of a 3-vector.
-    const lanes = fieldName === 'padding0' ? [] : item.lanes;
+    const lanes = fieldName === 'padding0' ? [] : item.lanes.map((lane) => withPrefix(`.${fieldName}`, lane));
     record.lanes.push(...lanes.map((lane) => ({ ...lane, offsetBytes: lane.offsetBytes + record.sizeBytes })));
     record.sizeBytes += item.sizeBytes;
   }
@@ -104,14 +115,15 @@ export const npyLaneShape = ({ shape, item }: NpyHeader) =>
 /** The file's layout of one buffer element, with its lanes in the element's order. */
 export function npyElement({ item, isRecord }: NpyHeader, type: ClType): StoredItem {
   const laneCount = lanesOf(type).length;
+  const names = item.lanes.map(({ name }) => name.slice(1));
+  const order = isRecord ? matchLanes(names, type, 'fields') : undefined;
+  if (order) return { ...item, lanes: order.flatMap((index) => item.lanes[index] ?? []) };
   if (isRecord ? laneCount !== item.lanes.length : laneCount % item.lanes.length !== 0) {
     throw new Refusal(
       `each of its items has ${item.lanes.length} values, but ${type.name} has ${laneCount}. Change the buffer's type or the file's dtype.`,
     );
   }
-  if (!isRecord || type.kind !== 'struct') return repeated(item, laneCount / item.lanes.length);
-  const byName = type.fields.flatMap((field) => item.lanes.filter((lane) => lane.name === field.name));
-  return byName.length === laneCount ? { ...item, lanes: byName } : item;
+  return repeated(item, laneCount / item.lanes.length);
 }
 
 const tuple = (extents: number[]) => `(${extents.join(', ')}${extents.length === 1 ? ',' : ''})`;

@@ -3,7 +3,7 @@ import { formatCount } from '../../format';
 import { Refusal } from '../../outcome';
 import { type ClType, elementCount, lanesOf, numericType, sizeOf } from '../../types/cl-type';
 import { located } from '../context';
-import { rgbaLanes } from '../image';
+import { isRedGreen, normalisedMaximum, packedChannels, rgbaLanes } from '../image';
 import { codecs, fitterOf, integerLimits, isFloat, laneValue, stridedArray, viewOf } from '../scalar';
 import type { DataTarget } from '../source';
 import { checkShape, itemOf, laneShape, repeated, sameLayout, shapeText } from './stored';
@@ -118,13 +118,53 @@ function inLaneOrder({ samples, channels }: Picture, target: DataTarget): Pictur
   return ordered;
 }
 
-/** Integer lanes take the samples as they are, and floating-point lanes take them from 0 to 1. */
-export function pictureBytes(original: Picture, target: DataTarget): Uint8Array {
+/** The samples on another scale, on which white is `white`. */
+function rescaled(picture: Picture, white: number): Picture['samples'] {
+  const { samples } = picture;
+  const factor = white / fullScale(picture);
+  const scaled = new (white > 0xff ? Uint16Array : Uint8Array)(samples.length);
+  for (let at = 0; at < samples.length; at++) scaled[at] = Math.round(samples[at]! * factor);
+  return scaled;
+}
+
+type Packing = NonNullable<ReturnType<typeof packedChannels>>;
+
+function packedBytes(original: Picture, target: DataTarget, packing: Packing): Uint8Array {
+  const picture = withChannels(original, 3);
+  checkShape([picture.height, picture.width], target);
+  const pixels = new (target.type.sizeBytes === 2 ? Uint16Array : Uint32Array)(picture.width * picture.height);
+  packing.forEach(({ shift, maximum }, channel) => {
+    const factor = maximum / fullScale(picture);
+    for (let at = 0; at < pixels.length; at++)
+      pixels[at]! |= Math.round(picture.samples[3 * at + channel]! * factor) << shift;
+  });
+  return new Uint8Array(pixels.buffer);
+}
+
+/** The picture with the target's channels. */
+function withChannelsOf(original: Picture, target: DataTarget): Picture {
   const picture = withChannels(original, channelsWanted(original, target));
+  // Grey has as much green as red. A picture with alpha keeps it there, as a saved RG image does.
+  if (isRedGreen(target.image?.order) && picture.channels === 2 && original.channels % 2 === 1)
+    for (let at = 0; at < picture.samples.length; at += 2) picture.samples[at + 1] = picture.samples[at]!;
+  return picture;
+}
+
+/** White is 1 in floating-point lanes and in a normalised image. Other integer lanes take the samples as they are. */
+export function pictureBytes(original: Picture, target: DataTarget): Uint8Array {
+  const packing = packedChannels(target.image?.channelType);
+  if (packing) return packedBytes(original, target, packing);
+  let picture = withChannelsOf(original, target);
+  const white = normalisedMaximum(target.image?.channelType);
+  if (white && white !== fullScale(picture)) picture = { ...picture, samples: rescaled(picture, white) };
   checkShape(pictureShape(picture), target);
   const { type } = target;
   const [samples, most, lanes] = [inLaneOrder(picture, target), fullScale(picture), lanesOf(type)];
-  if (sameLayout(repeated(itemOf(numericType(most > 0xff ? 'ushort' : 'uchar')), lanes.length), itemOf(type))) {
+  // A signed normalised lane holds no sample above its own maximum, so its bytes are the sample's.
+  if (
+    white ||
+    sameLayout(repeated(itemOf(numericType(most > 0xff ? 'ushort' : 'uchar')), lanes.length), itemOf(type))
+  ) {
     return new Uint8Array(samples.buffer, samples.byteOffset, samples.byteLength);
   }
   const bytes = new Uint8Array(sizeOf({ type, shape: target.shape }));
@@ -166,13 +206,27 @@ export function pictureSize(target: DataTarget): { width: number; height: number
   return { width, height, channels };
 }
 
+function encodePacked(bytes: Uint8Array, target: DataTarget, packing: Packing): Uint8Array {
+  const size = { ...pictureSize(target), channels: 3 };
+  const [view, { sizeBytes }] = [viewOf(bytes), target.type];
+  const data = new Uint16Array(size.width * size.height * 3).map((_, sample) => {
+    const pixel = codecs[sizeBytes === 2 ? 'ushort' : 'uint'].read(view, Math.floor(sample / 3) * sizeBytes);
+    const { shift, maximum } = packing[sample % 3]!;
+    return Math.round((((Number(pixel) >>> shift) & maximum) * 0xffff) / maximum);
+  });
+  return encode({ ...size, depth: 16, data });
+}
+
 /** Eight bits where they lose nothing, and otherwise sixteen. */
 export function encodePicture(bytes: Uint8Array, target: DataTarget): Uint8Array {
+  const packing = packedChannels(target.image?.channelType);
+  if (packing) return encodePacked(bytes, target, packing);
   const size = pictureSize(target);
   const lanes = lanesOf(target.type);
   const scalar = lanes[0]?.scalar ?? 'uchar';
   const [view, { read }, laneOf] = [viewOf(bytes), codecs[scalar], laneOfSample(target, size.channels)];
-  const scale = isFloat(scalar) ? 0xffff : 1;
+  const white = isFloat(scalar) ? 1 : normalisedMaximum(target.image?.channelType);
+  const scale = white ? 0xffff / white : 1;
   const samples = new Uint16Array(size.width * size.height * size.channels).map((_, sample) => {
     const index = laneOf(sample);
     const element = Math.floor(index / lanes.length);
@@ -180,10 +234,10 @@ export function encodePicture(bytes: Uint8Array, target: DataTarget): Uint8Array
     const level = Math.round(Number(value) * scale);
     if (level >= 0 && level <= 0xffff) return level;
     throw new Refusal(
-      `Element ${formatCount(element)} is ${laneValue(value, scalar)}, but a PNG holds ${scale > 1 ? 'floats from 0 to 1' : 'integers from 0 to 65,535'}. Scale the values, or save them as .npy.`,
+      `Element ${formatCount(element)} is ${laneValue(value, scalar)}, but a PNG holds ${isFloat(scalar) ? 'floats from 0 to 1' : `integers from 0 to ${formatCount(white ?? 0xffff)}`}. Scale the values, or save them as .npy.`,
     );
   });
-  const eightBitStep = scale > 1 ? 257 : 1;
+  const eightBitStep = white ? 257 : 1;
   const isNarrow =
     scalar !== 'ushort' && samples.every((level) => level % eightBitStep === 0 && level <= 255 * eightBitStep);
   if (!isNarrow) return encode({ ...size, depth: 16, data: samples });

@@ -1,6 +1,7 @@
+import { type Value, valueText } from '../../expr/value';
 import { formatCount } from '../../format';
 import { Refusal } from '../../outcome';
-import { type ClType, elementCount, type Lane, lanesOf, scalars } from '../../types/cl-type';
+import { type ClType, elementCount, type Lane, lanesOf, type ScalarName, scalars } from '../../types/cl-type';
 import { located } from '../context';
 import { codecs, fitterOf, isFloat, type NumberArray, stridedArray, viewOf } from '../scalar';
 import type { DataTarget } from '../source';
@@ -60,6 +61,18 @@ export const sameLayout = (a: StoredItem, b: StoredItem) =>
     return lane.scalar === other?.scalar && lane.offsetBytes === other.offsetBytes && !lane.bigEndian;
   });
 
+/** Like `fitterOf`, with advice that suits a file. */
+export function storedFitter(scalar: ScalarName): (value: Value) => Value {
+  const fit = fitterOf(scalar);
+  if (isFloat(scalar)) return fit;
+  return (value) => {
+    if (typeof value === 'bigint' || Number.isInteger(value)) return fit(value);
+    throw new Refusal(
+      `${valueText(value)} is not an integer, and the buffer holds ${scalar}. Give it a "type" such as "float", or round the data.`,
+    );
+  };
+}
+
 function reverseBytes(bytes: Uint8Array, lane: Lane, strideBytes: number): void {
   for (let start = lane.offsetBytes; start < bytes.length; start += strideBytes) {
     for (let low = start, high = start + scalars[lane.scalar].bytes - 1; low < high; low++, high--) {
@@ -70,7 +83,7 @@ function reverseBytes(bytes: Uint8Array, lane: Lane, strideBytes: number): void 
   }
 }
 
-/** The fast way. It stops at the first value that may not fit, and gives its index. */
+/** Copies between typed arrays. It stops at the first value that may not fit, and gives its index. */
 function copyWhileFitting(
   from: NumberArray,
   fromStep: number,
@@ -88,7 +101,7 @@ function copyWhileFitting(
   return count;
 }
 
-/** Converts items lane by lane, and may spoil `input`. `firstIndex` numbers the items in messages. */
+/** Converts items lane by lane, and may overwrite `input`. `firstIndex` numbers the items in messages. */
 export function convertItems(
   input: Uint8Array,
   from: StoredItem,
@@ -102,7 +115,7 @@ export function convertItems(
     const wanted = to.lanes[position];
     if (!wanted) return;
     if (lane.bigEndian) reverseBytes(input, lane, from.sizeBytes);
-    const [{ read }, { write }, fit] = [codecs[lane.scalar], codecs[wanted.scalar], fitterOf(wanted.scalar)];
+    const [{ read }, { write }, fit] = [codecs[lane.scalar], codecs[wanted.scalar], storedFitter(wanted.scalar)];
     const had = stridedArray(input, lane, from.sizeBytes, count);
     const made = stridedArray(output, wanted, to.sizeBytes, count);
     let index = 0;

@@ -2,9 +2,8 @@
 // stays for as long as the garbage collector leaves it.
 import type { CsvTable } from '../../../core/data/formats/csv';
 import type { Picture } from '../../../core/data/formats/png';
-import { isFloat } from '../../../core/data/scalar';
 import { Recent } from '../../../core/recent';
-import { type ClType, lanesOf } from '../../../core/types/cl-type';
+import type { ClType } from '../../../core/types/cl-type';
 import { decodeText } from '../../common/files/text';
 import type { DataFile } from './data-file';
 
@@ -13,13 +12,11 @@ const tables = new Recent<string, WeakRef<CsvTable>>(keptFiles);
 const pictures = new Recent<string, WeakRef<Picture>>(keptFiles);
 
 export async function readCsv(file: DataFile, type?: ClType, valueCount?: number): Promise<CsvTable> {
-  const lanes = type && lanesOf(type);
-  const commasSeparate = lanes && (lanes.length === 2 || !lanes.some((lane) => isFloat(lane.scalar)));
-  const key = `${file.stamp} ${Boolean(commasSeparate)}`;
+  const key = JSON.stringify([file.stamp, type]);
   const known = tables.get(key)?.deref();
   if (known && known.values.length === valueCount) return known;
   const { parseCsv } = await import('../../../core/data/formats/csv');
-  const table = parseCsv(decodeText(file.readAll()), { valueCount, commasSeparate });
+  const table = parseCsv(decodeText(file.readAll()), { valueCount, type });
   tables.set(key, new WeakRef(table));
   return table;
 }

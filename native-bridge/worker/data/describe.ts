@@ -1,4 +1,4 @@
-import { npyLaneShape } from '../../../core/data/formats/npy';
+import { npyElement, npyLaneShape } from '../../../core/data/formats/npy';
 import { type DataFormat, dataFormatOf } from '../../../core/data/source';
 import type { DataFileShape } from '../../../core/plan/file-shape';
 import { Recent } from '../../../core/recent';
@@ -15,19 +15,21 @@ async function describe(file: DataFile, format: DataFormat, type?: ClType): Prom
   switch (format) {
     case 'npy': {
       const header = readNpyHeader(file);
+      // Fields that do not match the type are a better reason to refuse than the count of values that follows from them.
+      if (header.isRecord && type?.kind === 'struct') npyElement(header, type);
       const shape = npyLaneShape(header);
       const [scalar, ...others] = new Set(header.item.lanes.map((lane) => lane.scalar));
       return { shape: shape.length > 0 ? shape : [1], scalar: others.length > 0 ? undefined : scalar, sizeBytes };
     }
     case 'csv': {
-      const { shape, doubtfulHeading } = await readCsv(file, type);
-      return { shape, doubtfulHeading, sizeBytes };
+      const { shape, doubtfulHeading, doubtfulRow } = await readCsv(file, type);
+      return { shape, doubtfulHeading, doubtfulRow, sizeBytes };
     }
     case 'png': {
       const { pictureShape } = await import('../../../core/data/formats/png');
       const picture = await readPicture(file);
       const scalar = picture.samples instanceof Uint16Array ? 'ushort' : 'uchar';
-      return { shape: pictureShape(picture, type), scalar, sizeBytes };
+      return { shape: pictureShape(picture, type), scalar, sizeBytes, isPicture: true };
     }
     case 'bin':
       return { shape: [], sizeBytes };

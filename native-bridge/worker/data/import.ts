@@ -48,11 +48,11 @@ function npyReader(file: DataFile, { shape, item, fortranOrder, dataOffset }: Np
 
 function npyFiller(file: DataFile, target: DataTarget): ChunkFiller {
   const header = readNpyHeader(file);
-  checkShape(npyLaneShape(header), target);
   // Complex numbers may fill a buffer of plain floats.
   const isSplit = !header.isRecord && header.item.lanes.length === 2 && lanesOf(target.type).length === 1;
   const halves = { sizeBytes: header.item.sizeBytes / 2, lanes: header.item.lanes.slice(0, 1) };
   const [stored, wanted] = [isSplit ? halves : npyElement(header, target.type), itemOf(target.type)];
+  checkShape(npyLaneShape(header), target);
   const read = npyReader(file, header);
   if (sameLayout(stored, wanted)) return (chunk, first) => read(chunk, first * stored.sizeBytes);
   let scratch = new Uint8Array();

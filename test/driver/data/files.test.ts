@@ -44,6 +44,9 @@ for v in 2, 3: np.lib.format.write_array(open(f'v{v}.npy', 'wb'), a, (v, 0))
 np.save('bool', [True, False]); np.save('complex', np.array([1 + 2j, 3 + 4j], 'c8')); np.save('scalar', 2.5)
 np.save('text', ['a']); np.save('fraction', [1, 2.5]); np.save('wide', [1, 300]); np.save('huge', [1e300]); np.save('matrix', a[0])
 np.save('records', np.array([(7, 1, (2, 3, 4))], np.dtype([('id', '>i8'), ('tag', 'i1'), ('at', 'f4', 3)], align=True)))
+np.save('nested', np.array([(((4, 3, 2), 1), 7)], np.dtype([('Body', [('At', [('z', '>f8'), ('y', 'f4'), ('x', 'f2')]), ('TAG', 'u1')]), ('ID', 'i2')], align=True)))
+np.save('partial', np.array([(1, (2, 3, 4), 7)], [('kind', 'i1'), ('at', 'f4', 3), ('id', 'i8')]))
+np.save('unnamed', np.array([(1, 2, 3, 4, 7)], 'i1,f4,f4,f4,i8')); np.save('dates', np.array(['2020-01-01'], 'M8[D]'))
 np.savetxt('savetxt.csv', a[0], header='made by numpy 1')
 open('short.npy', 'wb').write(open('f4.npy', 'rb').read()[:-1])`);
   });
@@ -70,6 +73,8 @@ open('short.npy', 'wb').write(open('f4.npy', 'rb').read()[:-1])`);
     expect(await load('complex.npy', 'double', [4])).toEqual([1, 2, 3, 4]);
     expect(await load('scalar.npy', 'float', [1])).toEqual([2.5]);
     expect(await load('records.npy', particle, [1])).toEqual([1, 2, 3, 4, '7']);
+    for (const name of ['nested.npy', 'unnamed.npy'])
+      expect(await load(name, particle, [1])).toEqual([1, 2, 3, 4, '7']);
     expect(await load('savetxt.csv', 'int', [3, 4])).toEqual(upTo(12));
   });
 
@@ -79,6 +84,13 @@ open('short.npy', 'wb').write(open('f4.npy', 'rb').read()[:-1])`);
     ['fraction.npy', 'int', [2], 'element 1: 2.5 is not an integer'],
     ['wide.npy', 'uchar', [2], 'element 1: 300 does not fit uchar'],
     ['huge.npy', 'float', [1], 'too large for float'],
+    [
+      'partial.npy',
+      particle,
+      [1],
+      'its fields are kind, at[0], at[1], at[2], id, and Particle has tag, at.x, at.y, at.z, id',
+    ],
+    ['dates.npy', 'long', [1], 'its dtype is <M8[D]'],
     ['text.npy', 'int', [1], 'its dtype is <U1'],
     ['short.npy', 'float', [24], '95 bytes of data, but its header says 96'],
     ['missing.npy', 'float', [1], 'no such file'],

@@ -24,7 +24,7 @@ function readsOrRefuses(read: () => unknown): boolean {
 describe('CSV', () => {
   test.each([
     '1.5,-2\n3,1000.25\n',
-    '1.5,-2\r\n\r\n3,1000.25\r\n,\r\n',
+    '1.5,-2\r\n\r\n3,1000.25\r\n\r\n',
     '1.5,-2\r3,1000.25',
     'Results; final, v2\n\na;b\n1,5;-2\n3;1000,25\n;\n',
     'sep=;\n1,5;−2;\n3;1.000,25;\n',
@@ -44,7 +44,7 @@ describe('CSV', () => {
     expect(() => parseCsv('1,5\n2,25\n')).toThrow('two columns, or one number with a decimal comma');
     expect(parseCsv('1,5\n2,25\n', { valueCount: 2 }).values).toEqual([1.5, 2.25]);
     expect(parseCsv('x\n1,5\n2\n', { valueCount: 2 }).values).toEqual([1.5, 2]);
-    for (const hints of [{ valueCount: 4 }, { commasSeparate: true }])
+    for (const hints of [{ valueCount: 4 }, { type: typeOf('int') }])
       expect(parseCsv('1,5\n2,25\n', hints).values).toEqual([1, 5, 2, 25]);
     expect(parseCsv('a,b\n1,5\n2,25\n').shape).toEqual([2, 2]);
   });
@@ -63,7 +63,7 @@ describe('CSV', () => {
   ])('%j is refused', (text, message) => expect(() => parseCsv(text)).toThrow(message));
 
   test('headings put columns into their lanes', () => {
-    const bytes = csvBytes(parseCsv('id,tag,at.x,at.y,at.z\n5,1,2,3,4\n'), particle);
+    const bytes = csvBytes(parseCsv('id,tag,at.x,at.y,at.z\n5,1,2,3,4\n', { type: particle }), particle);
     expect(decodeLanes(bytes, particle, 1)).toEqual([1, 2, 3, 4, '5']);
   });
 
@@ -91,11 +91,17 @@ describe('CSV', () => {
   });
 
   test('a long table reads the same by the quick way as cell by cell', () => {
-    const cell = fc.constantFrom('0', '-0', '7', '12', '1.500', '-2.25', '1e3', '4E-2');
+    const cell = fc.constantFrom('0', '1', '234', '-0', '7', '12', '1.500', '-2.25', '1e3', '4E-2');
     const odd = fc.constantFrom('05', '+1', '.5', '1e999', '9007199254740993', 'nan', '', '1,5', '"2"', '1\n', ' 3');
     const heading = fc.constantFrom('', 'a\n', 'a,b\n', ',a\n', '# 2 runs\n\n', '"a\nb",c\n', 'sep=;\n', '1;2\n');
     const row = fc.array(cell, { minLength: 1, maxLength: 3 });
-    const hints = fc.constantFrom({}, { commasSeparate: true }, { valueCount: 2101 });
+    const hints = fc.constantFrom(
+      {},
+      { type: typeOf('int') },
+      { valueCount: 2101 },
+      { valueCount: 2100 },
+      { valueCount: 4202 },
+    );
     const outcomeOf = (read: () => unknown) => {
       try {
         return JSON.stringify(read(), (_, value) =>

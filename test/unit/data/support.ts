@@ -6,6 +6,17 @@ import { type ClType, parseNumericType } from '../../../core/types/cl-type';
 
 export const typeOf = (type: string | ClType) => (typeof type === 'string' ? parseNumericType(type)! : type);
 
+/** A struct with no padding. */
+export function structOf(members: Record<string, string | ClType>): ClType {
+  let sizeBytes = 0;
+  const fields = Object.entries(members).map(([name, member]) => {
+    const field = { name, offsetBytes: sizeBytes, type: typeOf(member) };
+    sizeBytes += field.type.sizeBytes;
+    return field;
+  });
+  return { kind: 'struct', name: 'S', sizeBytes, fields };
+}
+
 /** `struct { char tag; float3 at; long id; }` */
 export const particle: ClType = {
   kind: 'struct',
