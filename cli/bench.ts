@@ -2,13 +2,15 @@ import { type Command, Option } from 'commander';
 import type { Job } from '../core/contract/job';
 import type { Bench } from '../core/measure/report';
 import { type Peaks, perSecond, placeUnder } from '../core/measure/roofline';
+import { Refusal } from '../core/outcome';
 import { type Answer, answerWith, openWorkbench } from './command';
-import { jobCommand, jobOf, type JobOptions, namedValue } from './job';
+import { jobCommand, jobOf, type JobOptions, namedValue, targetOf } from './job';
 import { benchText, devicesText, rooflineText, sweepText } from './print/bench';
 import { buildText } from './print/build';
 import { startProgress } from './print/progress';
 import { launchText, remarksText } from './print/run';
 import { paragraphs } from './print/text';
+import { sweepRegisters } from './register-sweep';
 import { reportJson } from './report-json';
 
 interface BenchOptions extends JobOptions {
@@ -17,6 +19,8 @@ interface BenchOptions extends JobOptions {
   remeasure?: boolean;
   sweep?: string;
   allDevices?: boolean;
+  registers?: boolean;
+  target?: string;
 }
 
 const benchJson = (bench?: Bench, peaks?: Peaks) => ({
@@ -94,9 +98,25 @@ export function addBench(program: Command): void {
         'remeasure',
         'cold',
       ]),
+    )
+    .addOption(
+      new Option('--registers', 'bench every NVIDIA register cap that changes occupancy').conflicts([
+        'sweep',
+        'allDevices',
+        'roofline',
+        'remeasure',
+      ]),
+    )
+    .addOption(
+      new Option('--target <sm_XX>', 'with --registers: build each cap without a GPU, and time nothing').conflicts(
+        'cold',
+      ),
     );
   answerWith(command, (options: BenchOptions, file = '') => {
     const job = jobOf(file, options);
+    const arch = targetOf(options);
+    if (options.registers) return sweepRegisters(job, arch, options.cold);
+    if (arch) throw new Refusal('An offline target runs nothing. Add --registers, or use clpad build --target.');
     if (options.allDevices) return compareDevices(job);
     return options.sweep === undefined ? benchOnce(job, options) : sweep(job, options.sweep, options.cold);
   });

@@ -1,15 +1,14 @@
 import { resolve } from 'node:path';
 import { type Command, Option } from 'commander';
 import type { Job } from '../core/contract/job';
-import type { AssemblyFormat, OfflineReport } from '../core/contract/nvidia';
+import type { Analysis, AssemblyFormat } from '../core/contract/nvidia';
 import type { ProjectService, SavedProgram } from '../core/contract/project';
 import type { ProgramFormat } from '../core/contract/workbench';
 import { formatBytes } from '../core/format';
 import { sassCaveat } from '../core/nvidia/assembler';
 import { Refusal } from '../core/outcome';
 import { type Answer, answerWith, openWorkbench } from './command';
-import { jobCommand, jobOf, type JobOptions } from './job';
-import { adviceOnBuild } from './nvidia-analysis';
+import { jobCommand, jobOf, type JobOptions, targetOf } from './job';
 import { buildText, resourcesText, signaturesText } from './print/build';
 import { adviceText, occupancyJson, occupancyText } from './print/nvidia';
 import { paragraphs, plain, shortPath } from './print/text';
@@ -32,12 +31,12 @@ function buildOrSave(
   workbench: ProjectService,
   job: Job,
   options: BuildOptions,
-): Promise<OfflineReport & { saved?: Saved }> {
-  const { target: arch, emit, output, lineInfo } = options;
+): Promise<Analysis & { saved?: Saved }> {
+  const { emit, output, lineInfo } = options;
+  const arch = targetOf(options);
   if (!emit !== !output) throw new Refusal('--emit and --output go together, such as --emit ptx --output k.ptx.');
   if (lineInfo && !emit) throw new Refusal('--line-info applies to a saved file. Add --emit and --output.');
-  if (arch === '') throw new Refusal('--target needs an architecture, such as sm_90.');
-  if (!emit || !output) return arch ? workbench.buildOffline({ job, arch }) : workbench.build(job);
+  if (!emit || !output) return workbench.analyse({ job, arch, wants: ['advice'] });
   const path = resolve(output);
   if (emit !== 'sass' && emit !== 'cubin' && !arch && !lineInfo)
     return workbench.saveProgram({ job, format: emit, path });
@@ -52,8 +51,7 @@ async function build(options: BuildOptions, file = ''): Promise<Answer> {
   const job = jobOf(file, options);
   const workbench = openWorkbench();
   const report = await buildOrSave(workbench, job, options);
-  const { build: built, saved } = report;
-  const advice = options.emit ? [] : await adviceOnBuild(workbench, job, report);
+  const { build: built, saved, advice = [] } = report;
   // A launch that cannot run does not fail a build, but a name that matches nothing is a mistake in the command.
   const isChosen = (options.kernel ?? options.launch) !== undefined;
   const refusedChoice = isChosen && report.form?.steps.length === 0 ? report.launchProblem : undefined;

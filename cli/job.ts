@@ -58,6 +58,11 @@ export function positiveNumber(flag: string, text?: string): number | undefined 
   throw new Refusal(`${flag} takes a number above zero, not "${text}".`);
 }
 
+export function targetOf({ target }: { target?: string }): string | undefined {
+  if (target === '') throw new Refusal('--target needs an architecture, such as sm_90.');
+  return target;
+}
+
 export function jobOf(file: string, options: JobOptions): Job {
   const defines = options.define?.map(parseDefine).map(({ name, value }) => [name, value]);
   return {

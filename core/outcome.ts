@@ -49,6 +49,8 @@ export interface Failure extends Partial<Position> {
   message: string;
   padPath?: PadPath;
   fixes?: Fix[];
+  /** An outside program that was not found, and a command that installs it. */
+  missingTool?: { name: string; command: string };
   /** A kernel crashed by touching memory that is not there. */
   isMemoryFault?: boolean;
 }

@@ -1,7 +1,10 @@
+import { formatDuration } from '../../core/format';
+import { formatPercent, uncertaintyOf } from '../../core/measure/statistics';
 import type { Advice } from '../../core/nvidia/advice';
 import { occupancyOfKernel } from '../../core/nvidia/kernel-launch';
-import { formatOccupancy } from '../../core/nvidia/occupancy';
+import { formatOccupancy, wholePercent } from '../../core/nvidia/occupancy';
 import { describeLimiters, nextSteps } from '../../core/nvidia/occupancy-advice';
+import { fastestPoint, formatSpills, type RegisterSweep, spillBytes } from '../../core/nvidia/sweep';
 import type { Report } from '../../core/run/report';
 import { colour, place, plain, table } from './text';
 
@@ -37,3 +40,22 @@ export const adviceText = (advice: Advice[]) =>
       ...(item.fixes ?? []).map(({ title }) => `  ${colour.green('fix:')} ${plain(title)}`),
     ])
     .join('\n');
+
+export function registerSweepText({ kernel, points }: RegisterSweep): string {
+  const fastest = fastestPoint(points);
+  const rows = points.map(({ cap, resources, occupancyPercent, timing, status }) => [
+    cap === undefined ? 'start' : String(cap),
+    resources ? String(resources.registers) : '',
+    resources ? formatSpills(spillBytes(resources)) : '',
+    occupancyPercent === undefined ? '' : wholePercent(occupancyPercent),
+    ...(timing ? [formatDuration(timing.medianNs), formatPercent(uncertaintyOf(timing))] : ['', '']),
+    status === 'ok' ? '' : colour.red(status),
+  ]);
+  const headings = ['Cap', '>Registers', '>Spills', '>Theoretical occupancy', '>Median', '>±95%', 'Status'];
+  const verdict = !fastest
+    ? []
+    : fastest.cap === undefined
+      ? ['No cap is clearly faster than the starting one.']
+      : [`A cap of ${fastest.cap} is fastest. To use it, put "nvidia": { "maxRegisters": ${fastest.cap} } in the pad.`];
+  return [`Register caps for ${colour.bold(plain(kernel))}`, table(headings, rows), ...verdict].join('\n');
+}

@@ -11,7 +11,7 @@ import { checkCalls } from './check';
 import { type HostFiles, hostKinds } from './export';
 import { bundledJobSchema, type JobSchema } from './job';
 import { measureCalls, type MeasureEvent } from './measure';
-import { assemblyRequest, nvidiaCalls } from './nvidia';
+import { assemblyRequest, nvidiaCalls, type NvidiaEvent } from './nvidia';
 
 export const programFormat = z.enum(['ptx', 'binary', 'library']);
 export type ProgramFormat = z.infer<typeof programFormat>;
@@ -81,4 +81,7 @@ export interface Contents {
 
 export type WorkbenchEvent =
   /** A run's build is done and its kernels are taking a while. */
-  { kind: 'built'; tag?: number; report: Report } | MeasureEvent | { kind: 'historyChanged'; tag?: undefined };
+  | { kind: 'built'; tag?: number; report: Report }
+  | MeasureEvent
+  | NvidiaEvent
+  | { kind: 'historyChanged'; tag?: undefined };

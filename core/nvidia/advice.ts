@@ -133,7 +133,7 @@ function doubleLiteralAdvice({ lines }: ListingFunction): Finding[] {
 }
 
 /** What the listings alone suggest. */
-export function findAdvice(input: AdviceInput): Advice[] {
+function findAdvice(input: AdviceInput): Advice[] {
   const advice = input.kernels.flatMap(({ name, resources }) => {
     // The compiler's own routines are nothing that the user can change.
     const functions = functionsOf(input.ptx, name).filter((entry) => !entry.name.startsWith('__'));
@@ -148,7 +148,7 @@ export function findAdvice(input: AdviceInput): Advice[] {
 }
 
 /** A line's text can rule advice out, or give it a fix. */
-export function checkAgainstSource(advice: Advice[], lineText?: LineText): Advice[] {
+function checkAgainstSource(advice: Advice[], lineText?: LineText): Advice[] {
   return advice.flatMap((item) => {
     const { kind, file, line } = item;
     if (kind !== 'double-literal' || file === undefined || line === undefined) return [item];

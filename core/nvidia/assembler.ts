@@ -1,4 +1,5 @@
 import type { BuildReport } from '../build/report';
+import type { Failure } from '../outcome';
 
 /** What ptxas needs besides the PTX. */
 export interface AssemblerSettings {
@@ -22,6 +23,11 @@ export const ptxasOptions = ({ arch, maxRegisters, optLevel }: AssemblerSettings
   ...(maxRegisters === undefined ? [] : [`--maxrregcount=${maxRegisters}`]),
   ...(optLevel === undefined ? [] : [`--opt-level=${optLevel}`]),
 ];
+
+export const notNvidia = (deviceName = 'This device'): Failure => ({
+  status: 'invalid-input',
+  message: `${deviceName} is not an NVIDIA GPU. Choose one, or an offline target (--target sm_90).`,
+});
 
 export const offlineName = (arch: string) => `NVIDIA ${arch} (offline)`;
 

@@ -25,6 +25,9 @@ function localBytesOf({ arg, field: { resolved } }: FormArg): number {
   return Number(resolved.bytes ?? Number(resolved.count ?? 0) * (arg.element?.sizeBytes ?? 1));
 }
 
+export const launchedKernels = (form?: LaunchForm) =>
+  form?.steps.flatMap((step) => (step.kind === 'launch' ? [step.kernel] : [])) ?? [];
+
 export function launchOf(kernel: KernelInfo, form?: LaunchForm): KernelLaunch {
   const step = form?.steps.filter((step) => step.kind === 'launch').find((step) => step.kernel === kernel.name);
   const required = product(kernel.requiredGroupSize);

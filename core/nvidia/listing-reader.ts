@@ -1,5 +1,4 @@
 import { Recent } from '../recent';
-import { type AdviceInput, findAdvice } from './advice';
 import { diffListings, type DiffRow, viewOfDiff } from './diff';
 import { type AssemblyLanguage, type Listing, linesOf, type Operation, type SourceLine } from './listing';
 import {
@@ -86,9 +85,6 @@ export function createListingReader() {
     },
 
     definition: (request: DisplayRequest, word: string, row: number) => findDefinition(read(request).view, word, row),
-
-    advice: ({ kernels, ptx, sass }: { kernels: AdviceInput['kernels']; ptx: string; sass?: string }) =>
-      findAdvice({ kernels, ptx: parse('ptx', ptx), sass: sass === undefined ? undefined : parse('sass', sass) }),
   };
 }
 

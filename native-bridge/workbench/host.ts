@@ -32,6 +32,8 @@ const spareDelayMs = 250;
 
 export const timeoutOf = (job: BundledJob) => job.timeoutSeconds ?? defaultTimeoutSeconds;
 
+const keyOf = ({ bundle, overrides, device }: BundledJob) => JSON.stringify([bundle.id, overrides, device]);
+
 /** What the Workbench's features share: devices, workers, and the lane in which the newest job wins. */
 export class WorkbenchHost {
   readonly distDir: string;
@@ -45,6 +47,7 @@ export class WorkbenchHost {
   private readonly lane = new Lane();
   private stopping = new AbortController();
   private holder: { runId: string; worker: DriverWorker } | undefined;
+  private lastNvidiaBuild: { jobKey: string; report: Report } | undefined;
   private spareTimer: NodeJS.Timeout | undefined;
 
   constructor({
@@ -68,6 +71,16 @@ export class WorkbenchHost {
   /** Aborted by the next Stop. Take it when a piece of work begins. */
   get stopSignal(): AbortSignal {
     return this.stopping.signal;
+  }
+
+  /** Waits until devices have no work. The next work to come aborts the signal. */
+  untilIdle(): Promise<AbortSignal> {
+    return this.lane.untilIdle();
+  }
+
+  /** What NVIDIA's driver made of this job, if that is the last thing that it built. */
+  nvidiaBuildOf(job: BundledJob): Report | undefined {
+    return this.lastNvidiaBuild?.jobKey === keyOf(job) ? this.lastNvidiaBuild.report : undefined;
   }
 
   build(job: BundledJob): Promise<Report> {
@@ -148,6 +161,9 @@ export class WorkbenchHost {
     const result = await worker.perform((api) => call(api, { job, device: device.device }), watch);
     const report = result as Report;
     if (report.run) this.holder = { runId: report.run.runId, worker };
+    const { build, form } = report;
+    if (build?.nvidia)
+      this.lastNvidiaBuild = { jobKey: keyOf(job), report: { status: 'ok', device: summaryOf(device), build, form } };
     return { device: summaryOf(device), ...result };
   }
 

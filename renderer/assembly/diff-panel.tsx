@@ -27,6 +27,7 @@ import {
   useForm,
   useKernel,
 } from './store';
+import { UnresolvedNotice } from './unresolved';
 import { WithCompilation } from './with-compilation';
 import { Working } from './working';
 
@@ -146,6 +147,7 @@ function Comparison({ pinned, current }: { pinned: Compilation; current: Compila
         </Empty>
       ) : (
         <>
+          <UnresolvedNotice compilation={current} kernel={kernel} />
           <Changes pinned={pinned} current={current} />
           {earlierCode !== undefined && code !== undefined ? (
             <ListingDiff request={{ language, code, earlierCode, kernel }} current={held} isBehind={held !== current} />

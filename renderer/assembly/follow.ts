@@ -1,6 +1,11 @@
+// Asks the Workbench for what the visible panels lack. The Workbench orders the work, and keeps it out of a run's way.
 import { useEffect } from 'react';
+import type { Job } from '../../core/contract/job';
+import type { AnalysisParts, AnalysisRequest } from '../../core/contract/nvidia';
 import { settingsOfBuild } from '../../core/nvidia/assembler';
-import { currentJob, isCurrent, type Session, usePad, useSession, workbench } from '../api';
+import type { Failure } from '../../core/outcome';
+import type { Report } from '../../core/run/report';
+import { currentJob, isCurrent, onWorkbenchEvent, type Session, usePad, useSession, workbench } from '../api';
 import { type Compilation, isOffline, offlineArchOf, ptxOf, useAssembly, useAssemblySettings } from './store';
 
 type Need = 'build' | 'sass' | 'pinnedSass';
@@ -8,125 +13,124 @@ type Need = 'build' | 'sass' | 'pinnedSass';
 /** How many visible panels need each part. Nothing is worked out for a hidden one. */
 const needs: Record<Need, number> = { build: 0, sass: 0, pinnedSass: 0 };
 
-/** What the last offline build was made from. */
+/** The input that the panels' build, or failure, came from. */
 let builtInput: string | undefined;
-/** The one task in progress. */
-let working: { cancelled: boolean } | undefined;
+/** The input whose analysis ran to its end. */
+let analysedInput: string | undefined;
+/** The analysis whose events are shown. */
+let analysis: { input: string; stream: number; job: Job; buildKey?: string } | undefined;
+let lastStream = 0;
+let isDisassembling = false;
+let isFindingTools = false;
 
 const { getState, setState } = useAssembly;
+
+const offlineArch = () => offlineArchOf(useAssemblySettings.getState().offlineArch, getState().tools);
 
 /** Changes whenever an offline build could. Another device's build key leaves NVIDIA's settings out. */
 function offlineInput({ file, report, lastBuild }: Session): string {
   const { nvidia, vars, options } = usePad.getState().pad ?? {};
-  const arch = offlineArchOf(useAssemblySettings.getState().offlineArch, getState().tools);
   const text = report?.build?.key ?? (report?.status === 'ok' ? lastBuild?.build.key : report?.job.tag);
-  return JSON.stringify([file, arch, text, report?.job.overrides?.launch, nvidia, nvidia && vars, options]);
+  return JSON.stringify([file, offlineArch(), text, report?.job.overrides?.launch, nvidia, nvidia && vars, options]);
 }
 
-function amend(compilation: Compilation, parts: Partial<Compilation>): void {
-  const amended = (other?: Compilation) => (other?.build === compilation.build ? { ...other, ...parts } : other);
+/** Gives the parts to the current and the pinned compilation, where they are of that build. */
+function amend(buildKey: string | undefined, parts: AnalysisParts): void {
+  const amended = (held?: Compilation) => (held && held.build.key === buildKey ? { ...held, ...parts } : held);
   setState(({ current, pinned }) => ({ current: amended(current), pinned: amended(pinned) }));
 }
 
-/** A task asks the Workbench for something, and gives the function that shows it. */
-type Task = () => Promise<(() => void) | undefined>;
+function showBuild({ build, form }: Report, job: Job, parts: AnalysisParts): void {
+  const { current } = getState();
+  // An analysis that a run cut short starts again, and what it had shown stays.
+  const kept = current?.build.key === build?.key ? current : undefined;
+  setState({ current: build?.nvidia && { ...build.nvidia, build, ...kept, job, form, ...parts }, failure: undefined });
+}
 
-const findTools: Task = async () => {
-  const tools = await workbench.offlineTargets();
-  return () => setState({ tools });
-};
+function endAnalysis(failure?: Failure): void {
+  const { input } = analysis ?? {};
+  analysis = undefined;
+  if (failure?.status !== 'cancelled') {
+    builtInput = analysedInput = input;
+    if (failure) setState({ failure });
+  }
+  catchUp();
+}
 
-const buildOffline: Task = async () => {
-  const job = currentJob();
-  if (!job) return undefined;
-  const input = offlineInput(useSession.getState());
-  const arch = offlineArchOf(useAssemblySettings.getState().offlineArch, getState().tools);
-  const report = await workbench.buildOffline({ job, arch });
-  if (report.status === 'cancelled') return undefined;
-  return () => {
-    builtInput = input;
-    const { build, form, linkedPtx: ptx = '' } = report;
-    if (report.status !== 'ok') return setState({ failure: report });
-    const current = build?.nvidia && {
-      ...build.nvidia,
-      build,
-      job,
-      form,
-      linked: { status: 'ok', ptx } as const,
-    };
-    setState({ current, failure: undefined });
-  };
-};
+onWorkbenchEvent((event) => {
+  if (!('stream' in event) || event.stream !== analysis?.stream) return;
+  if (event.kind === 'analysisEnded') return endAnalysis();
+  if (!event.report) return amend(analysis.buildKey, event.parts);
+  analysis.buildKey = event.report.build?.key;
+  builtInput = analysis.input;
+  showBuild(event.report, analysis.job, event.parts);
+  catchUp();
+});
 
-const link =
-  (compilation: Compilation): Task =>
-  async () => {
-    const linked = await workbench.linkPtx({ job: compilation.job });
-    if (linked.status === 'cancelled') return undefined;
-    return () => amend(compilation, { linked });
-  };
+/** The result that has just come is painted before anything that follows from it is asked for. */
+const afterPaint = () => new Promise((resolve) => requestIdleCallback(resolve, { timeout: 100 }));
 
-const disassemble =
-  (compilation: Compilation): Task =>
-  async () => {
-    const { arch, build, job } = compilation;
-    const sass = await workbench.disassemble({
-      ptx: ptxOf(compilation),
-      timeoutSeconds: job.timeoutSeconds,
-      ...settingsOfBuild(arch, build),
-    });
-    return sass.status === 'cancelled' ? undefined : () => amend(compilation, { sass });
-  };
+async function analyse(input: string, job: Job, arch?: string): Promise<void> {
+  const asked = (analysis = { input, stream: ++lastStream, job, buildKey: getState().current?.build.key });
+  await afterPaint();
+  if (analysis !== asked) return;
+  const wants: AnalysisRequest['wants'] = needs.sass > 0 ? ['linked', 'advice', 'sass'] : ['linked', 'advice'];
+  const ending = await workbench.analyse({ job: { ...job, tag: undefined }, arch, wants, stream: asked.stream });
+  if (analysis === asked && ending.status !== 'ok') endAnalysis(ending);
+}
 
-function nextTask(session: Session, offline: boolean): Task | undefined {
-  const { current, pinned, tools, behind } = getState();
-  if (offline && !tools) return findTools;
-  if (behind && tools?.missing.length === 0 && isCurrent(session, session.report)) return buildOffline;
-  if (current && !current.linked) return isCurrent(session, session.lastBuild) ? link(current) : undefined;
-  if (current && !current.sass && needs.sass > 0) return disassemble(current);
-  if (pinned && !pinned.sass && needs.pinnedSass > 0) return disassemble(pinned);
-  return tools ? undefined : findTools;
+/** For a compilation that no analysis is about to complete. */
+async function disassemble(compilation: Compilation): Promise<void> {
+  const { arch, build, job } = compilation;
+  const request = { ptx: ptxOf(compilation), timeoutSeconds: job.timeoutSeconds, ...settingsOfBuild(arch, build) };
+  isDisassembling = true;
+  const sass = await workbench.disassemble(request).finally(() => (isDisassembling = false));
+  if (sass.status !== 'cancelled') amend(build.key, { sass });
+  catchUp();
+}
+
+async function findTools(): Promise<void> {
+  isFindingTools = true;
+  await afterPaint();
+  setState({ tools: await workbench.offlineTargets().finally(() => (isFindingTools = false)) });
+  catchUp();
 }
 
 /** The driver's PTX is in the session's own build, so it shows at once. */
 function showDriverBuild({ lastBuild }: Session): void {
   const { build, job } = lastBuild ?? {};
   if (getState().current?.build.key === build?.key) return;
-  setState({ current: build?.nvidia && job && { ...build.nvidia, build, job } });
+  analysedInput = undefined;
+  setState({ current: build?.nvidia && job && { ...build.nvidia, build, job }, failure: undefined });
 }
 
-function cancelWork(): void {
-  if (!working || working.cancelled) return;
-  working.cancelled = true;
-  void workbench.cancelAnalysis();
-}
-
-/** The result that has just come is painted before anything that follows from it is asked for. */
-const afterPaint = () => new Promise((resolve) => requestIdleCallback(resolve, { timeout: 100 }));
-
-/** Takes the next step toward what the visible panels need, never while the session builds or runs. */
 function catchUp(): void {
   if (needs.build === 0) return;
   const session = useSession.getState();
   const offline = isOffline(session, useAssemblySettings.getState());
   if (!offline) showDriverBuild(session);
-  const behind = offline && offlineInput(session) !== builtInput;
+  const { current, pinned, tools } = getState();
+  const input = offline ? offlineInput(session) : current?.build.key;
+  if (analysis && analysis.input !== input) analysis = undefined;
+  const behind = offline && input !== builtInput;
   if (behind !== getState().behind) setState({ behind });
 
-  if (session.busy || session.pending) return cancelWork();
-  const task = working ? undefined : nextTask(session, offline);
-  if (!task) return;
-  const started = (working = { cancelled: false });
-  void afterPaint()
-    .then(() => (started.cancelled ? undefined : task()))
-    .then((show) => (started.cancelled ? undefined : show?.()))
-    .finally(() => (working = undefined))
-    .then(catchUp);
+  // What to ask for is not settled until the session's own work ends.
+  if (session.busy || session.pending || analysis) return;
+  if (!tools && !isFindingTools) void findTools();
+  const canAnalyse = offline
+    ? tools?.missing.length === 0 && isCurrent(session, session.report)
+    : isCurrent(session, session.lastBuild);
+  const job = offline ? currentJob() : current?.job;
+  if (canAnalyse && job && input !== undefined && (behind || input !== analysedInput))
+    return void analyse(input, job, offline ? offlineArch() : undefined);
+
+  const lacking = [needs.sass > 0 && current, needs.pinnedSass > 0 && pinned].find((held) => held && !held.sass);
+  if (lacking && !isDisassembling) void disassemble(lacking);
 }
 
 function startOver(): void {
-  cancelWork();
-  builtInput = undefined;
+  builtInput = analysedInput = analysis = undefined;
   setState({ current: undefined, failure: undefined });
 }
 
@@ -143,7 +147,6 @@ useSession.subscribe((session, before) => {
 useAssemblySettings.subscribe((settings, before) => {
   const session = useSession.getState();
   if (isOffline(session, settings) !== isOffline(session, before)) startOver();
-  else if (settings.offlineArch !== before.offlineArch) cancelWork();
   catchUp();
 });
 
@@ -151,7 +154,7 @@ useAssemblySettings.subscribe((settings, before) => {
 export function tryAgain(): void {
   const retried = (compilation?: Compilation) =>
     compilation?.sass?.status === 'ok' ? compilation : compilation && { ...compilation, sass: undefined };
-  if (getState().failure) builtInput = undefined;
+  builtInput = analysedInput = undefined;
   setState(({ current, pinned }) => ({
     tools: undefined,
     failure: undefined,

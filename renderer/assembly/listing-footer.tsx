@@ -30,7 +30,7 @@ export function ListingFooter({ mix }: Pick<Display, 'mix'>) {
   const share = (count: number) => `${Math.round((100 * count) / total) || '<1'}%`;
   return (
     <div className="listing-footer">
-      <details>
+      <details hidden={total === 0}>
         <summary title="The instruction mix, as the code stands: a loop's body counts once">
           {plural(total, 'instruction')}
           <span className="mix-bar">

@@ -17,6 +17,7 @@ import { useHeld } from './reader';
 import { type Shown, useShown } from './shown';
 import { SourceGutter } from './source-gutter';
 import { type Compilation, languageNames, ptxOf, useAssembly, useAssemblySettings } from './store';
+import { UnresolvedNotice } from './unresolved';
 import { Viewer } from './viewer';
 import { WithCompilation } from './with-compilation';
 import { Working } from './working';
@@ -88,7 +89,8 @@ function Listing({ compilation, language, code, isBehind = false }: ListingProps
   const name = languageNames[language];
   const raw = useAssemblySettings((settings) => settings.raw);
   const isPinned = useAssembly(({ pinned }) => pinned?.build === compilation.build);
-  const { shown, isLate } = useShown({ language, code, kernel: useKernelFilter(compilation), raw });
+  const kernel = useKernelFilter(compilation);
+  const { shown, isLate } = useShown({ language, code, kernel, raw });
   // Line information changes no instruction, so the wait for it dims nothing.
   const isOld = isBehind || (isLate && shown?.question.code !== compilation.ptx);
   return (
@@ -116,6 +118,7 @@ function Listing({ compilation, language, code, isBehind = false }: ListingProps
         </span>
       </PanelBar>
       <Caveat compilation={compilation} language={language} />
+      <UnresolvedNotice compilation={compilation} kernel={kernel} />
       {shown ? (
         <Stale stale={isOld}>
           <LinkedListing shown={shown} file={compilation.job.file} />

@@ -7,7 +7,8 @@ import { tryAgain } from './follow';
 
 export function MissingTools({ title, failures }: { title: string; failures: Failure[] }) {
   const [fetching, setFetching] = useState(false);
-  const commands = failures.flatMap(({ message }) => /`(.*)`/.exec(message)?.[1] ?? []);
+  const tools = failures.flatMap(({ missingTool }) => missingTool ?? []);
+  const commands = tools.map(({ command }) => command);
   async function fetchTools() {
     setFetching(true);
     const outcome = await workbench.fetchCudaTools().finally(() => setFetching(false));
@@ -16,7 +17,7 @@ export function MissingTools({ title, failures }: { title: string; failures: Fai
   }
   const action = (
     <>
-      {commands.some((command) => command.startsWith('conda')) && (
+      {tools.some(({ name }) => name === 'ptxas' || name === 'nvdisasm') && (
         <Button
           variant="primary"
           icon={Download}

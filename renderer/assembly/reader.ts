@@ -21,11 +21,9 @@ function workerReader() {
   ));
 }
 
-export const readerOf = (characters: number) => (characters <= shortCharacters ? onPage : workerReader());
-
 /** Even two short listings can take long to align. */
 export const readerFor = ({ code, earlierCode }: DisplayRequest) =>
-  earlierCode === undefined ? readerOf(code.length) : workerReader();
+  earlierCode === undefined && code.length <= shortCharacters ? onPage : workerReader();
 
 export interface Answered<Question, Answer> {
   question: Question;

@@ -131,7 +131,8 @@ function Gutter({ editor, language, links: newest, isLinked }: GutterProps & { e
   const links = useHeld(isCurrent ? newest : undefined, isCurrent);
   useEffect(() => links && attach(editor, links, setRows), [editor, builtVersion, links]);
 
-  const content = rows.map(({ line, top, cost }) => {
+  const counted = rows.filter(({ cost }) => cost.instructions > 0);
+  const content = counted.map(({ line, top, cost }) => {
     const marks = (Object.keys(markNames) as Mark[]).filter((mark) => cost.marks[mark]);
     const title = [
       plural(cost.instructions, `${languageNames[language]} instruction`),

@@ -1,25 +1,23 @@
 import { create } from 'zustand';
 import type { BuildReport } from '../../core/build/report';
 import type { Job } from '../../core/contract/job';
-import type { OfflineTargets } from '../../core/contract/nvidia';
+import type { AnalysisParts, OfflineTargets } from '../../core/contract/nvidia';
 import type { Device } from '../../core/device/device';
 import { traitsOf } from '../../core/device/traits';
+import { launchedKernels } from '../../core/nvidia/kernel-launch';
 import type { AssemblyLanguage } from '../../core/nvidia/listing';
-import type { Failure, Outcome } from '../../core/outcome';
+import type { Failure } from '../../core/outcome';
 import type { LaunchForm } from '../../core/plan/form';
 import { createSetting, type Session, useIsStale, useSession } from '../api';
 
 export const languageNames: Record<AssemblyLanguage, string> = { ptx: 'PTX', sass: 'SASS' };
 
 /** One build by NVIDIA's driver or by the offline toolchain. Its slower parts arrive later. */
-export interface Compilation extends NonNullable<BuildReport['nvidia']> {
+export interface Compilation extends NonNullable<BuildReport['nvidia']>, AnalysisParts {
   build: BuildReport;
   job: Job;
   /** The offline target's own plan, for when no device has made one. */
   form?: LaunchForm;
-  /** The PTX with line information, or why there is none. */
-  linked?: Outcome<{ ptx: string }>;
-  sass?: Outcome<{ sass: string }>;
 }
 
 /** The PTX to read: with line information, once that has come. */
@@ -41,6 +39,9 @@ interface Assembly {
 }
 
 export const useAssembly = create<Assembly>(() => ({ behind: false }));
+
+/** The compilation, if it is of the session's last build. */
+export const upToDate = ({ current, behind, failure }: Assembly) => (behind || failure ? undefined : current);
 
 export const useAssemblySettings = createSetting('nvidia', {
   offlineArch: 'sm_90',
@@ -77,9 +78,6 @@ export function offlineArchOf(wanted: string, tools?: OfflineTargets): string {
 export function useForm(compilation?: Compilation): LaunchForm | undefined {
   return useSession((session) => session.form) ?? compilation?.form;
 }
-
-export const launchedKernels = (form?: LaunchForm) =>
-  form?.steps.flatMap((step) => (step.kind === 'launch' ? [step.kernel] : [])) ?? [];
 
 /** The user's choice, or else the kernel that Run launches, or else the first. */
 export function shownKernel({ build }: Compilation, chosen: string | undefined, form?: LaunchForm) {

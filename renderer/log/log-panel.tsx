@@ -2,6 +2,8 @@ import { Copy, ScrollText } from 'lucide-react';
 import { formatDuration } from '../../core/format';
 import { fileName } from '../../core/pad/names';
 import { NoResult, runCommand, shownBuild, useIsStale, useSession } from '../api';
+import { upToDate, useAssembly } from '../assembly/store';
+import { UnresolvedNotice } from '../assembly/unresolved';
 import { Badge, Empty, IconButton, Stale } from '../ui';
 import { TextViewer } from '../ui/text-viewer';
 import './log.css';
@@ -11,6 +13,7 @@ const stageTitles = { build: 'Build', compile: 'Compile', link: 'Link' };
 export default function LogPanel() {
   const build = useSession(shownBuild);
   const stale = useIsStale(({ report }) => report);
+  const offline = useAssembly(upToDate);
   if (!build || (build.stages.length === 0 && !build.log)) {
     return (
       <NoResult icon={ScrollText} title="Nothing reached the compiler">
@@ -41,6 +44,7 @@ export default function LogPanel() {
         <Badge tone={build.succeeded ? 'success' : 'danger'}>{build.succeeded ? 'Built' : 'Failed'}</Badge>
         <IconButton icon={Copy} label="Copy the log" disabled={!build.log} onClick={() => runCommand('log.copy')} />
       </div>
+      {offline && <UnresolvedNotice compilation={offline} />}
       {build.log.trim() ? (
         <TextViewer label="Build log text" language="build-log" text={build.log} />
       ) : (

@@ -1,29 +1,18 @@
-import { useEffect, useMemo } from 'react';
-import { useShallow } from 'zustand/react/shallow';
-import { type Advice, checkAgainstSource } from '../../core/nvidia/advice';
-import type { SourceLine } from '../../core/nvidia/listing';
-import { spillBytes } from '../../core/nvidia/sweep';
+import { useEffect } from 'react';
+import type { Advice } from '../../core/nvidia/advice';
 import { fileName } from '../../core/pad/names';
-import { FixButtons, loadModel, loadMonaco, modelOf, revealPosition, useDocuments } from '../api';
-import { useNeed } from '../assembly/follow';
-import { readerOf, useAnswer, useHeld } from '../assembly/reader';
-import { type Compilation, ptxOf, sassOf, useIsBehind } from '../assembly/store';
+import { FixButtons, loadMonaco, modelOf, revealPosition, useDocuments } from '../api';
+import { useHeld } from '../assembly/reader';
+import { type Compilation, useIsBehind } from '../assembly/store';
 import { Section, ToneIcon, useLasting } from '../ui';
 
 const markerOwner = 'nvidia-advice';
 /** One list for the usual case, in which a new build need not touch the editor's markers. */
 const noAdvice: Advice[] = [];
 
-/** Reads headers that have advice and no tab, since a line's text can rule advice out or give it a fix. */
-function useSourcesOf(advice: Advice[]): void {
-  useEffect(() => {
-    for (const file of new Set(advice.map((item) => item.file))) if (file) void loadModel(file);
-  }, [advice]);
-}
-
 /** Underlines each line that has advice. First shown beside a newer text, it cannot tell where those have gone. */
-function Markers({ advice: newest, activeFile }: { advice: Advice[]; activeFile?: string }) {
-  const isCurrent = !useIsBehind();
+function Markers({ advice: newest, isReady, activeFile }: { advice: Advice[]; isReady: boolean; activeFile?: string }) {
+  const isCurrent = !useIsBehind() && isReady;
   const advice = useHeld(isCurrent ? newest : noAdvice, isCurrent);
   useEffect(() => {
     void loadMonaco().then((monaco) => {
@@ -52,37 +41,15 @@ function Markers({ advice: newest, activeFile }: { advice: Advice[]; activeFile?
   return null;
 }
 
-function askAdvice(compilation: Compilation) {
-  const [ptx, sass] = [ptxOf(compilation), sassOf(compilation)];
-  return readerOf(ptx.length + (sass?.length ?? 0)).advice({ kernels: compilation.build.kernels, ptx, sass });
-}
-
-function useAdvice(compilation: Compilation): Advice[] {
-  useNeed(
-    'sass',
-    compilation.build.kernels.some(({ resources }) => resources && spillBytes(resources) > 0),
-  );
-  // Advice without its lines would flash by, so the last stays unless the lines are slow to come.
-  const isSlow = useLasting(!compilation.linked);
-  const found = useAnswer(useHeld(compilation, isSlow || compilation.linked !== undefined), askAdvice);
-  const models = useDocuments(useShallow(({ documents }) => Object.values(documents).map(({ model }) => model)));
-  return useMemo(() => {
-    function lineText({ file, line }: SourceLine) {
-      const model = models.find((other) => other === modelOf(file));
-      return model && line <= model.getLineCount() ? model.getLineContent(line) : undefined;
-    }
-    const advice = checkAgainstSource(found?.answer ?? [], lineText);
-    return advice.length > 0 ? advice : noAdvice;
-  }, [found, models]);
-}
-
 export function AdviceSection({ compilation, kernel }: { compilation: Compilation; kernel: string }) {
-  const advice = useAdvice(compilation);
-  useSourcesOf(advice);
+  // The last build's advice stays until this one's comes, unless that is slow.
+  const hasCome = compilation.advice !== undefined;
+  const isSlow = useLasting(!hasCome);
+  const advice = useHeld(compilation.advice?.length ? compilation.advice : noAdvice, hasCome || isSlow);
   const activeFile = useDocuments(({ active }) => active);
   return (
     <>
-      <Markers key={activeFile} advice={advice} activeFile={activeFile} />
+      <Markers key={activeFile} advice={advice} isReady={hasCome} activeFile={activeFile} />
       <AdviceList shown={advice.filter((item) => item.kernel === kernel)} />
     </>
   );

@@ -6,9 +6,11 @@ import { occupancyOfKernel } from '../../core/nvidia/kernel-launch';
 import { formatOccupancy } from '../../core/nvidia/occupancy';
 import { ptxasMessages } from '../../core/nvidia/ptxas-log';
 import { formatSpills, spillBytes } from '../../core/nvidia/sweep';
+import { own } from '../../core/text';
 import type { KernelInfo, KernelResources } from '../../core/types/signature';
 import { CompilerPicker } from '../assembly/compiler-picker';
 import { chooseKernel, type Compilation, useForm, useKernel } from '../assembly/store';
+import { UnresolvedNotice } from '../assembly/unresolved';
 import { NoKernel, WithCompilation } from '../assembly/with-compilation';
 import { type Column, Figure, PanelBar, Section, Table, useStable } from '../ui';
 import { AdviceSection } from './advice-section';
@@ -71,7 +73,7 @@ function KernelTable({ compilation, shown }: { compilation: Compilation; shown: 
             <TriangleAlert role="img" aria-label="Spills" /> {resources.registers}
           </span>
         ) : (
-          resources?.registers
+          (resources?.registers ?? '–')
         ),
     },
     {
@@ -112,7 +114,7 @@ function OccupancyAndSweep({ compilation, kernel }: { compilation: Compilation; 
   return (
     <>
       <OccupancySection occupancy={occupancy} compiler={compiler} />
-      <SweepSection compilation={compilation} kernel={kernel.name} occupancy={occupancy} />
+      <SweepSection compilation={compilation} kernel={kernel} />
     </>
   );
 }
@@ -127,6 +129,8 @@ function Resources({ compilation }: { compilation: Compilation }) {
       <Section title={kernel.name} actions={<span className="source-note">from ptxas</span>}>
         {kernel.resources ? (
           <Figures resources={kernel.resources} />
+        ) : own(compilation.unresolved, kernel.name) ? (
+          <UnresolvedNotice compilation={compilation} kernel={kernel.name} />
         ) : (
           <p className="muted">The compiler's log has no report on this kernel.</p>
         )}

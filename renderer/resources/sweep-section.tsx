@@ -1,11 +1,11 @@
 import { memo, useEffect, useMemo, useRef } from 'react';
 import type UPlot from 'uplot';
 import { formatBytes, formatDuration } from '../../core/format';
-import type { KernelOccupancy } from '../../core/nvidia/kernel-launch';
-import { occupancyOn, occupancyPercent, wholePercent } from '../../core/nvidia/occupancy';
-import { fastestPoint, spillBytes, type SweepPoint } from '../../core/nvidia/sweep';
+import { wholePercent } from '../../core/nvidia/occupancy';
+import { fastestPoint, spillBytes, type RegisterPoint } from '../../core/nvidia/sweep';
+import type { KernelInfo } from '../../core/types/signature';
 import { isOccupied, usePad, useSession, useTask } from '../api';
-import type { Compilation } from '../assembly/store';
+import { type Compilation, useForm } from '../assembly/store';
 import { Button, classes, type Column, Section, Table } from '../ui';
 import { Chart, type ChartOptions } from '../ui/chart';
 import { setNvidiaSetting } from './compiler-settings';
@@ -35,29 +35,19 @@ const chartOptions = (timed: boolean): ChartOptions => ({
   ],
 });
 
-const adopt = ({ cap }: SweepPoint) => cap !== undefined && setNvidiaSetting('maxRegisters', String(cap));
+const adopt = ({ cap }: RegisterPoint) => cap !== undefined && setNvidiaSetting('maxRegisters', String(cap));
 
-function SweepResults({
-  points,
-  occupancy,
-  timed,
-}: {
-  points: SweepPoint[];
-  occupancy: KernelOccupancy;
-  timed: boolean;
-}) {
+const SweepResults = memo(function SweepResults({ points, timed }: { points: RegisterPoint[]; timed: boolean }) {
   const padCap = usePad(({ pad }) => pad?.nvidia?.maxRegisters);
-  const { architecture, demand } = occupancy;
   const rows = useMemo(
     () =>
       points.map((point) => ({
         ...point,
         spills: point.resources && spillBytes(point.resources),
-        percent:
-          point.resources &&
-          occupancyPercent(occupancyOn(architecture, { ...demand, registers: point.resources.registers })),
+        percent: point.occupancyPercent,
+        durationNs: point.timing?.medianNs,
       })),
-    [points, architecture, demand],
+    [points],
   );
   const options = useMemo(() => chartOptions(timed), [timed]);
   const data = useMemo((): UPlot.AlignedData => {
@@ -77,14 +67,14 @@ function SweepResults({
     {
       title: 'Time',
       align: 'right',
-      cell: ({ durationNs = 0, failure }, index) =>
-        failure ? (
-          <span className="toned tone-danger" title={failure.message}>
+      cell: (row, index) =>
+        row.status !== 'ok' ? (
+          <span className="toned tone-danger" title={row.message}>
             failed
           </span>
         ) : (
           <span className={points[index] === best ? 'toned tone-success' : undefined}>
-            {formatDuration(durationNs)}
+            {formatDuration(row.durationNs ?? 0)}
           </span>
         ),
     },
@@ -119,23 +109,16 @@ function SweepResults({
       )}
     </div>
   );
-}
+});
 
-export const SweepSection = memo(function SweepSection({
-  compilation,
-  kernel,
-  occupancy,
-}: {
-  compilation: Compilation;
-  kernel: string;
-  occupancy: KernelOccupancy;
-}) {
+export function SweepSection({ compilation, kernel }: { compilation: Compilation; kernel: KernelInfo }) {
+  const form = useForm(compilation);
   const { result, isRunning } = useTask(sweepingCaps);
   const { code, points = [] } = result ?? {};
   const isBusy = useSession(isOccupied);
   const isCurrent = useMemo(
-    () => code !== undefined && code === sweptCode(compilation, kernel, occupancy),
-    [code, compilation, kernel, occupancy],
+    () => code !== undefined && code === sweptCode(compilation, kernel, form),
+    [code, compilation, kernel, form],
   );
   const timed = compilation.compiler === 'driver';
   const section = useRef<HTMLDivElement>(null);
@@ -151,13 +134,13 @@ export const SweepSection = memo(function SweepSection({
     <Section title="Register sweep" actions={start}>
       <div ref={section}>
         {isCurrent && points.length > 1 ? (
-          <SweepResults points={points} occupancy={occupancy} timed={timed} />
+          <SweepResults points={points} timed={timed} />
         ) : (
           <p className="muted">
-            {timed ? 'Builds and runs' : 'Builds'} the kernel at every cap that changes occupancy.
+            {timed ? 'Builds and times' : 'Builds'} the kernel at every cap that changes occupancy.
           </p>
         )}
       </div>
     </Section>
   );
-});
+}

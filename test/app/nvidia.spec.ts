@@ -14,6 +14,13 @@ kernel void k(global uint *a) {
   TEN(TEN(TEN(v = v * 7 ^ v >> 3;)))
   a[0] = v;
 }`,
+  'image.cl': `kernel void copy(read_only image2d_t from, write_only image2d_t to) {
+  int2 at = (int2)(get_global_id(0), get_global_id(1));
+  write_imagef(to, at, read_imagef(from, at));
+}
+kernel void twice(global float *a) {
+  a[get_global_id(0)] *= 2;
+}`,
   'h.h': 'static float scale(float x) {\n  return x * 0.1;\n}\n',
   'k.cl':
     '#include "h.h"\nkernel void k(global float *a, local float *t, int n) {\n  t[0] = scale(a[1]);\n  a[0] = n / (int)a[2];\n}\n',
@@ -204,6 +211,33 @@ test('a listing too long for the page is linked and searched all the same', asyn
     .click();
   await app.page.keyboard.press('F12');
   await expect(codeLine(ptx, 'ld.param.u64')).toBeVisible();
+});
+
+test('a kernel with unresolved calls has a warning in every panel, and no figures', async () => {
+  const warning = 'libclc has no read_imagef, write_imagef for NVIDIA';
+  const resources = app.contents('Resources');
+  await app.open(join(folder, 'image.cl'));
+  await goToLine(app, 3);
+  await expect(resources.getByRole('note')).toContainText(warning);
+  await expect(resources.getByRole('row', { name: 'copy' })).toHaveText('copy––');
+  await expect(figure(resources, 'Registers')).toHaveCount(0);
+  await expect(resources.getByRole('group', { name: 'Theoretical occupancy' })).toHaveCount(0);
+  await expect(resources.getByRole('log')).not.toContainText("'copy'");
+  for (const name of ['SASS', 'PTX']) {
+    const listing = await app.panel(name);
+    await expect(codeLine(listing, 'read_imagef')).toBeVisible();
+    await expect(listing.getByRole('note')).toContainText(warning);
+    await expect(listing.getByText(/\d instructions|peak \d/).filter({ visible: true })).toHaveCount(0);
+    await expect(gutter(app, 6)).toBeVisible();
+    await expect(gutter(app, 3)).toHaveCount(0);
+  }
+  await expect(await app.panel('Build log')).toContainText(warning);
+  await app.screenshot('nvidia-unresolved');
+
+  await goToLine(app, 6);
+  await expect(figure(resources, 'Registers')).toHaveText(/^\d+$/);
+  await expect(app.contents('PTX').getByRole('note')).toHaveCount(0);
+  await expect(app.contents('PTX')).toContainText(/\d instructions/);
 });
 
 test('without the tools, the panel offers to get them', async () => {

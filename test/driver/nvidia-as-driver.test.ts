@@ -5,7 +5,7 @@ import { createListingReader } from '../../core/nvidia/listing-reader';
 import { clpad, fixture, isNvidia, jobFor, testDevice, useWorkbench } from './support';
 
 const workbench = useWorkbench();
-const build = (source, pad?, arch = 'sm_80') => workbench.buildOffline({ job: jobFor(source, pad), arch });
+const build = (source, pad?, arch = 'sm_80') => workbench.analyse({ job: jobFor(source, pad), arch, wants: [] });
 const problemsOf = (report) => report.build?.diagnostics.map(({ message }) => message) ?? [report.message];
 const kernel = (body) => `kernel void k(global int *out, global int4 *in) { ${body} }`;
 
@@ -119,10 +119,10 @@ describe('calls that libclc cannot resolve', () => {
 
   test('leave nothing to count in a listing', async () => {
     const job = jobFor(heavy + others);
-    const { linkedPtx } = await workbench.buildOffline({ job, arch: 'sm_80' });
-    const { sass } = await workbench.disassemble({ ptx: linkedPtx, arch: 'sm_80' });
+    const analysis = await workbench.analyse({ job, arch: 'sm_80', wants: ['sass'] });
+    const [{ ptx }, { sass }] = [analysis.linked, analysis.sass];
     expect(sass.match(/SHI_REGISTERS/g)).toHaveLength(1);
-    for (const [language, code] of Object.entries({ ptx: linkedPtx, sass })) {
+    for (const [language, code] of Object.entries({ ptx, sass })) {
       const display = (kernel) => createListingReader().display({ language, code, kernel });
       const [plain, prints] = [display('plain'), display('prints')];
       expect(prints).toMatchObject({ text: expect.stringContaining('printf'), mix: [], pressure: [] });

@@ -14,7 +14,10 @@ const workbench = useWorkbench();
 const mixedFile = fixture('nvidia/recorded/mixed.cl');
 const mixed = readFileSync(mixedFile, 'utf8');
 const tiny = 'kernel void k(global float *a) { a[get_global_id(0)] *= 2; }';
-const build = (job, arch = 'sm_90') => workbench.buildOffline({ job, arch });
+async function build(job, arch = 'sm_90') {
+  const analysis = await workbench.analyse({ job, arch, wants: ['linked'] });
+  return { ...analysis, linkedPtx: analysis.linked?.ptx };
+}
 const offline = (file, ...flags) => clpad(['build', file, '--target', 'sm_90', ...flags]);
 
 test('mixed.cl has its signatures and the report from ptxas', async () => {
@@ -150,14 +153,6 @@ test('a double literal is named, with its fix, unless double precision is meant'
   ]);
 });
 
-test('a sweep reports the registers obtained, and reuses the front end', async () => {
-  const job = jobFor(mixed);
-  const tryCap = (cap) => workbench.tryRegisterCap({ job, arch: 'sm_90', kernel: 'pressure', cap });
-  expect((await tryCap(8)).resources.registers).toBe(24);
-  expect((await tryCap(128)).resources.spillStoreBytes).toBe(0);
-  expect((await build(job)).build.stages[0].reused).toBe(true);
-});
-
 test('Stop, the time limit and a newer build each end a build', async () => {
   const slow = jobFor(
     `#define A(x) x x x x x x x x\nkernel void k(global float *a) { A(A(A(A(A(a[0] = sin(a[1] + a[0]);))))) }`,
@@ -240,7 +235,7 @@ describe('the command line', () => {
   });
 });
 
-test('a long program, whose text is rewritten in another process, keeps its inlining and its live registers', async () => {
+test('a long program keeps its inlining and its live registers', async () => {
   const job = jobFor(`#define TEN(x) x x x x x x x x x x
 static uint mix(uint v) { return v * 7 ^ v >> 3; }
 kernel void k(global uint *a) {

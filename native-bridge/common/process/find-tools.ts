@@ -71,6 +71,7 @@ export function findTool(tool: ToolName, ownFolders: string[]): string {
     `${cause}. Install it with \`${installCommands[tool]}\`, or set ${variableFor(tool)} to its path.`,
     {
       status: 'unavailable',
+      missingTool: { name: tool, command: installCommands[tool] },
     },
   );
 }

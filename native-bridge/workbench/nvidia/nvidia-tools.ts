@@ -1,14 +1,15 @@
 import { join, resolve } from 'node:path';
-import { overtaken } from '../../../core/cancellation';
 import { defaultTimeoutSeconds, type BundledJob } from '../../../core/contract/job';
-import type { nvidiaCalls, OfflineReport } from '../../../core/contract/nvidia';
+import type { nvidiaCalls } from '../../../core/contract/nvidia';
 import type { Workbench } from '../../../core/contract/workbench';
-import { settingsOfBuild } from '../../../core/nvidia/assembler';
-import { attempt, type Failure, failureOf, type Outcome, Refusal } from '../../../core/outcome';
-import { timeoutFailure } from '../supervisor/faults';
+import { notNvidia, settingsOfBuild } from '../../../core/nvidia/assembler';
+import { attempt, type Outcome } from '../../../core/outcome';
+import type { OfflineReport, ToolchainApi } from '../../common/protocol/toolchain';
 import { timeoutOf, type WorkbenchHost } from '../host';
+import { type AnalysisSteps, analyse } from './analysis';
 import { fetchCudaTools } from './fetch-tools';
-import { sweepPoint, timeCap } from './sweep';
+import { SideWork, withTimeLimit } from './side-work';
+import { sweepOffline, sweepOnDevice } from './sweep';
 import { ToolchainWorker } from './toolchain-worker';
 
 const fetchTimeoutSeconds = 1800;
@@ -19,92 +20,80 @@ export function createNvidiaTools(host: WorkbenchHost): NvidiaCalls & { dispose(
   const fetchedFolder = join(host.dataDir, 'tools/cuda/bin');
   const toolFolders = [resolve(host.distDir, '../.tools/cuda/bin'), fetchedFolder];
   const tools = new ToolchainWorker(host.distDir, toolFolders, host.contents.locate);
-  const newest = new Map<string, AbortController>();
+  const work = new SideWork(host);
 
-  /** Work that ends at Stop, at the time limit, and when newer work of its `kind` begins. */
-  async function supervised<T>(
-    seconds: number,
-    kind: string | undefined,
-    work: (signal: AbortSignal) => Promise<T>,
-  ): Promise<T | Failure> {
-    const controller = new AbortController();
-    const end = (failure: Failure) => controller.abort(Refusal.of(failure));
-    if (kind) {
-      newest.get(kind)?.abort(Refusal.of(overtaken));
-      newest.set(kind, controller);
-    }
-    const { stopSignal } = host;
-    const onStop = () => end(stopSignal.reason as Failure);
-    stopSignal.addEventListener('abort', onStop);
-    const timer = setTimeout(end, Math.min(seconds * 1000, 2 ** 31 - 1), timeoutFailure('build', seconds));
-    try {
-      return await work(controller.signal);
-    } catch (error) {
-      return failureOf(error);
-    } finally {
-      clearTimeout(timer);
-      stopSignal.removeEventListener('abort', onStop);
-    }
-  }
+  const ask = <T>(signal: AbortSignal, seconds: number, call: (api: ToolchainApi, id: number) => Promise<T>) =>
+    withTimeLimit(signal, seconds, (limited) => tools.ask(limited, call));
 
-  const buildOffline = (job: BundledJob, arch: string, kind?: string): Promise<OfflineReport> =>
-    supervised(timeoutOf(job), kind, (signal) => tools.ask(signal, (api, id) => api.build({ id, job, arch })));
+  const build = (job: BundledJob, arch: string | undefined, signal: AbortSignal): Promise<OfflineReport> =>
+    arch
+      ? ask(signal, timeoutOf(job), (api, id) => api.build({ id, job, arch }))
+      : host.aside(job, (api, task) => api.build(task));
+
+  const stepsFor = (job: BundledJob, arch: string | undefined, signal: AbortSignal): AnalysisSteps => ({
+    knownBuild: arch ? undefined : host.nvidiaBuildOf(job),
+    build: () => build(job, arch, signal),
+    link: () => host.linePtx(job),
+    disassemble: (ptx, settings) => ask(signal, timeoutOf(job), (api, id) => api.disassemble({ id, ptx, settings })),
+    advise: (request) => ask(signal, timeoutOf(job), (api) => api.advise({ ...request, texts: job.bundle.texts })),
+  });
 
   return {
     dispose: () => tools.close(),
 
     async offlineTargets() {
-      const found = await supervised(defaultTimeoutSeconds, undefined, (signal) =>
-        tools.ask(signal, (api, id) => api.listTargets({ id })),
+      const found = await work.now((signal) =>
+        ask(signal, defaultTimeoutSeconds, (api, id) => api.listTargets({ id })),
       );
       return 'status' in found ? { targets: [], missing: [found] } : found;
     },
 
     fetchCudaTools: () =>
-      supervised(fetchTimeoutSeconds, 'fetch', (signal) => attempt(() => fetchCudaTools(fetchedFolder, signal))),
-
-    async cancelAnalysis() {
-      for (const kind of ['build', 'disassemble']) newest.get(kind)?.abort(Refusal.of(overtaken));
-    },
-
-    buildOffline: ({ job, arch }) => buildOffline(job, arch, 'build'),
-
-    linkPtx: ({ job }) => host.linePtx(job),
-
-    disassemble: ({ ptx, timeoutSeconds = defaultTimeoutSeconds, ...settings }) =>
-      supervised(timeoutSeconds, 'disassemble', (signal) =>
-        tools.ask(signal, (api, id) => api.disassemble({ id, ptx, settings })),
+      work.now(
+        (signal) =>
+          withTimeLimit(signal, fetchTimeoutSeconds, (limited) =>
+            attempt(() => fetchCudaTools(fetchedFolder, limited)),
+          ),
+        'fetch',
       ),
 
-    async emitAssembly({ job, arch, format, lineInfo }) {
-      const built: OfflineReport = await (arch
-        ? buildOffline(job, arch)
-        : host.aside({ ...job, explicit: true }, (api, task) => api.build(task)));
-      const { linkedPtx, ...report } = built;
-      const { build, device } = report;
-      if (report.status !== 'ok' || !build) return report;
-      const outcome = await supervised(timeoutOf(job), undefined, async (signal) => {
-        if (!build.nvidia)
-          throw new Refusal(`${device?.name} is not an NVIDIA GPU. Choose one, or an offline target (--target sm_90).`);
+    analyse: ({ job, arch, wants, stream }) =>
+      work.whileIdle('analyse', async (signal) => {
+        const steps = stepsFor(job, arch, signal);
+        if (stream === undefined) return analyse(steps, wants, signal);
+        const analysis = await analyse(steps, wants, signal, (made) =>
+          host.emit({ kind: 'analysed', stream, ...made }),
+        );
+        if (analysis.status !== 'ok') return analysis;
+        host.emit({ kind: 'analysisEnded', stream });
+        return { status: analysis.status };
+      }),
+
+    disassemble: ({ ptx, timeoutSeconds = defaultTimeoutSeconds, ...settings }) =>
+      work.whileIdle('disassemble', (signal) =>
+        ask(signal, timeoutSeconds, (api, id) => api.disassemble({ id, ptx, settings })),
+      ),
+
+    sweepRegisters: (request) =>
+      request.arch
+        ? work.whileIdle('sweep', (signal) => sweepOffline(host, request, (job) => build(job, request.arch, signal)))
+        : sweepOnDevice(host, request),
+
+    emitAssembly: ({ job, arch, format, lineInfo }) =>
+      work.now(async (signal) => {
+        const { linkedPtx, ...report } = await build({ ...job, explicit: true }, arch, signal);
+        if (report.status !== 'ok' || !report.build) return report;
+        const { nvidia } = report.build;
+        if (!nvidia) return { ...report, ...notNvidia(report.device?.name) };
         const linked = lineInfo && linkedPtx === undefined ? await host.linePtx(job) : undefined;
-        if (linked && linked.status !== 'ok') return linked;
-        const ptx = (lineInfo && (linkedPtx ?? linked?.ptx)) || build.nvidia.ptx;
-        if (format === 'ptx') return { contents: ptx };
-        const settings = settingsOfBuild(build.nvidia.arch, build);
-        const made = await tools.ask<Outcome<{ cubin: Uint8Array } | { sass: string }>>(signal, (api, id) =>
+        if (linked && linked.status !== 'ok') return { ...report, ...linked };
+        const ptx = (lineInfo && (linkedPtx ?? linked?.ptx)) || nvidia.ptx;
+        if (format === 'ptx') return { ...report, contents: ptx };
+        const settings = settingsOfBuild(nvidia.arch, report.build);
+        const made = await ask<Outcome<{ cubin: Uint8Array } | { sass: string }>>(signal, timeoutOf(job), (api, id) =>
           api[format === 'cubin' ? 'assemble' : 'disassemble']({ id, ptx, settings }),
         );
-        return made.status !== 'ok' ? made : { contents: 'cubin' in made ? made.cubin : made.sass };
-      });
-      return { ...report, ...outcome };
-    },
-
-    async tryRegisterCap({ job, arch, kernel, cap }) {
-      const capped = cap === undefined ? job : { ...job, overrides: { ...job.overrides, maxRegisters: cap } };
-      return {
-        cap,
-        ...(arch ? sweepPoint(await buildOffline(capped, arch), kernel) : await timeCap(host, capped, kernel)),
-      };
-    },
+        return { ...report, ...(made.status !== 'ok' ? made : { contents: 'cubin' in made ? made.cubin : made.sass }) };
+      }),
   };
 }

@@ -20,12 +20,31 @@ export class Lane {
   private newest: AbortController | undefined;
   private running: { turn: Turn; startMs: number; done: Promise<unknown> } | undefined;
   private lastDurationMs = 0;
+  private lastAnswer: Promise<unknown> | undefined;
+  private nextArrival = new AbortController();
 
   get isIdle(): boolean {
     return !this.newest;
   }
 
-  async run<T>(task: (turn: Turn) => Promise<T>): Promise<T | Failure> {
+  /** Waits until no task runs or waits. The next one to come aborts the signal. */
+  async untilIdle(): Promise<AbortSignal> {
+    while (this.newest || this.running) await Promise.allSettled([this.lastAnswer, this.running?.done]);
+    return this.nextArrival.signal;
+  }
+
+  run<T>(task: (turn: Turn) => Promise<T>): Promise<T | Failure> {
+    this.nextArrival.abort(overtaken);
+    this.nextArrival = new AbortController();
+    return (this.lastAnswer = this.runAsNewest(task));
+  }
+
+  stop(reason: Failure): void {
+    this.newest?.abort(reason);
+    this.running?.turn.kill?.(reason);
+  }
+
+  private async runAsNewest<T>(task: (turn: Turn) => Promise<T>): Promise<T | Failure> {
     this.newest?.abort(overtaken);
     const control = (this.newest = new AbortController());
     const { signal } = control;
@@ -45,11 +64,6 @@ export class Lane {
     } finally {
       if (this.newest === control) this.newest = undefined;
     }
-  }
-
-  stop(reason: Failure): void {
-    this.newest?.abort(reason);
-    this.running?.turn.kill?.(reason);
   }
 
   private async clear(): Promise<void> {

@@ -6,6 +6,7 @@ import { serveParent } from '../../common/process/serve';
 import type { WorkerEvents } from '../../common/protocol/task';
 import { type ToolchainApi, toolchainCalls } from '../../common/protocol/toolchain';
 import { locateContentsWith } from '../data/contents';
+import { advise } from './advise';
 import { cubinOf, disassemble } from './assemble';
 import { Toolchain } from './toolchain';
 
@@ -45,6 +46,7 @@ const answers: ToolchainApi = {
     cancellable(id, (signal) => attempt(async () => ({ cubin: await cubinOf(tools, ptx, settings, signal) }))),
   disassemble: ({ id, ptx, settings }) =>
     cancellable(id, (signal) => attempt(async () => ({ sass: await disassemble(tools, ptx, settings, signal) }))),
+  advise: async (request) => advise(request),
   cancel: async ({ id }) => cancel(id),
 };
 

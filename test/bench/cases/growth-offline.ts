@@ -16,7 +16,7 @@ export default async function (bench: Bench) {
     const build = async () => {
       const file = writeFile(bench, 'k.cl', times(usualKernels * scale, newKernel).join(''));
       const job = { file, overrides: { kernel: 'k0' } };
-      ptx = succeeded(await workbench.buildOffline({ job, arch })).linkedPtx!;
+      ptx = succeeded(succeeded(await workbench.analyse({ job, arch, wants: ['linked'] })).linked!).ptx;
     };
     return [build, async () => succeeded(await workbench.disassemble({ ptx, arch }))];
   }

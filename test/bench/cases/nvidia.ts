@@ -36,9 +36,9 @@ export default async function (bench: Bench) {
     let ptx = '';
     const build = async (round: number) => {
       const file = writeFile(bench, 'k.cl', `${recorded('saxpy.cl')}// ${round}`);
-      const report = await workbench.buildOffline({ job: { file }, arch: 'sm_90' });
+      const report = await workbench.analyse({ job: { file }, arch: 'sm_90', wants: ['linked'] });
       if (report.status !== 'ok') throw new Error(report.message);
-      ptx = report.linkedPtx!;
+      ptx = (report.linked as { ptx: string }).ptx;
     };
     bench.report({ what: 'offline build of SAXPY: linked PTX and registers', value: await medianMs(build) });
     const disassemble = () => workbench.disassemble({ ptx, arch: 'sm_90' });

@@ -73,9 +73,14 @@ test('local arguments count toward occupancy', () => {
 });
 
 test('a cap must be correct and clearly faster to win a sweep', () => {
-  const wrong = { cap: 32, durationNs: 1, failure: { status: 'wrong-result', message: '' } };
-  const caps = [wrong, { cap: 80, durationNs: 315 }, { cap: 255, durationNs: 314 }];
-  expect(fastestPoint([{ durationNs: 471 }, ...caps]).cap).toBe(80);
-  expect(fastestPoint([{ durationNs: 317 }, ...caps]).cap).toBeUndefined();
+  const timed = (cap, medianNs, doubtNs = 1) => ({
+    cap,
+    timing: { medianNs, intervalNs: [medianNs - doubtNs, medianNs + doubtNs] },
+  });
+  const wrong = { cap: 32, status: 'wrong-result' };
+  const caps = [wrong, timed(80, 315), timed(255, 314)];
+  expect(fastestPoint([timed(undefined, 471), ...caps]).cap).toBe(80);
+  expect(fastestPoint([timed(undefined, 319), ...caps]).cap).toBeUndefined();
+  expect(fastestPoint([timed(undefined, 340, 30), ...caps]).cap).toBeUndefined();
   expect(fastestPoint([{}, wrong])).toBeUndefined();
 });
