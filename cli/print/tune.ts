@@ -4,6 +4,7 @@ import {
   checkedText,
   driftText,
   gainText,
+  resumeText,
   triedText,
   type Tune,
   type TuneResult,
@@ -61,6 +62,8 @@ export function tuneText(tune: Tune, showsAll: boolean): string {
     [
       plain(`${triedText(tune)} on ${device.name} in ${cost}.`),
       checked && plain(checkedText(checked)),
+      resumeText(tune),
+      tune.clockNote,
       driftText(tune),
       !complete && '--resume goes on from here.',
     ]

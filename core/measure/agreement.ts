@@ -1,27 +1,32 @@
-import type { Comparison, FieldTolerance, Summary, Tolerance } from '../data/results';
+import type { Comparison, FieldTolerance, Tolerance } from '../data/results';
 import { formatCount, plural } from '../format';
 import type { PlannedBuffer } from '../plan/plan';
 import type { Finding, Note } from '../run/report';
 import { type ClType, lanesOf, type ScalarName } from '../types/cl-type';
+import type { Magnitudes } from './magnitudes';
 
 export const exact: Tolerance = { rtol: 0, atol: 0, ulp: 0 };
 
 /** Room for sums taken in another order, and for multiplications fused with additions. */
 const reorderingErrors: Partial<Record<ScalarName, number>> = { half: 1e-2, float: 1e-4, double: 1e-10 };
 
-/** For an output that declares none. `summarize` covers the lanes of one type. */
-export async function usualTolerance(
+/** The absolute tolerance that leaves room for sums that cancel, as a multiple of the relative one. */
+function roomForCancelling(magnitudes: Magnitudes): number {
+  const { typical, largest } = magnitudes.smallestScale;
+  return Math.min(typical, largest / 10);
+}
+
+/** For an output that declares none. `magnitudes` has an entry for each of its floating-point types. */
+export function usualTolerance(
   type: ClType,
-  summarize: (scalar: ScalarName) => Promise<Summary>,
+  magnitudes: ReadonlyMap<ScalarName, Magnitudes>,
   asked: Partial<Tolerance> = {},
-): Promise<FieldTolerance> {
+): FieldTolerance {
   // An index beside a float must still be exact, and says nothing about the float's scale.
   const byType: FieldTolerance['byType'] = {};
   for (const scalar of new Set(lanesOf(type).map((lane) => lane.scalar))) {
-    const rtol = reorderingErrors[scalar] ?? 0;
-    // Sums that cancel need an absolute part, in scale with the data.
-    const { min = 0, max = 0 } = rtol > 0 ? await summarize(scalar) : {};
-    const atol = Number(((rtol / 10) * Math.max(-Number(min), Number(max))).toPrecision(2));
+    const [rtol = 0, sizes] = [reorderingErrors[scalar], magnitudes.get(scalar)];
+    const atol = sizes ? Number((rtol * roomForCancelling(sizes)).toPrecision(2)) : 0;
     byType[scalar] = { rtol: asked.rtol ?? rtol, atol: asked.atol ?? atol, ulp: 0 };
   }
   const all = Object.values(byType);
@@ -34,6 +39,10 @@ export async function usualTolerance(
     ? loosest
     : { ...loosest, byType };
 }
+
+/** The comparison failed, by no more than sums that cancel could explain. */
+export const mayBeCancelling = ({ passed, maxAbsoluteError }: Comparison, mostRoom = -1) =>
+  !passed && typeof maxAbsoluteError === 'number' && maxAbsoluteError <= mostRoom;
 
 export function toleranceText({ byType, ...tolerance }: FieldTolerance): string {
   if (byType) {

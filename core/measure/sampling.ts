@@ -1,4 +1,5 @@
-import { timingOf, uncertaintyOf } from './statistics';
+import { type Random, shuffled } from './random';
+import { median, timingOf, uncertaintyOf } from './statistics';
 
 export const sampling = {
   /** Clocks rise and caches fill. The first launch is always part of it, since a driver may compile then. */
@@ -19,4 +20,11 @@ export function hasEnough(samplesNs: readonly number[], elapsedMs: number): bool
   if (count >= sampling.most || (count >= sampling.fewest && elapsedMs >= sampling.mostMs)) return true;
   if (count < sampling.usual || elapsedMs < sampling.leastMs) return false;
   return uncertaintyOf(timingOf(samplesNs)) <= sampling.wantedUncertainty;
+}
+
+/** One round of interleaved timing: each item in a random order, for a few runs. Gives their times in the order given. */
+export async function timeInTurn<T>(items: readonly T[], sample: (item: T) => Promise<number[]>, random: Random) {
+  const timesNs = items.map(() => NaN);
+  for (const [index, item] of shuffled([...items.entries()], random)) timesNs[index] = median(await sample(item));
+  return timesNs;
 }

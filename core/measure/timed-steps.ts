@@ -1,5 +1,5 @@
 import { Refusal } from '../outcome';
-import { type Command, type LaunchStep, type Plan, touchesOf, writtenBuffers } from '../plan/plan';
+import { type Command, type LaunchStep, type Plan, touchesOf } from '../plan/plan';
 
 /** A step of the pad, with every launch that it makes in one run. */
 export interface TimedStep {
@@ -36,12 +36,6 @@ export function timedPart(plan: Plan): Plan {
   });
   // The queue keeps the order by itself.
   return { ...plan, commands: commands.reverse().map((command) => ({ ...command, waitsFor: [] })) };
-}
-
-/** The buffers that hold results when a run ends, by the names that they have then. */
-export function outputsOf(plan: Plan) {
-  const written = writtenBuffers(plan);
-  return plan.buffers.filter(({ name }) => written.has(plan.finalHolders[name] ?? name));
 }
 
 /** A buffer that is only ever written cannot affect a time, except that restoring it would disturb the caches. */

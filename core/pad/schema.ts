@@ -54,6 +54,10 @@ const buffer = z.strictObject({
   shape: optional('Counts of elements, row-major, slowest first.', z.array(number).check(z.minLength(1))),
   init: optional('The data that every run starts from. Default: zeros.', init),
   expect: optional('The result that a run must give.', expect),
+  scratch: optional(
+    'true says that its final contents do not matter, so the tuner and comparisons skip it.',
+    z.boolean(),
+  ),
   image: optional('Makes the buffer an image.', z.strictObject({ order: z.string(), channelType: z.string() })),
 });
 

@@ -29,16 +29,21 @@ export interface TuneResult {
 
 /** What every configuration's output was compared with. */
 export interface CheckedAgainst {
-  /** The pad's `expect`, its untuned output, or where that does not run, one configuration's. */
+  /** The untuned pad, or where that does not run, one configuration. It is `expect` where that covers everything. */
   reference: 'expect' | 'untuned' | Config;
+  /** Of every buffer that was checked on the pad's own data. */
   tolerances: Record<string, FieldTolerance>;
+  /** Those of them that were checked against their `expect`, beside a reference for the rest. */
+  expected?: string[];
+  /** The inputs that held seeded data in a second comparison. */
+  seeded?: string[];
 }
 
 /** What is known of a tune before any configuration is tried. */
 export interface TuneSetup {
   device: DeviceSummary;
   source: SpaceSource;
-  /** The pad and the sources that configurations are applied to. */
+  /** The bundle's texts after any proposal, for building a configuration again once the files have changed. */
   texts: Record<string, string>;
   /** Present when the pad has no space: these edits write the proposed one, with the vars that it needs. */
   proposal?: PadEdit[];
@@ -62,11 +67,17 @@ export interface Tune extends TuneSetup {
   /** Named only once the leaders have been measured again. */
   best?: TuneResult;
   untuned?: TuneResult;
+  /** The untuned pad's time over the best's. Present only when the best is faster beyond doubt. */
+  speedup?: number;
   checked?: CheckedAgainst;
   /** Every configuration has been tried. Otherwise the tune can be resumed. */
   complete: boolean;
   /** How many of the results come from an earlier tune. */
   resumed: number;
+  /** Why an earlier tune's results were not taken as they stood. */
+  resumeProblem?: 'inputs-changed' | 'older-release';
+  /** Present where the device's clock could not be taken as it stands. */
+  clockNote?: string;
   builds: number;
   workers: number;
   /** The largest worker's resident memory. */
@@ -79,11 +90,24 @@ export type TuneReport = ({ status: 'ok' } | Failure) & Pick<Report, 'files' | '
 export const byTime = (a: TuneResult, b: TuneResult) =>
   (a.medianNs ?? Number.MAX_VALUE) - (b.medianNs ?? Number.MAX_VALUE);
 
-export function checkedText({ reference, tolerances }: CheckedAgainst): string {
+export function checkedText({ reference, tolerances, expected = [], seeded }: CheckedAgainst): string {
   const names = { expect: 'the pad\'s "expect"', untuned: 'the untuned output' };
   const against = typeof reference === 'string' ? names[reference] : `the output of ${configText(reference)}`;
-  const buffers = Object.entries(tolerances).map(([name, tolerance]) => `${name} ${toleranceText(tolerance)}`);
-  return `Checked against ${against}: ${buffers.join('; ')}.`;
+  const sentence = (what: string, isExpected: boolean) => {
+    const buffers = Object.entries(tolerances).filter(([name]) => expected.includes(name) === isExpected);
+    const texts = buffers.map(([name, tolerance]) => `${name} ${toleranceText(tolerance)}`);
+    return texts.length > 0 ? [`Checked against ${what}: ${texts.join('; ')}.`] : [];
+  };
+  const again = seeded ? [`Checked again with seeded data in ${seeded.join(', ')}, against ${against}.`] : [];
+  return [...sentence(names.expect, true), ...sentence(against, false), ...again].join(' ');
+}
+
+export function resumeText({ resumeProblem }: Pick<Tune, 'resumeProblem'>): string | undefined {
+  const texts = {
+    'inputs-changed': 'A data file or a header has changed since the earlier tune, so its results were dropped.',
+    'older-release': 'An older CLPad saved the earlier tune, so its configurations were checked and timed again.',
+  };
+  return resumeProblem && texts[resumeProblem];
 }
 
 export function progressText({ phase, done, total, secondsLeft }: TuneProgress): string {
@@ -113,11 +137,10 @@ export function whyNoWinner({ results, size }: Pick<Tune, 'results' | 'size'>): 
 }
 
 /** How the winner compares with the pad as it was. */
-export function gainText({ best, untuned }: Pick<Tune, 'best' | 'untuned'>): string {
+export function gainText({ best, untuned, speedup }: Pick<Tune, 'best' | 'untuned' | 'speedup'>): string {
   if (!best?.medianNs || !untuned?.medianNs) return '';
   if (best === untuned) return "which is the pad's own";
-  const factor = untuned.medianNs / best.medianNs;
-  return factor > 1.02 ? `${formatFactor(factor)} faster than untuned` : 'no faster than untuned';
+  return speedup ? `${formatFactor(speedup)} faster than untuned` : 'no faster than untuned';
 }
 
 /** Why the winner is not at the top, where it is not. */

@@ -1,7 +1,8 @@
-import { call, type CallName, check, create, type Handle, handleArray, tryCallAside } from './api';
+import { call, type CallName, check, create, type Handle, handleArray, tryCall, tryCallAside } from './api';
 import { DeviceBuffer } from './buffer';
+import type { DeviceClock } from './clock';
 import type { Context } from './context';
-import { Event } from './event';
+import { Event, ticksAt } from './event';
 import type { Image } from './image';
 import type { Kernel } from './kernel';
 import { type NativeArg, sizeArray } from './native';
@@ -25,7 +26,11 @@ export interface Mapping extends Disposable {
 
 /** Every command gives its profiling event, which the caller owns. */
 export class Queue extends Owned<'queue'> {
-  constructor(context: Context, order: 'in-order' | 'out-of-order' = 'in-order') {
+  constructor(
+    context: Context,
+    private readonly clock: () => DeviceClock,
+    order: 'in-order' | 'out-of-order' = 'in-order',
+  ) {
     const properties = CL_QUEUE_PROFILING_ENABLE | (order === 'in-order' ? 0 : CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
     super(create('clCreateCommandQueue', context.handle, context.device.handle, properties), 'clReleaseCommandQueue');
   }
@@ -110,18 +115,42 @@ export class Queue extends Owned<'queue'> {
     check('clFinish', await tryCallAside('clFinish', this.handle));
   }
 
+  /** Writes one byte, waits, and gives the device's own clock at the end of that. */
+  readTicks(buffer: DeviceBuffer): bigint {
+    const event = new BigUint64Array(1);
+    call('clEnqueueWriteBuffer', this.handle, buffer.handle, 1, 0, 1, new Uint8Array(1), 0, null, event);
+    using written = new Event(event[0] as Handle<'event'>, () => 0n);
+    call('clFinish', this.handle);
+    return ticksAt(written.handle, 'end');
+  }
+
   private enqueue(name: CallName, args: NativeArg[], after: readonly Event[] = []): Event {
     const event = new BigUint64Array(1);
+    const startNs = this.hostStartNs();
     call(name, this.handle, ...args, after.length, handleArray(after), event);
-    return new Event(event[0] as Handle<'event'>);
+    // The wall clock can time only one command at once. A failure shows in the event's status.
+    if (startNs !== undefined) tryCall('clFinish', this.handle);
+    return this.eventOf(event[0] as Handle<'event'>, startNs);
   }
 
   private async transfer(name: CallName, buffer: DeviceBuffer, offsetBytes: number, host: ArrayBufferView) {
     const event = new BigUint64Array(1);
+    const startNs = this.hostStartNs();
     check(
       name,
       await tryCallAside(name, this.handle, buffer.handle, 1, offsetBytes, host.byteLength, host, 0, null, event),
     );
-    return new Event(event[0] as Handle<'event'>);
+    return this.eventOf(event[0] as Handle<'event'>, startNs);
+  }
+
+  /** Nothing where the device's clock can time commands. */
+  private hostStartNs(): bigint | undefined {
+    return this.clock().source.kind === 'host' ? process.hrtime.bigint() : undefined;
+  }
+
+  private eventOf(handle: Handle<'event'>, hostStartNs: bigint | undefined): Event {
+    if (hostStartNs === undefined) return new Event(handle, (moment) => this.clock().toNs(ticksAt(handle, moment)));
+    const endNs = process.hrtime.bigint();
+    return new Event(handle, (moment) => (moment === 'end' ? endNs : hostStartNs));
   }
 }

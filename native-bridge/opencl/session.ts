@@ -3,6 +3,7 @@ import { deviceTypeOf, traitsOf } from '../../core/device/traits';
 import { Refusal } from '../../core/outcome';
 import type { Access } from '../../core/types/signature';
 import { DeviceBuffer } from './buffer';
+import { DeviceClock } from './clock';
 import { Context } from './context';
 import type { ClDevice } from './device';
 import { dispose, Owner } from './owned';
@@ -17,6 +18,7 @@ export class DeviceSession implements Disposable {
   readonly maxLoopTurns: number;
   readonly context: Context;
   readonly queue: Queue;
+  readonly clock: DeviceClock;
   private readonly owner = new Owner();
   private unordered: Queue | undefined;
 
@@ -29,13 +31,15 @@ export class DeviceSession implements Disposable {
     this.traits = traitsOf(device.info);
     this.maxLoopTurns = String(device.info.CL_DEVICE_NAME).includes('llvmpipe') ? 65_535 : Infinity;
     this.context = this.owner.own(context);
-    this.queue = this.owner.own(new Queue(this.context));
+    this.queue = this.owner.own(new Queue(this.context, () => this.clock));
+    const probe = this.owner.own(DeviceBuffer.create(context, 1, 'device'));
+    this.clock = new DeviceClock(() => this.queue.readTicks(probe));
   }
 
   /** The in-order queue where the device has no other: that order is one of those that the wait lists allow. */
   get outOfOrderQueue(): Queue {
     if (!this.traits.hasOutOfOrderQueues) return this.queue;
-    return (this.unordered ??= this.owner.own(new Queue(this.context, 'out-of-order')));
+    return (this.unordered ??= this.owner.own(new Queue(this.context, () => this.clock, 'out-of-order')));
   }
 
   /** The caller owns it. */

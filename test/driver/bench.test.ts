@@ -83,7 +83,7 @@ test('a bench that hangs ends at the time limit', async () => {
 
 test('peaks are measured once', async () => {
   const job = jobFor(scale, scaling);
-  expect(await workbench.peaks({ job, measure: 'never' })).toEqual({ status: 'ok' });
+  expect(await workbench.peaks({ job, measure: 'never' })).toMatchObject({ status: 'ok', peaks: undefined });
   const measured = await workbench.peaks({ job });
   expect(measured).toMatchObject({ status: 'ok', peaks: { bytesPerSecond: expect.any(Number) } });
   expect(await workbench.peaks({ job })).toEqual(measured);

@@ -1,9 +1,10 @@
-import { writeFileSync } from 'node:fs';
+import { readdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import type { WorkbenchEvent } from '../../core/contract/workbench';
 import type { TuneReport } from '../../core/tune/report';
-import { jobFor, useWorkbench } from './support';
+import { createLocalService } from '../../native-bridge/local-service';
+import { folderWith, jobFor, root, useWorkbench } from './support';
 
 let onEvent: (event: WorkbenchEvent) => void = () => {};
 const workbench = useWorkbench({ onEvent: (event) => onEvent(event) });
@@ -61,6 +62,28 @@ test("a leader of an earlier tune does not win once the pad's data has made it w
     undefined,
     'wrong-result',
   ]);
+  expect(resumed.tune).toMatchObject({ resumed: 0, resumeProblem: 'inputs-changed' });
+});
+
+test('the verdicts and times of a tune that 0.2.0 saved are all reached again, and once only', async () => {
+  const dataDir = folderWith()();
+  const own = createLocalService({ distDir: join(root, 'dist'), dataDir });
+  const job = modesJob(0, { mode: [0, 1, 2, 10] });
+  await own.tune({ job, budget: { count: 1 } });
+  const results = [
+    { config: { mode: 0 }, status: 'ok', medianNs: 2, samples: 9, finalist: true },
+    { config: { mode: 10 }, status: 'ok', medianNs: 1, samples: 9, finalist: true },
+    { config: { mode: 1 }, status: 'wrong-result', message: 'Its scratch buffer differs.' },
+  ];
+  const [name] = readdirSync(join(dataDir, 'tunes'));
+  writeFileSync(join(dataDir, 'tunes', name), JSON.stringify({ version: 1, results }));
+  const resumed = await own.tune({ job, resume: true, budget: { count: 1 } });
+  const again = await own.tune({ job, resume: true });
+  await own.dispose();
+  expect(statusesOf(resumed)).toEqual({ 0: 'ok', 1: 'ok', 2: 'ok', 10: 'wrong-result' });
+  expect(resumed.tune).toMatchObject({ resumed: 3, resumeProblem: 'older-release', complete: true });
+  expect(resumed.tune!.results.filter(({ medianNs }) => medianNs! <= 2)).toEqual([]);
+  expect(again.tune).toMatchObject({ resumed: 4, resumeProblem: undefined });
 });
 
 test('the first configuration stands in for an untuned pad that hangs, though the next one kills its worker', async () => {

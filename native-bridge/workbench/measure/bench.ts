@@ -1,12 +1,14 @@
 import type { BundledJob, Overrides } from '../../../core/contract/job';
-import type { Bench, BenchReport, StepFacts, SweepPoint } from '../../../core/measure/report';
+import { limitsUnder, rateLimitsOf, withinLimits, withRateNotes } from '../../../core/measure/rate-limits';
+import type { Bench, BenchReport, SweepPoint } from '../../../core/measure/report';
 import { hasEnough, sampling } from '../../../core/measure/sampling';
 import { distributionOf, sum, timingOf } from '../../../core/measure/statistics';
 import { attempt } from '../../../core/outcome';
 import { verdictOf } from '../../../core/run/remarks';
 import { own } from '../../../core/text';
 import type { WorkbenchHost } from '../host';
-import type { Remarks } from '../../common/protocol/measure';
+import type { Remarks, TrialFacts } from '../../common/protocol/measure';
+import { keptPeaks } from './peaks';
 import { type MeasureContext, checkNotStopped, dropTrials, measuring, Trial } from './trial';
 
 interface BenchOptions {
@@ -17,7 +19,7 @@ interface BenchOptions {
 /** Warms up, then takes as many samples as the noise needs. */
 export async function benchTrial(
   trial: Trial,
-  facts: StepFacts[],
+  facts: TrialFacts,
   { coldCache = false, watchOutputs }: BenchOptions = {},
 ) {
   const sample = (count: number, forMs: number) => trial.sample({ count, forMs, coldCache, watchOutputs });
@@ -31,11 +33,12 @@ export async function benchTrial(
     runsNs.push(...batch.runsNs);
     remarks = batch.remarks;
   }
-  const steps = facts.map((step, index) => {
+  const steps = facts.steps.map((step, index) => {
     const samplesNs = runsNs.map((run) => run[index] ?? 0);
     return { ...step, ...timingOf(samplesNs), distribution: distributionOf(samplesNs) };
   });
-  return { bench: { coldCache, steps, total: timingOf(runsNs.map(sum)) } satisfies Bench, remarks };
+  const bench: Bench = { coldCache, steps, total: timingOf(runsNs.map(sum)), clockNote: facts.clockNote };
+  return { bench: withinLimits(bench, rateLimitsOf(trial.context.device.info)), remarks };
 }
 
 async function benchJob(
@@ -50,16 +53,18 @@ async function benchJob(
     api.holdTrial({ ...task, id: trial.id, asRun: true }),
   );
   if (!facts) return reached;
-  const timed = await attempt(() => benchTrial(trial, facts.steps, { coldCache, watchOutputs: true }));
+  const timed = await attempt(() => benchTrial(trial, facts, { coldCache, watchOutputs: true }));
   if (timed.status !== 'ok') return { ...reached, ...timed };
 
   // An ordinary run comes last: it checks the result, finds any sample's overrun, and leaves buffers to look at.
   void dropTrials(worker);
   const { run, ...last } = await host.perform(worker, device, job, (api, task) => api.run(task));
   if (!run) return last;
-  const { bench, remarks } = timed;
+  const { remarks } = timed;
+  const peaks = await keptPeaks(host, device);
+  const bench = peaks ? withinLimits(timed.bench, limitsUnder(peaks)) : timed.bench;
   run.findings.push(...(remarks?.findings ?? []));
-  run.notes.push(...(remarks?.notes ?? []));
+  run.notes = withRateNotes([...run.notes, ...(remarks?.notes ?? [])], bench);
   return { ...last, ...verdictOf(run), build: reached.build, run, bench };
 }
 

@@ -3,6 +3,7 @@ import type { BundledJob } from '../../../core/contract/job';
 import { type JobComparison, outputsAgree, sizeDifferences } from '../../../core/history/sizes';
 import { seededRandom } from '../../../core/measure/random';
 import type { DeviceResult } from '../../../core/measure/report';
+import { timeInTurn } from '../../../core/measure/sampling';
 import { timingOf } from '../../../core/measure/statistics';
 import { fewestRounds, verdictOf } from '../../../core/measure/verdict';
 import { attempt, failureOf, type Outcome, Refusal } from '../../../core/outcome';
@@ -12,7 +13,7 @@ import { summaryOf } from '../devices';
 import { timeoutOf, type WorkbenchHost } from '../host';
 import type { Checked, Reference } from '../../common/protocol/measure';
 import { benchTrial } from './bench';
-import { checkNotStopped, dropTrials, measuring, okOf, timeInTurn, Trial } from './trial';
+import { checkNotStopped, dropTrials, measuring, okOf, Trial } from './trial';
 
 const comparingMs = 600;
 const usualRounds = 30;
@@ -104,13 +105,14 @@ export async function compareDevices(host: WorkbenchHost, job: BundledJob) {
       const timeoutSeconds = Math.min(timeoutOf(job), isEmulator ? emulatorSeconds : Infinity);
       const trial = new Trial({ ...home, worker, device }, { ...job, timeoutSeconds });
       const outcome = await attempt(async () => {
-        const { steps } = await trial.hold();
+        const facts = await trial.hold();
         const saved = reference ? undefined : await trial.saveOutputs(folder.path);
         const checked = sound(saved ?? (await trial.check(reference)));
         reference ??= saved?.reference;
         return {
           ...checked.verdict,
-          timing: isEmulator ? undefined : (await benchTrial(trial, steps)).bench.total,
+          timing: isEmulator ? undefined : (await benchTrial(trial, facts)).bench.total,
+          clockNote: isEmulator ? undefined : facts.clockNote,
           matches: Object.keys(checked.expected).length > 0 ? checked.verdict.status === 'ok' : undefined,
           differences: saved ? undefined : checked.differences,
         };

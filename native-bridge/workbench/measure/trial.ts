@@ -1,13 +1,13 @@
 import type { BundledJob } from '../../../core/contract/job';
-import type { ToleranceRequest } from '../../../core/contract/measure';
-import { type Random, shuffled } from '../../../core/measure/random';
-import { median, sum } from '../../../core/measure/statistics';
+import { sum } from '../../../core/measure/statistics';
 import { type Failure, failureOf, type Outcome, Refusal } from '../../../core/outcome';
 import type { DriverWorker } from '../supervisor/driver-worker';
 import type { AddressedDevice } from '../devices';
 import { timeoutOf, type WorkbenchHost } from '../host';
-import type { BuildReuse, Reference, SampleRequest, TrialFacts } from '../../common/protocol/measure';
+import type { BuildReuse, Reference, SampleRequest, SaveRequest, TrialFacts } from '../../common/protocol/measure';
 import type { WorkerApi } from '../../common/protocol/worker';
+
+const mostRunsForTerms = 8;
 
 let lastId = 0;
 
@@ -60,8 +60,16 @@ export class Trial {
     return this.ask((api) => api.checkTrial({ id: this.id, reference }));
   }
 
-  saveOutputs(folder: string, tolerance?: ToleranceRequest) {
-    return this.ask((api) => api.saveOutputs({ id: this.id, folder, tolerance }));
+  saveOutputs(folder: string, request: Omit<SaveRequest, 'folder'> = {}) {
+    return this.ask((api) => api.saveOutputs({ id: this.id, folder, ...request }));
+  }
+
+  measureTerms(reference: Reference) {
+    return this.ask((api) => api.measureTerms({ id: this.id, reference }), mostRunsForTerms * timeoutOf(this.job));
+  }
+
+  identify() {
+    return this.ask((api) => api.identifyTrial({ id: this.id }));
   }
 
   sample(request: SampleRequest) {
@@ -84,13 +92,6 @@ export class Trial {
 }
 
 export const dropTrials = (worker: DriverWorker) => worker.ask((api) => api.dropTrials({}));
-
-/** One round of interleaved timing: each trial in a random order, for a few runs. Gives their times in the order given. */
-export async function timeInTurn<T>(items: readonly T[], sample: (item: T) => Promise<number[]>, random: Random) {
-  const timesNs = items.map(() => NaN);
-  for (const [index, item] of shuffled([...items.entries()], random)) timesNs[index] = median(await sample(item));
-  return timesNs;
-}
 
 /** Waits for whatever workers are doing on the side, such as warming up, which would disturb a timing. */
 async function untilQuiet({ pool }: WorkbenchHost): Promise<void> {

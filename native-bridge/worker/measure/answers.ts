@@ -4,27 +4,30 @@ import { attempt, type Outcome } from '../../../core/outcome';
 import { dispose } from '../../opencl/owned';
 import type { WorkerState } from '../state';
 import type { OpenDevice } from '../open-device';
-import { saveReference } from './outputs';
 import { measurePeaks } from './peaks';
 import type { measureWorkerCalls } from '../../common/protocol/measure';
-import { Rig } from './rig';
+import { HeldTrials } from './held-trials';
 import { surveyBuilt, surveyUnbuilt } from './survey';
 
 export function measureAnswers(state: WorkerState): Api<typeof measureWorkerCalls> {
-  let open: { rig: Rig; device: number } | undefined;
+  let open: { trials: HeldTrials; device: number } | undefined;
 
-  function rigOn(opened: OpenDevice, device: number, asRun: boolean, spareBuilds?: number): Rig {
-    if (open?.rig.opened === opened && open.rig.asRun === asRun) return open.rig;
-    dispose(open?.rig);
-    return (open = { rig: new Rig(opened, asRun, spareBuilds), device }).rig;
+  function trialsOn(opened: OpenDevice, device: number, asRun: boolean, spareBuilds?: number): HeldTrials {
+    if (open?.trials.opened === opened && open.trials.asRun === asRun) return open.trials;
+    dispose(open?.trials);
+    return (open = { trials: new HeldTrials(opened, asRun, spareBuilds), device }).trials;
   }
 
-  function launching<T extends object>(id: number, work: (rig: Rig) => Promise<T>): Promise<Outcome<T>> {
+  function held() {
     if (!open) throw new Error('No trial is held');
-    const { rig, device } = open;
+    return open;
+  }
+
+  function launching<T extends object>(id: number, work: (trials: HeldTrials) => Promise<T>): Promise<Outcome<T>> {
+    const { trials, device } = held();
     return state.onDevice(device, () => {
-      state.events.progress('run', { stackOverflow: rig.stackOverflowOf(id) });
-      return attempt(() => (rig.asRun ? state.changeBuffers(() => work(rig)) : work(rig)));
+      state.events.progress('run', { stackOverflow: trials.stackOverflowOf(id) });
+      return attempt(() => (trials.asRun ? state.changeBuffers(() => work(trials)) : work(trials)));
     });
   }
 
@@ -42,35 +45,30 @@ export function measureAnswers(state: WorkerState): Api<typeof measureWorkerCall
       if (asRun) {
         return state.perform({ job, device }, async (prepared, opened) => ({
           status: 'ok',
-          facts: rigOn(opened, device, true).hold(id, prepared),
+          facts: trialsOn(opened, device, true).hold(id, prepared),
         }));
       }
       return state.onDevice(device, async (opened) => {
         state.events.progress('build', {});
-        const rig = rigOn(opened, device, false, reuse?.spareBuilds);
-        const before = rig.builds.made;
-        const ending = await attempt(async () => ({ facts: await rig.build(id, job, reuse?.launchOnly) }));
-        return { ...ending, wasBuilt: rig.builds.made > before };
+        const trials = trialsOn(opened, device, false, reuse?.spareBuilds);
+        const before = trials.builds.made;
+        const ending = await attempt(async () => ({ facts: await trials.build(id, job, reuse?.launchOnly) }));
+        return { ...ending, wasBuilt: trials.builds.made > before };
       });
     },
-    checkTrial: ({ id, reference }) => launching(id, (rig) => rig.check(id, reference)),
-    saveOutputs: ({ id, folder, tolerance }) =>
-      launching(id, async (rig) => {
-        const checked = await rig.check(id);
-        const isSound = checked.verdict.status !== 'findings';
-        return {
-          ...checked,
-          reference: isSound ? await saveReference(rig.planOf(id), rig.deviceBuffers, folder, tolerance) : [],
-        };
-      }),
-    sampleTrial: ({ id, ...request }) => launching(id, (rig) => rig.sample(id, request)),
+    checkTrial: ({ id, reference }) => launching(id, (trials) => trials.check(id, reference)),
+    saveOutputs: ({ id, ...request }) => launching(id, (trials) => trials.saveOutputs(id, request)),
+    measureTerms: ({ id, reference }) =>
+      launching(id, async (trials) => ({ reference: await trials.measureTerms(id, reference) })),
+    identifyTrial: ({ id }) => attempt(() => ({ identity: held().trials.identify(id) })),
+    sampleTrial: ({ id, ...request }) => launching(id, (trials) => trials.sample(id, request)),
     async dropTrials({ ids }) {
       if (!open) return { status: 'ok' };
-      const { rig, device } = open;
+      const { trials, device } = open;
       if (!ids) open = undefined;
       return state.onDevice(device, async () => {
-        if (ids) rig.drop(ids);
-        else dispose(rig);
+        if (ids) trials.drop(ids);
+        else dispose(trials);
         return { status: 'ok' } as const;
       });
     },

@@ -17,7 +17,7 @@ import { takeSnapshot } from '../../common/program/snapshot';
 import { launchable, type Prepared } from '../open-device';
 import type { Survey } from '../../common/protocol/measure';
 
-const snapshotOf = (project: Project, traits: DeviceTraits) =>
+export const snapshotOf = (project: Project, traits: DeviceTraits) =>
   takeSnapshot(project, predefinedMacros(traits, flagsFor(traits, project)));
 
 function sourceTexts(project: Project, traits: DeviceTraits): Record<string, string> {
@@ -43,7 +43,7 @@ function tunable(survey: Survey, project: Project, traits: DeviceTraits): Survey
 }
 
 function surveyOf(project: Project, selection: Selection, traits: DeviceTraits): Survey {
-  const { padFile, padText, hasPad, overrides, defines } = project;
+  const { overrides, defines } = project;
   const { space = {}, where = [] } = selection.tune?.value ?? {};
   const sources = sourceTexts(project, traits);
   const code = [sources, defines, space, project.pad.nvidia ?? {}].flatMap(Object.values).flat().join('\n');
@@ -55,8 +55,7 @@ function surveyOf(project: Project, selection: Selection, traits: DeviceTraits):
     return selection.vars.has(name) ? capNames.length === 0 : !mayBeInCode(name);
   };
   return {
-    texts: { ...sources, ...(hasPad && { [padFile]: padText }) },
-    padFile,
+    files: Object.keys(sources),
     source: {
       space,
       where,
@@ -113,5 +112,5 @@ export function surveyBuilt(job: BundledJob, prepared: Prepared, traits: DeviceT
   }
   const padText = editPad(project.padText, proposal);
   const edited = loadProject({ ...job, bundle: withPadText(job.bundle, padText) });
-  return { ...tunable(surveyOf(edited, select(edited), traits), edited, traits), proposal };
+  return { ...tunable(surveyOf(edited, select(edited), traits), edited, traits), proposal, proposedPad: padText };
 }

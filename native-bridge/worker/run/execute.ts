@@ -8,6 +8,7 @@ import { capOutput, takeOutput } from '../output';
 import type { Transfer } from './held-buffer';
 import { runCommands } from './launch';
 import { describeResults } from './results';
+import { reviewTimes } from './review-times';
 import { entryOf, kernelTimeNs, Timeline } from './timeline';
 import { watchOutputs } from './unwritten';
 import type { DeviceBuffers } from './device-buffers';
@@ -101,6 +102,7 @@ export async function execute(execution: Execution): Promise<Omit<RunResult, 'ru
     });
   }
   await queue.finish();
-  const all = timeline.read();
+  const { events: all, notes: timeNotes } = reviewTimes(timeline.read(), plan, deviceBuffers.session);
+  notes.push(...timeNotes);
   return { events: all, kernelNs: kernelTimeNs(all), buffers, findings, notes: [...plan.notes, ...notes], ...output };
 }

@@ -1,6 +1,5 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { usualTolerance } from '../../../core/measure/agreement';
 import { seededRandom } from '../../../core/measure/random';
 import { placementText, placeUnder, roofOver } from '../../../core/measure/roofline';
 import { hasEnough } from '../../../core/measure/sampling';
@@ -9,7 +8,6 @@ import { parseSweepValues, usualSweep } from '../../../core/measure/sweep';
 import { fewestRounds, verdictOf, verdictText } from '../../../core/measure/verdict';
 import { Refusal } from '../../../core/outcome';
 import { ReadWriteLock } from '../../../core/read-write-lock';
-import { numericType } from '../../../core/types/cl-type';
 
 const upTo = (count: number) => Array.from({ length: count }, (_, index) => index + 1);
 
@@ -92,12 +90,6 @@ test('the roofline names the nearer peak, and the room under it', () => {
     [2e11, 2e12, 1e13, 1e13],
     [null, 5e11, null, null],
   ]);
-});
-
-test('integers must match exactly, and floats in scale with the data', async () => {
-  const summary = async () => ({ min: -200, max: 50, nanCount: 0, infinityCount: 0 });
-  expect(await usualTolerance(numericType('int'), summary)).toEqual({ rtol: 0, atol: 0, ulp: 0 });
-  expect(await usualTolerance(numericType('float', 4), summary)).toEqual({ rtol: 1e-4, atol: 0.002, ulp: 0 });
 });
 
 test('sweep values are listed, doubled or stepped', () => {

@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { sum } from '../../../core/measure/statistics';
 import { Refusal } from '../../../core/outcome';
 import { parseBudget } from '../../../core/tune/budget';
-import { Course } from '../../../core/tune/course';
+import { SearchPlan } from '../../../core/tune/search-plan';
 import { exportTune } from '../../../core/tune/export';
 import { driftText, type Tune, type TuneResult } from '../../../core/tune/report';
 import { GuidedSearch, RandomSearch } from '../../../core/tune/search';
@@ -14,9 +14,9 @@ import { recordedSize, replay, spaceOf } from './support';
 const upTo = (count: number) => Array.from({ length: count }, (_, index) => index + 1);
 const vars = new Map([['n', { value: 64, path: ['launches', 'big', 'vars', 'n'] }]]);
 
-function drain(course: Course, timeOf: (point: Point) => number = () => 1): Point[] {
+function drain(plan: SearchPlan, timeOf: (point: Point) => number = () => 1): Point[] {
   const points: Point[] = [];
-  for (let point; (point = course.next(0)); points.push(point)) course.tell(point, timeOf(point));
+  for (let point; (point = plan.next(0)); points.push(point)) plan.tell(point, timeOf(point));
   return points;
 }
 
@@ -47,33 +47,33 @@ describe('a space', () => {
   });
 });
 
-describe('a course', () => {
+describe('a search plan', () => {
   const space = spaceOf({ T: upTo(4), n: upTo(5) }, { vars, where: ['T * n <= 12'] });
 
   test('tries each allowed point of a small space once, with those of one build together', () => {
-    const points = drain(new Course(space, [0]));
+    const points = drain(new SearchPlan(space, [0]));
     expect([points.length, new Set(points.map(String)).size]).toEqual([17, 17]);
     expect(points.filter((point, index) => point[0] !== points[index - 1]?.[0])).toHaveLength(4);
   });
 
   test('resumes with what is left', () => {
-    const first = drain(new Course(space, [0], { count: 6 }));
+    const first = drain(new SearchPlan(space, [0], { count: 6 }));
     const earlier = first.map((point): TuneResult => ({ config: space.configOf(point), status: 'ok', medianNs: 1 }));
-    const rest = drain(new Course(space, [0], {}, earlier));
+    const rest = drain(new SearchPlan(space, [0], {}, earlier));
     expect([first.length, rest.length, new Set([...first, ...rest].map(String)).size]).toEqual([6, 11, 17]);
   });
 
   test('opens with the first point again, if a Stop lost it', () => {
     const failed: TuneResult = { config: { T: 2, n: 2 }, status: 'crashed' };
-    expect(new Course(space, [0], {}, [failed]).next(0)).toEqual([0, 0]);
+    expect(new SearchPlan(space, [0], {}, [failed]).next(0)).toEqual([0, 0]);
   });
 
   test('finds its way in a space of 10^9 points', () => {
     const huge = spaceOf(Object.fromEntries(upTo(9).map((axis) => [`A${axis}`, upTo(10)])), { where: ['A1 != A2'] });
-    const course = new Course(huge, [], { count: 400 });
+    const plan = new SearchPlan(huge, [], { count: 400 });
     const timeOf = (point: Point) => 1 + sum(point.map((digit, axis) => (digit - axis) ** 2));
-    const points = drain(course, timeOf);
-    expect([course.size, course.strategy, new Set(points.map(String)).size]).toEqual([1e9, 'guided', 400]);
+    const points = drain(plan, timeOf);
+    expect([plan.size, plan.strategy, new Set(points.map(String)).size]).toEqual([1e9, 'guided', 400]);
     expect(points.every((point) => point[0] !== point[1])).toBe(true);
     expect(Math.min(...points.map(timeOf))).toBeLessThan(5);
   });
@@ -83,14 +83,14 @@ describe('a course', () => {
       vars: new Map([['both', { value: 'A3 * 2', path: [] }]]),
       where: ['A1 == 100', 'A2 == A1', 'both == 2', 'A4 == 1'],
     });
-    const points = drain(new Course(sparse, [], { count: 3 }));
+    const points = drain(new SearchPlan(sparse, [], { count: 3 }));
     expect(points.map((point) => point.slice(0, 4))).toEqual(Array(3).fill([99, 99, 0, 0]));
   });
 
   test('ends when its time is spent, and tells the time left', () => {
-    const course = new Course(space, [0], { seconds: 2 });
-    expect([course.next(5000), course.next(5000)]).toEqual([expect.anything(), undefined]);
-    const whole = new Course(space, [0]);
+    const plan = new SearchPlan(space, [0], { seconds: 2 });
+    expect([plan.next(5000), plan.next(5000)]).toEqual([expect.anything(), undefined]);
+    const whole = new SearchPlan(space, [0]);
     whole.progress(1, 3000);
     expect(whole.progress(5, 7000)).toMatchObject({ total: 17, secondsLeft: 12 });
   });

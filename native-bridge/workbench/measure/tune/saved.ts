@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import * as z from 'zod/mini';
 import { Mutex } from '../../../../core/mutex';
 import { failureOf } from '../../../../core/outcome';
-import type { TuneResult } from '../../../../core/tune/report';
+import type { Tune, TuneResult } from '../../../../core/tune/report';
 import type { Config } from '../../../../core/tune/space';
 import { saveFile } from '../../../common/files/save';
 import { readKept } from '../../../common/files/kept-json';
@@ -13,7 +13,11 @@ const keptTunes = 20;
 const configSchema = z.record(z.string(), z.union([z.number(), z.string()]));
 
 const savedSchema = z.object({
-  version: z.literal(1),
+  /** Version 1 does not say what data it ran on, and its verdicts come from looser checks. */
+  version: z.literal([1, 2]),
+  /** A digest of every text and data file. */
+  inputs: z.optional(z.string()),
+  again: z.optional(z.array(configSchema)),
   standIn: z.optional(configSchema),
   results: z.array(
     z.object({
@@ -49,6 +53,8 @@ export interface Checkpoint {
   results: readonly TuneResult[];
   /** The reference, where the untuned pad does not run. */
   standIn?: Config;
+  /** Tried by an older release, and still to be tried again. */
+  again?: Config[];
 }
 
 /** One tune's results on disk, for resuming it. Failing to keep them fails nothing else. */
@@ -56,19 +62,30 @@ export class SavedTune {
   private readonly path: string;
   private readonly writes = new Mutex();
 
-  constructor(dataDir: string, key: string) {
+  /** `key` names the file, and `inputs` tells whether what is in it still holds. */
+  constructor(
+    dataDir: string,
+    key: string,
+    private readonly inputs: string,
+  ) {
     this.path = join(dataDir, 'tunes', `${key}.json`);
   }
 
-  async read(): Promise<Checkpoint> {
-    const { results = [], standIn } = (await readKept(this.path, savedSchema)) ?? {};
+  async read(): Promise<Checkpoint & { problem?: Tune['resumeProblem'] }> {
+    const saved = await readKept(this.path, savedSchema);
+    if (!saved) return { results: [] };
+    const { version, inputs, results, again } = saved;
     // Any that was right will do where none is named.
-    return { results, standIn: standIn ?? results.find(({ status }) => status === 'ok')?.config };
+    const standIn = saved.standIn ?? results.find(({ status }) => status === 'ok')?.config;
+    if (version === 1)
+      return { results: [], standIn, again: results.map(({ config }) => config), problem: 'older-release' };
+    return inputs === this.inputs ? { results, standIn, again } : { results: [], problem: 'inputs-changed' };
   }
 
-  async write({ results, standIn }: Checkpoint): Promise<void> {
-    if (results.length === 0) return;
-    await this.writes.run(() => saveFile(this.path, JSON.stringify({ version: 1, standIn, results }))).catch(failureOf);
+  async write(checkpoint: Checkpoint): Promise<void> {
+    if (checkpoint.results.length === 0) return;
+    const text = () => JSON.stringify({ version: 2, inputs: this.inputs, ...checkpoint });
+    await this.writes.run(() => saveFile(this.path, text())).catch(failureOf);
   }
 
   async forgetOthers(): Promise<void> {

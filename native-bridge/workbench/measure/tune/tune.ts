@@ -1,11 +1,9 @@
-import { withPadText } from '../../../../core/bundle/bundle';
-import type { BundledJob } from '../../../../core/contract/job';
+import { type Bundle, withPadText } from '../../../../core/bundle/bundle';
 import type { TuneRequest } from '../../../../core/contract/measure';
-import { sum } from '../../../../core/measure/statistics';
 import { attempt } from '../../../../core/outcome';
 import { locateInPad } from '../../../../core/pad/parse';
-import { ReadWriteLock } from '../../../../core/read-write-lock';
-import { Course } from '../../../../core/tune/course';
+import { own } from '../../../../core/text';
+import type { Variant } from '../../../../core/tune/executor';
 import {
   type Tune,
   type TuneProgress,
@@ -13,131 +11,141 @@ import {
   type TuneSetup,
   whyNoWinner,
 } from '../../../../core/tune/report';
-import { registerCap, Space } from '../../../../core/tune/space';
-import { digest } from '../../../common/program/digest';
-import type { DriverWorker } from '../../supervisor/driver-worker';
+import { Scheduler } from '../../../../core/tune/scheduler';
+import { SearchPlan } from '../../../../core/tune/search-plan';
+import { configText, registerCap, Space } from '../../../../core/tune/space';
 import { scratchFolder } from '../../../common/process/scratch';
+import { digest } from '../../../common/program/digest';
+import type { Survey } from '../../../common/protocol/measure';
 import { summaryOf } from '../../devices';
 import type { WorkbenchHost } from '../../host';
-import type { Survey } from '../../../common/protocol/measure';
+import type { DriverWorker } from '../../supervisor/driver-worker';
 import { deviceKey } from '../peaks';
 import { type MeasureContext, measuring } from '../trial';
-import { Seat } from './candidate';
-import { type Crew, usualWorkers } from './crew';
-import { Judge } from './judge';
+import { WorkerExecutor } from './executor';
 import { SavedTune } from './saved';
-import { Tuner } from './tuner';
+import { sharesProcessor, type TuneWorkers, usualWorkers } from './workers';
 
 const mostSpareBuilds = 64;
 const progressMs = 100;
 const checkpointMs = 5000;
 
-export function tune(host: WorkbenchHost, crew: Crew, request: TuneRequest): Promise<TuneReport> {
+export function tune(host: WorkbenchHost, tuneWorkers: TuneWorkers, request: TuneRequest): Promise<TuneReport> {
   const startMs = performance.now();
-  return measuring(host, request.job, async (context): Promise<TuneReport> => {
-    const { survey, ...reached } = await host.perform(context.worker, context.device, request.job, (api, task) =>
+  const { job } = request;
+  return measuring(host, job, async (context): Promise<TuneReport> => {
+    const { worker, device } = context;
+    const { survey, ...reached } = await host.perform(worker, device, job, (api, task) =>
       api.surveyPad({ ...task, propose: true }),
     );
     if (!survey) return reached;
-    const hired: DriverWorker[] = [];
-    const hire = () => hired[hired.push(crew.take(context.device).worker) - 1]!;
-    const elapsedMs = () => performance.now() - startMs;
+    const bundle = survey.proposedPad === undefined ? job.bundle : withPadText(job.bundle, survey.proposedPad);
+    const borrowed: DriverWorker[] = [];
+    const startWorker = (index: number) =>
+      index === 0 ? host.pool.use(device.driver) : borrowed[borrowed.push(tuneWorkers.take(device).worker) - 1]!;
+    const nowMs = () => performance.now() - startMs;
     const ending = await attempt(async () => ({
-      report: await search({ host, context, request, survey, hire, elapsedMs }),
-    })).finally(() => crew.giveBack(hired));
-    return ending.status === 'ok'
-      ? ending.report
-      : locateInPad(ending, survey.padFile, survey.texts[survey.padFile] ?? '');
+      report: await runTune({ host, context, request, survey, bundle, startWorker, nowMs }),
+    })).finally(() => tuneWorkers.giveBack(borrowed));
+    const { pad } = bundle.files;
+    return ending.status === 'ok' ? ending.report : locateInPad(ending, pad, own(bundle.texts, pad) ?? '');
   });
 }
 
-interface Surroundings {
+interface TuneInput {
   host: WorkbenchHost;
   context: MeasureContext;
   request: TuneRequest;
   survey: Survey;
-  hire: () => DriverWorker;
-  elapsedMs: () => number;
+  /** What configurations are applied to. It differs from the request's by a proposal. */
+  bundle: Bundle;
+  startWorker: (index: number) => DriverWorker;
+  nowMs: () => number;
 }
 
-/** The job that configurations are applied to, and the pad as the user has it. They differ by a proposal. */
-function jobsOf(job: BundledJob, { texts, padFile, proposal }: Survey) {
-  const base = { ...job, explicit: true };
-  return proposal
-    ? { job: { ...base, bundle: withPadText(job.bundle, texts[padFile] ?? '') }, untunedJob: base }
-    : { job: base };
+/** The file's name must stay as released versions made it, so that their tunes are found. */
+function savedTuneOf({ host, context, request: { job, tolerance }, survey, bundle }: TuneInput): SavedTune {
+  const settings = JSON.stringify([{ ...job.overrides, folder: undefined }, tolerance?.rtol, tolerance?.atol]);
+  const named = [...survey.files, bundle.files.pad].filter((file) => Object.hasOwn(bundle.texts, file));
+  const key = digest(deviceKey(context.device), settings, ...named.flatMap((file) => [file, bundle.texts[file]!]));
+  const inputs = Object.entries({ ...bundle.texts, ...bundle.digests }).sort(([a], [b]) => (a < b ? -1 : 1));
+  return new SavedTune(host.dataDir, key, digest(...inputs.flat()));
 }
 
-async function search({ host, context, request, survey, hire, elapsedMs }: Surroundings): Promise<TuneReport> {
+async function runTune(input: TuneInput): Promise<TuneReport> {
+  const { host, context, request, survey, bundle, startWorker, nowMs } = input;
   const { job, budget, tolerance } = request;
   const { source, proposal, launchOnly } = survey;
   const space = new Space(source);
-  const settings = JSON.stringify([{ ...job.overrides, folder: undefined }, tolerance?.rtol, tolerance?.atol]);
-  const saved = new SavedTune(
-    host.dataDir,
-    digest(deviceKey(context.device), settings, ...Object.entries(survey.texts).flat()),
-  );
-  const earlier = request.resume ? await saved.read() : { results: [] };
+  const saved = savedTuneOf(input);
+  const { results: earlier = [], standIn, again = [], problem } = request.resume ? await saved.read() : {};
   const buildAxes = space.names.flatMap((name, axis) => (launchOnly.includes(name) ? [] : [axis]));
-  const course = new Course(space, buildAxes, budget, earlier.results);
-  const setup: TuneSetup = {
-    device: summaryOf(context.device),
-    source,
-    texts: survey.texts,
-    proposal,
-    size: course.size,
-    strategy: course.strategy,
-  };
+  const plan = new SearchPlan(space, buildAxes, budget, earlier, again);
+  const { size, strategy } = plan;
+  const setup: TuneSetup = { device: summaryOf(context.device), source, texts: bundle.texts, proposal, size, strategy };
   host.emit({ kind: 'tuneStarted', tag: job.tag, setup });
 
-  const unheard = launchOnly.filter((name) => name !== registerCap && !space.isVar(name));
-  const reuse = { launchOnly: unheard, spareBuilds: course.revisitsBuilds ? mostSpareBuilds : 2 };
-  const workers = Math.min(Math.ceil(request.workers ?? usualWorkers(context.device)), course.usefulWorkers);
-  const main = new Seat(context, reuse, () => host.pool.use(context.device.driver));
-  const others = Array.from({ length: workers - 1 }, () => new Seat(context, reuse, hire));
-  const seats: [Seat, ...Seat[]] = [main, ...others];
   using folder = scratchFolder();
-  const lock = new ReadWriteLock();
-  const judge = new Judge(folder.path, tolerance, (work) => lock.run('shared', work));
-  const tuner = new Tuner(
-    { context, space, course, seats, judge, lock, ...jobsOf(job, survey), isWatched: host.isLongLived, elapsedMs },
+  const jobOf = ({ isUntuned, point, result }: Variant) =>
+    isUntuned && !point ? { ...job, explicit: true } : space.apply({ ...job, bundle, explicit: true }, result.config);
+  const reuse = {
+    launchOnly: launchOnly.filter((name) => name !== registerCap && !space.isVar(name)),
+    spareBuilds: plan.revisitsBuilds ? mostSpareBuilds : 2,
+  };
+  const executor = new WorkerExecutor({ context, jobOf, startWorker, reuse, folder: folder.path, tolerance });
+  const workers = Math.min(Math.ceil(request.workers ?? usualWorkers(context.device)), plan.usefulWorkers);
+  const scheduler = new Scheduler({
+    space,
+    plan,
+    executor,
+    nowMs,
+    workers,
+    sharesProcessor: sharesProcessor(context.device),
+    isWatched: host.isLongLived,
+    isProposed: proposal !== undefined,
     earlier,
-  );
-  const { results } = tuner;
+    standIn,
+  });
+  const { results } = scheduler;
 
   let phase: TuneProgress['phase'] = 'searching';
   let told = 0;
   const tell = () => {
-    const progress = { phase, ...tuner.progress() };
+    const progress = { phase, ...scheduler.progress() };
     host.emit({ kind: 'tuneProgress', tag: job.tag, progress, results: results.slice(told) });
     told = results.length;
   };
-  const timers = [setInterval(tell, progressMs), setInterval(() => void saved.write(tuner.checkpoint()), checkpointMs)];
-  const ending = await attempt(async () => {
-    await tuner.search();
-    phase = 'confirming';
-    tell();
-    return { best: await tuner.confirm() };
-  }).finally(() => timers.forEach(clearInterval));
-  await saved.write(tuner.checkpoint());
+  const stillToTry = () => {
+    const tried = new Set(again.length > 0 ? results.map(({ config }) => configText(config)) : []);
+    return again.filter((config) => !tried.has(configText(config)));
+  };
+  const save = () => saved.write({ results, standIn: scheduler.standIn, again: stillToTry() });
+  const timers = [setInterval(tell, progressMs), setInterval(() => void save(), checkpointMs)];
+  const winner = await scheduler
+    .search()
+    .then(() => {
+      phase = 'confirming';
+      if (!scheduler.ending) tell();
+      return scheduler.confirm();
+    })
+    .finally(() => timers.forEach(clearInterval));
+  await save();
   await saved.forgetOthers();
 
-  const best = ending.status === 'ok' ? ending.best : undefined;
-  const untuned = tuner.untuned?.result;
-  const isUntunedDone = untuned && (untuned.status !== 'ok' || untuned.medianNs !== undefined);
   const reached: Tune = {
     ...setup,
     results,
-    best,
-    untuned: isUntunedDone ? untuned : undefined,
-    checked: judge.checked,
-    complete: results.length >= course.size && ending.status !== 'cancelled',
-    resumed: earlier.results.length,
-    builds: sum(seats.map(({ builds }) => builds)),
+    best: undefined,
+    ...winner,
+    checked: executor.checked,
+    complete: results.length >= size && !scheduler.ending,
+    resumed: earlier.length + again.length - stillToTry().length,
+    resumeProblem: problem,
+    clockNote: executor.clockNote,
+    builds: executor.builds,
     workers,
-    workerBytes: Math.max(...seats.map(({ workerBytes }) => workerBytes)),
-    durationNs: Math.round(elapsedMs() * 1e6),
+    workerBytes: executor.workerBytes,
+    durationNs: Math.round(nowMs() * 1e6),
   };
-  const outcome = ending.status !== 'ok' ? ending : best ? { status: ending.status } : whyNoWinner(reached);
-  return { ...outcome, tune: reached };
+  return { ...(scheduler.ending ?? (winner.best ? { status: 'ok' } : whyNoWinner(reached))), tune: reached };
 }

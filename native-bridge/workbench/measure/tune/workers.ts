@@ -27,7 +27,7 @@ export const usualWorkers = (device: AddressedDevice) =>
   );
 
 /** The tuner's workers, beside the device's main one. In an open app they stay warm for a while. */
-export class Crew {
+export class TuneWorkers {
   private idle: DriverWorker[] = [];
   private timer: NodeJS.Timeout | undefined;
   private lent = 0;

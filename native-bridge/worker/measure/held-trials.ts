@@ -1,11 +1,15 @@
 import type { BundledJob } from '../../../core/contract/job';
 import type { Comparison } from '../../../core/data/results';
+import { clockNoteOf } from '../../../core/measure/clock';
+import { withScratch } from '../../../core/measure/outputs';
+import { withSeeds } from '../../../core/measure/seeds';
 import { sum } from '../../../core/measure/statistics';
 import { timedPart, timedSteps } from '../../../core/measure/timed-steps';
 import { Refusal } from '../../../core/outcome';
 import type { Plan } from '../../../core/plan/plan';
 import type { StackOverflow } from '../../../core/run/private-memory';
 import { verdictOf } from '../../../core/run/remarks';
+import type { Finding } from '../../../core/run/report';
 import { lowThresholds } from '../data/helpers';
 import { dispose, Owner } from '../../opencl/owned';
 import { loadProject } from '../../common/program/project';
@@ -15,14 +19,18 @@ import { stackOverflowOf } from '../run/launch-facts';
 import { DeviceBuffers } from '../run/device-buffers';
 import type { OpenDevice } from '../open-device';
 import { launchable, planLaunch, type Prepared } from '../prepare';
-import { describeStep, resourcesOf } from './describe-trial';
-import { LoadedReference, OutputWatch } from './outputs';
+import { describeStep, identityOf, resourcesOf } from './describe-trial';
+import { evidenceOf } from './evidence';
+import { OutputWatch } from './output-watch';
+import { LoadedReference, saveReference } from './reference';
 import { MemoryReader } from './peaks';
-import type { Checked, Reference, SampleRequest, TrialFacts } from '../../common/protocol/measure';
+import type { Checked, Reference, SampleRequest, SaveRequest, Seeds, TrialFacts } from '../../common/protocol/measure';
 import { Runs } from './runs';
 import { SharedBuilds } from './shared-builds';
+import { measureTerms } from './terms';
 
 interface Trial {
+  prepared: Prepared;
   /** Every step, and only what the timed steps need. */
   whole: Runs;
   timed: Runs;
@@ -32,7 +40,7 @@ interface Trial {
 }
 
 /** A worker's trials. They share one set of buffers, so that none is favoured by where its memory lies. */
-export class Rig implements Disposable {
+export class HeldTrials implements Disposable {
   readonly deviceBuffers: DeviceBuffers;
   private readonly trials = new Map<number, Trial>();
   readonly builds: SharedBuilds;
@@ -66,12 +74,13 @@ export class Rig implements Disposable {
   /** Takes over what `owner` holds, unless it refuses. */
   hold(id: number, prepared: Prepared, owner = new Owner()): TrialFacts {
     const { built, planned } = prepared;
-    const plan = launchable(prepared);
+    const plan = withScratch(launchable(prepared), prepared.project.pad);
     const timed = timedPart(plan);
     const steps = timedSteps(timed);
     const facts = steps.map((step) => describeStep(step, plan, built, this.asRun));
     this.drop([id]);
     this.trials.set(id, {
+      prepared,
       whole: new Runs(plan, [], built, this.deviceBuffers),
       timed: new Runs(timed, steps, built, this.deviceBuffers),
       stackOverflow: stackOverflowOf(built, plan, this.opened.session),
@@ -80,45 +89,43 @@ export class Rig implements Disposable {
     return {
       steps: facts,
       resources: resourcesOf(built, planned.form, facts),
-      hasExpect: plan.buffers.some(({ expect }) => expect),
       bufferBytes: sum(plan.buffers.map(({ sizeBytes }) => sizeBytes)),
+      clockNote: clockNoteOf(this.opened.session.clock.source),
       workerBytes: process.resourceUsage().maxRSS * 1024,
     };
-  }
-
-  planOf(id: number): Plan {
-    return this.trial(id).whole.plan;
   }
 
   stackOverflowOf(id: number): StackOverflow | undefined {
     return this.trial(id).stackOverflow;
   }
 
-  async check(id: number, reference: Reference = []): Promise<Checked> {
+  identify(id: number): string {
+    return identityOf(this.trial(id).prepared, this.opened.session.traits);
+  }
+
+  async check(id: number, reference?: Reference): Promise<Checked> {
+    return this.checkRun(this.runsOf(id, reference?.seeds), reference?.seeds, reference);
+  }
+
+  async saveOutputs(id: number, request: SaveRequest) {
     const { deviceBuffers } = this;
-    const { whole } = this.trial(id);
-    const { plan } = whole;
-    using _output = discardOutput();
-    await deviceBuffers.allocate(plan);
-    await whole.fromScratch();
-    const findings = [...plan.findings, ...(await findOverruns(plan, deviceBuffers))];
-    const buffers: Record<string, { shape: number[]; comparison: Comparison }> = {};
-    for (const { name, shape, expect } of plan.buffers) {
-      if (!expect) continue;
-      const wanted = await deviceBuffers.view(name, 'expected');
-      buffers[name] = {
-        shape,
-        comparison: await deviceBuffers.ops.compare(deviceBuffers.get(name).current, wanted, expect.tolerance),
-      };
-    }
-    const differences = await this.reference.compare(plan, reference);
-    // A stray write may have reached the pristine data or the reference.
-    if (findings.length > 0) {
-      dispose(this.reference);
-      await deviceBuffers.allocate({ ...plan, buffers: [] });
-    }
-    const expected = Object.entries(buffers).map(([name, { comparison }]) => [name, comparison.tolerance]);
-    return { verdict: verdictOf({ findings, buffers }), expected: Object.fromEntries(expected), differences };
+    const runs = this.runsOf(id, request.seeds);
+    const checked = await this.checkRun(runs, request.seeds);
+    const { status } = checked.verdict;
+    if (status === 'findings' || (request.forTuning && status !== 'ok')) return checked;
+    const evidence = request.forTuning ? await evidenceOf(runs.plan, deviceBuffers) : undefined;
+    return { ...checked, evidence, reference: await saveReference(runs.plan, deviceBuffers, request) };
+  }
+
+  measureTerms(id: number, reference: Reference): Promise<Reference> {
+    const { deviceBuffers } = this;
+    return measureTerms(this.runsOf(id, reference.seeds).plan, deviceBuffers, reference, async (plan) => {
+      using _output = discardOutput();
+      await deviceBuffers.allocate(plan);
+      await new Runs(plan, [], this.trial(id).prepared.built, deviceBuffers).fromScratch();
+      const [overrun] = await this.takeOverruns(plan);
+      if (overrun) throw new Refusal(overrun.message, { status: 'findings' });
+    });
   }
 
   async sample(id: number, { count, forMs, coldCache, watchOutputs }: SampleRequest) {
@@ -142,6 +149,44 @@ export class Rig implements Disposable {
   [Symbol.dispose](): void {
     this.drop(this.trials.keys());
     dispose(this.evictor, this.reference, this.asRun ? undefined : this.deviceBuffers, this.builds);
+  }
+
+  /** Every step, on the pad's own data or on seeded data. */
+  private runsOf(id: number, seeds: Seeds = []): Runs {
+    const { whole, prepared } = this.trial(id);
+    return seeds.length === 0 ? whole : new Runs(withSeeds(whole.plan, seeds), [], prepared.built, this.deviceBuffers);
+  }
+
+  /** The pad's `expect` describes its own data only, so a seeded run is not held to it. */
+  private async checkRun(runs: Runs, seeds: Seeds = [], reference?: Reference): Promise<Checked> {
+    const { deviceBuffers } = this;
+    const { plan } = runs;
+    using _output = discardOutput();
+    await deviceBuffers.allocate(plan);
+    await runs.fromScratch();
+    const buffers: Record<string, { shape: number[]; comparison: Comparison }> = {};
+    for (const { name, shape, expect } of plan.buffers) {
+      if (!expect || seeds.length > 0) continue;
+      const wanted = await deviceBuffers.view(name, 'expected');
+      buffers[name] = {
+        shape,
+        comparison: await deviceBuffers.ops.compare(deviceBuffers.get(name).current, wanted, expect.tolerance),
+      };
+    }
+    const differences = reference ? await this.reference.compare(plan, reference) : [];
+    const findings = [...plan.findings, ...(await this.takeOverruns(plan))];
+    const expected = Object.entries(buffers).map(([name, { comparison }]) => [name, comparison.tolerance]);
+    return { verdict: verdictOf({ findings, buffers }), expected: Object.fromEntries(expected), differences };
+  }
+
+  /** A stray write may have reached the pristine data or the reference, so after one they are all made again. */
+  private async takeOverruns(plan: Plan): Promise<Finding[]> {
+    const overruns = await findOverruns(plan, this.deviceBuffers);
+    if (overruns.length > 0) {
+      dispose(this.reference);
+      await this.deviceBuffers.allocate({ ...plan, buffers: [] });
+    }
+    return overruns;
   }
 
   private trial(id: number): Trial {

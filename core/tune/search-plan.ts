@@ -3,7 +3,7 @@ import { limits } from '../limits';
 import { seededRandom, shuffled } from '../measure/random';
 import type { TuneProgress, TuneResult, TuneSetup } from './report';
 import { allowedIndices, GuidedSearch, RandomSearch, type Search } from './search';
-import type { Point, Space } from './space';
+import type { Config, Point, Space } from './space';
 
 /** Without a budget, a space up to this size is tried whole, and a larger one for `usualSeconds`. */
 const largestExhaustiveSpace = 1000;
@@ -13,7 +13,7 @@ const usualSeconds = 120;
 const fewestTriesPerWorker = 4;
 
 /** Which configurations a tune tries, and when it has tried enough. */
-export class Course {
+export class SearchPlan {
   readonly size: number;
   readonly strategy: TuneSetup['strategy'];
   /** More workers than this would stand idle, or search blindly. */
@@ -31,18 +31,23 @@ export class Course {
   private isExhausted = false;
   private firstResult: { elapsedMs: number; done: number } | undefined;
 
-  /** The axes in `buildAxes` need a build for each of their values. */
+  /**
+   * The axes in `buildAxes` need a build for each of their values. The configurations in `again` are tried first, and
+   * are no part of the budget's count.
+   */
   constructor(
     space: Space,
     private readonly buildAxes: number[],
     { count, seconds }: TuneRequest['budget'] = {},
     earlier: readonly TuneResult[] = [],
+    again: readonly Config[] = [],
   ) {
+    if (count !== undefined) count += again.length;
     const allowed = allowedIndices(space);
     this.size = allowed?.length ?? space.size;
     this.resumed = earlier.length;
     const left = this.size - earlier.length;
-    const isWhole = seconds === undefined && left <= (count ?? largestExhaustiveSpace);
+    const isWhole = seconds === undefined && left <= (count ?? largestExhaustiveSpace + again.length);
     this.strategy = isWhole ? 'exhaustive' : 'guided';
     this.count = isWhole ? left : count && Math.min(Math.floor(count), left);
     this.seconds = seconds ?? (this.count === undefined ? usualSeconds : undefined);
@@ -51,8 +56,9 @@ export class Course {
     const own = space.pointOf(space.untuned);
     const first = own && space.allows(own) ? own : allowed?.[0] === undefined ? undefined : space.pointAt(allowed[0]);
     const isTried = earlier.some(({ config }) => String(space.pointOf(config)) === String(first));
-    this.opening = first && !isTried ? [first] : [];
-    this.opensUntuned = own !== undefined && this.opening[0] === own;
+    const opening = [isTried ? undefined : first, ...again.map((config) => space.pointOf(config))];
+    this.opening = [...new Map(opening.flatMap((point) => (point ? [[space.indexOf(point), point]] : []))).values()];
+    this.opensUntuned = own !== undefined && first === own && !isTried;
 
     const random = seededRandom(1 + earlier.length);
     const order = allowed && shuffled(allowed, random);
@@ -66,7 +72,7 @@ export class Course {
     }
 
     const builds = buildAxes.reduce((product, axis) => product * (space.values[axis]?.length ?? 1), 1);
-    this.revisitsBuilds = !isWhole && builds < space.size;
+    this.revisitsBuilds = (!isWhole || again.length > 0) && builds < space.size;
     const tries = isWhole ? left : Math.ceil((this.count ?? Infinity) / fewestTriesPerWorker);
     this.usefulWorkers = Math.max(1, Math.min(builds, left, tries));
   }
@@ -83,7 +89,7 @@ export class Course {
   next(elapsedMs: number): Point | undefined {
     const isSpent = this.drawn >= (this.count ?? Infinity) || this.resumed + this.drawn >= limits.tuneTrials;
     if (this.isExhausted || isSpent || this.isOutOfTime(elapsedMs)) return undefined;
-    const point = this.opening.pop() ?? this.search.next();
+    const point = this.opening.shift() ?? this.search.next();
     if (point) this.drawn++;
     else this.isExhausted = true;
     return point;
@@ -110,7 +116,7 @@ export class Course {
     };
   }
 
-  /** Points that share a build come together, so that none need be kept. The opening's are last, to be taken first. */
+  /** Points that share a build come together, so that none need be kept. The list is taken from its end, so the opening's come last. */
   private groupedByBuild(indices: number[], space: Space): number[] {
     const groups = new Map(this.opening.map((point) => [this.buildKeyOf(point), [] as number[]]));
     for (const index of indices) {

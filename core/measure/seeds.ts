@@ -1,0 +1,61 @@
+// Data such as zeros gives the same result from right and wrong programs, so the tuner also checks on random data.
+import { isFloat } from '../data/scalar';
+import { planData } from '../data/source';
+import { emptyScope } from '../expr/evaluate';
+import type { Plan, PlannedBuffer } from '../plan/plan';
+import { elementCount, lanesOf } from '../types/cl-type';
+
+/** Random data for an input, from zero up to `high`. */
+export interface Seed {
+  buffer: string;
+  high: number;
+  seed: number;
+}
+
+/** What one run showed of a plan's buffers. */
+export interface Observed {
+  inputs: PlannedBuffer[];
+  /** The inputs that the run left as they were. */
+  unchanged: PlannedBuffer[];
+  /** Every output is one value throughout, or a copy of an input. */
+  isUninformative: boolean;
+  /** The inputs of which an output is a copy. */
+  copied: PlannedBuffer[];
+}
+
+const largestInteger = 100;
+
+const laneCount = ({ type, shape }: PlannedBuffer) => elementCount(shape) * lanesOf(type).length;
+const hasIntegers = ({ type }: PlannedBuffer) => lanesOf(type).some(({ scalar }) => !isFloat(scalar));
+
+/** Integers that the pad fills in are lengths or offsets as often as data, and a kernel may rely on their values. */
+const isPlain = (buffer: PlannedBuffer) =>
+  buffer.init.kind === 'zeros' || (buffer.init.kind === 'fill' && !hasIntegers(buffer));
+
+/** The inputs to check with random data. None, where the pad's own data tells programs apart. */
+export function chooseSeeds(plan: Plan, { inputs, unchanged, isUninformative, copied }: Observed): Seed[] {
+  // One integer is a count or a flag, as a scalar argument is.
+  const data = inputs.filter((input) => laneCount(input) > 1 || !hasIntegers(input));
+  const hidesErrors = (input: PlannedBuffer) =>
+    (unchanged.includes(input) && (!input.hasInit || (isUninformative && isPlain(input)))) ||
+    (isUninformative && copied.includes(input));
+  // Zeros that a run changes may be a total, which one configuration adds to and another overwrites. They come last.
+  const inPlace = isUninformative ? data.filter((input) => isPlain(input) && laneCount(input) > 1) : [];
+  const chosen = data.some(hidesErrors) ? data.filter(hidesErrors) : inPlace;
+  // An integer may be an index into any of the buffers.
+  const counts = plan.buffers.map(({ shape }) => elementCount(shape)).filter((count) => count > 1);
+  return chosen.map((input) => ({
+    buffer: input.name,
+    high: hasIntegers(input) ? Math.min(largestInteger, ...counts) : 1,
+    seed: 1000 + plan.buffers.indexOf(input),
+  }));
+}
+
+export function withSeeds(plan: Plan, seeds: readonly Seed[]): Plan {
+  const context = { scope: emptyScope, resolvePath: String };
+  const buffers = plan.buffers.map((buffer) => {
+    const { high, seed } = seeds.find((each) => each.buffer === buffer.name) ?? {};
+    return high ? { ...buffer, init: planData({ random: [0, high], seed }, buffer, context) } : buffer;
+  });
+  return { ...plan, buffers };
+}
