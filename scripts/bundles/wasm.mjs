@@ -1,8 +1,9 @@
 import { copyFileSync, mkdirSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { join } from 'node:path';
 import { root } from '../bundle-options.mjs';
 
-const files = ['@wasm-fmt/clang-format/clang-format.wasm'];
-
 mkdirSync(join(root, 'dist/wasm'), { recursive: true });
-for (const file of files) copyFileSync(join(root, 'node_modules', file), join(root, 'dist/wasm', basename(file)));
+copyFileSync(
+  join(root, 'node_modules/@wasm-fmt/clang-format/clang-format.wasm'),
+  join(root, 'dist/wasm/clang-format.wasm'),
+);
