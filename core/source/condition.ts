@@ -33,14 +33,16 @@ function withoutNames(tokens: readonly Token[], host: ConditionHost): Token[] {
   return result;
 }
 
-/** In `#if` every integer has 64 bits, so only a `u` or its size makes a number unsigned. */
+/** `#if` computes in the widest integer, which for OpenCL C compilers is a `long long` of 128 bits. */
+const widestBits = 128;
+
 function valueOf(expression: Expression): Constant | undefined {
   if (expression.kind === 'number') {
     const { value } = literalOf(expression.text) ?? {};
     if (typeof value !== 'bigint') return undefined;
-    return { scalar: /^\d.*u/i.test(expression.text) || value >= 2n ** 63n ? 'ulong' : 'long', value };
+    return { scalar: /^\d.*u/i.test(expression.text) ? 'ulong' : 'long', value };
   }
-  const result = applyOperator(expression, valueOf, (operand) => valueOf(operand)?.scalar ?? 'long');
+  const result = applyOperator(expression, valueOf, (operand) => valueOf(operand)?.scalar ?? 'long', widestBits);
   return result?.scalar === 'int' ? { ...result, scalar: 'long' } : result;
 }
 

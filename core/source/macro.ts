@@ -38,7 +38,7 @@ export function isSameMacro(a: Macro | undefined, b: Macro | undefined): boolean
 /** How many tokens some count as. A long one counts as several, since `#` and `##` can double a token again and again. */
 export function costOf(tokens: readonly Token[]): number {
   let cost = tokens.length;
-  for (const { text } of tokens) cost += text.length >> 5;
+  for (const { text } of tokens) if (text.length > 64) cost += text.length >> 2;
   return cost;
 }
 

@@ -1,3 +1,4 @@
+import { buildFailure } from '../build/failure';
 import { formatCount } from '../format';
 import { limits } from '../limits';
 import { Refusal } from '../outcome';
@@ -10,5 +11,5 @@ export function refuseOverflow({ overflow }: Preprocessed): void {
   const message = overflow.macro
     ? `Expanding ${overflow.macro} here goes over ${limit}. Check how often its macros repeat one another, or write a loop.`
     : `This code goes over ${limit}. Pass a large table as a buffer, with "init" from a .npy or raw file.`;
-  throw new Refusal(message, { ...overflow.position, status: 'build-failed' });
+  throw Refusal.of(buildFailure([{ ...overflow.position, severity: 'error', message }]));
 }

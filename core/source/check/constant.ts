@@ -16,8 +16,9 @@ export function enumeratorValue(unit: UnitModel, { counted: { from, offset } }: 
   const base = from ? unit.constantOf(from)?.value : 0n;
   if (typeof base !== 'bigint') return undefined;
   const value = base + BigInt(offset);
-  // One that no `int` holds takes its type from the rest of its enum, which is the compiler's to choose.
-  return BigInt.asIntN(32, value) === value ? { scalar: 'int', value } : undefined;
+  const scalar =
+    BigInt.asIntN(32, value) === value ? 'int' : value < 0n ? 'long' : value < 2n ** 32n ? 'uint' : 'ulong';
+  return { scalar, value };
 }
 
 /** Compilers also fold a `const` or `constant` variable whose initialiser is constant. */

@@ -16,9 +16,16 @@ export function commonScalar(a: ScalarName, b: ScalarName = a): ScalarName {
 export const operandScalar = (operator: BinaryOperator, left: ScalarName, right: ScalarName) =>
   commonScalar(left, isShift(operator) ? left : right);
 
-function wrapped(value: bigint, scalar: ScalarName): Constant {
-  const { bytes, family } = scalars[scalar];
-  return { scalar, value: family === 'signed' ? BigInt.asIntN(8 * bytes, value) : BigInt.asUintN(8 * bytes, value) };
+/** `longBits` is the width of `long`, which differs in `#if`. */
+const bitsOf = (scalar: ScalarName, longBits: number) =>
+  scalars[scalar].bytes === 8 ? longBits : 8 * scalars[scalar].bytes;
+
+function wrapped(value: bigint, scalar: ScalarName, longBits = 64): Constant {
+  const bits = bitsOf(scalar, longBits);
+  return {
+    scalar,
+    value: scalars[scalar].family === 'signed' ? BigInt.asIntN(bits, value) : BigInt.asUintN(bits, value),
+  };
 }
 
 /** A long integer as a double whose last bit shows that bits were lost, so that rounding it again is right. */
@@ -30,13 +37,13 @@ function roundedToOdd(value: bigint): number {
 }
 
 /** Undefined where C leaves the result to the device: a float that does not fit the integer type. */
-export function converted({ value }: Constant, scalar: ScalarName): Constant | undefined {
+export function converted({ value }: Constant, scalar: ScalarName, longBits = 64): Constant | undefined {
   if (scalar === 'double') return { scalar, value: Number(value) };
   if (scalars[scalar].family === 'float') {
     const round = scalar === 'float' ? Math.fround : f16round;
     return { scalar, value: round(typeof value === 'bigint' ? roundedToOdd(value) : value) };
   }
-  if (typeof value === 'bigint') return wrapped(value, scalar);
+  if (typeof value === 'bigint') return wrapped(value, scalar, longBits);
   if (!Number.isFinite(value)) return undefined;
   const whole = BigInt(Math.trunc(value));
   return wrapped(whole, scalar).value === whole ? { scalar, value: whole } : undefined;
@@ -77,26 +84,31 @@ const onIntegers: Partial<Record<BinaryOperator, (a: bigint, b: bigint, bits: bi
   '>>': (a, b, bits) => a >> (b & (bits - 1n)),
 };
 
-function applyBinary(operator: BinaryOperator, left: Constant, right: Constant): Constant | undefined {
+function applyBinary(
+  operator: BinaryOperator,
+  left: Constant,
+  right: Constant,
+  longBits: number,
+): Constant | undefined {
   const scalar = operandScalar(operator, left.scalar, right.scalar);
-  const [a, b] = [converted(left, scalar)?.value, converted(right, scalar)?.value];
+  const [a, b] = [converted(left, scalar, longBits)?.value, converted(right, scalar, longBits)?.value];
   if (a === undefined || b === undefined) return undefined;
   const compare = comparisons[operator];
   if (compare) return truth(compare(a, b));
   const value =
     typeof a === 'bigint' && typeof b === 'bigint'
-      ? onIntegers[operator]?.(a, b, BigInt(8 * scalars[scalar].bytes))
+      ? onIntegers[operator]?.(a, b, BigInt(bitsOf(scalar, longBits)))
       : onFloats[operator]?.(Number(a), Number(b));
-  return value === undefined ? undefined : converted({ scalar, value }, scalar);
+  return value === undefined ? undefined : converted({ scalar, value }, scalar, longBits);
 }
 
-function applyUnary(operator: string, operand: Constant): Constant | undefined {
+function applyUnary(operator: string, operand: Constant, longBits: number): Constant | undefined {
   const { value } = operand;
   const scalar = commonScalar(operand.scalar);
   if (operator === '!') return truth(!isTrue(operand));
   if (operator === '+' || operator === '-')
-    return converted({ scalar, value: operator === '-' ? -value : value }, scalar);
-  return operator === '~' && typeof value === 'bigint' ? wrapped(~value, scalar) : undefined;
+    return converted({ scalar, value: operator === '-' ? -value : value }, scalar, longBits);
+  return operator === '~' && typeof value === 'bigint' ? wrapped(~value, scalar, longBits) : undefined;
 }
 
 /**
@@ -107,11 +119,12 @@ export function applyOperator(
   expression: Expression,
   valueOf: (operand: Expression) => Constant | undefined,
   scalarOf: (operand: Expression) => ScalarName | undefined,
+  longBits = 64,
 ): Constant | undefined {
   switch (expression.kind) {
     case 'unary': {
       const operand = valueOf(expression.operand);
-      return operand && applyUnary(expression.operator, operand);
+      return operand && applyUnary(expression.operator, operand, longBits);
     }
     case 'binary': {
       const { operator } = expression;
@@ -120,7 +133,7 @@ export function applyOperator(
       if (left && isLogical && isTrue(left) === (operator === '||')) return truth(isTrue(left));
       const right = left && valueOf(expression.right);
       if (!left || !right) return undefined;
-      return isLogical ? truth(isTrue(right)) : applyBinary(operator, left, right);
+      return isLogical ? truth(isTrue(right)) : applyBinary(operator, left, right, longBits);
     }
     case 'conditional': {
       const { condition, whenTrue, whenFalse } = expression;
@@ -128,7 +141,7 @@ export function applyOperator(
       if (!test) return undefined;
       const taken = isTrue(test) ? (whenTrue ? valueOf(whenTrue) : test) : valueOf(whenFalse);
       const other = isTrue(test) ? scalarOf(whenFalse) : whenTrue ? scalarOf(whenTrue) : test.scalar;
-      return taken && other && converted(taken, commonScalar(taken.scalar, other));
+      return taken && other && converted(taken, commonScalar(taken.scalar, other), longBits);
     }
     case 'comma':
       return valueOf(expression.left) && valueOf(expression.right);

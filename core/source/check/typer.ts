@@ -6,6 +6,7 @@ import { bindingOf, integerOf, qualified, resolveType, type UnitModel } from '..
 import { isShift, isTestOperator } from '../operators';
 import { hasSinglePrecisionLiterals } from '../predefined';
 import { callType } from './calls';
+import { enumeratorValue } from './constant';
 import { commonScalar, operandScalar } from './numbers';
 import { memberOf, named, numericOf, partType, pointeeOf, spaceOf, truthType, valueType, vectorType } from './types';
 
@@ -46,7 +47,10 @@ function variableType(unit: UnitModel, variable: Declaration, isLocal: boolean):
 
 function nameType(unit: UnitModel, name: ExpressionOf<'name'>): TypeSyntax | undefined {
   const binding = bindingOf(unit, name);
-  if (binding) return 'type' in binding ? variableType(unit, binding, !!name.local) : int;
+  if (binding)
+    return 'type' in binding
+      ? variableType(unit, binding, !!name.local)
+      : named(enumeratorValue(unit, binding)?.scalar ?? 'int');
   const constant = builtInConstant(name.name);
   if (constant) return unit.typeOf(constant);
   return name.name.startsWith('CLK_') && builtIns().has(name.name) ? int : undefined;

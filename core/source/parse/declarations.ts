@@ -158,16 +158,15 @@ function integerType(words: string[]): TypeSyntax {
 
 /** Whether an undeclared name is followed by the real type, as `API` is in `API float f()` and `API real f()`. */
 function isStrayWord(reader: Reader): boolean {
-  const next = reader.text(1);
-  if (reader.peek(1).kind !== 'name' || attributeWords.has(next) || qualifierWords.has(next)) return false;
-  if (specifierWords.has(next) || startsType(reader, 1)) return true;
-  return isPlainName(reader, 2) || reader.text(2) === '*';
+  let ahead = 1;
+  while (ahead < 8 && qualifierWords.has(reader.text(ahead))) ahead++;
+  const next = reader.text(ahead);
+  if (reader.peek(ahead).kind !== 'name' || attributeWords.has(next)) return false;
+  if (specifierWords.has(next) || startsType(reader, ahead)) return true;
+  return isPlainName(reader, ahead + 1) || reader.text(ahead + 1) === '*';
 }
 
-function skipStrayWord(reader: Reader): void {
-  reader.strayWords.push(reader.next());
-  reader.fail();
-}
+const skipStrayWord = (reader: Reader) => reader.strayWords.push(reader.next());
 
 export function readSpecifiers(reader: Reader): Specifiers {
   const result: Omit<Specifiers, 'type'> = {};

@@ -38,7 +38,7 @@ export function parseExpression(tokens: readonly Token[], typedefs: Typedefs, lo
   try {
     const read = parser.text() === '{' ? readInitializer : readExpression;
     const expression: Expression = parser.withLocals(locals, () => read(parser));
-    if (parser.isDone && !parser.problem) return expression;
+    if (parser.isDone && !parser.problem && parser.strayWords.length === 0) return expression;
   } catch (error) {
     if (!(error instanceof TooDeep)) throw error;
   }

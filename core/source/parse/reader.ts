@@ -8,6 +8,8 @@ const maxDepth = 800;
 export class TooDeep extends Error {}
 
 export const notOpenClC = 'code that it cannot parse';
+/** For a statement that would parse without its stray words. */
+export const undefinedWord = 'a word that nothing defines';
 
 /**
  * A run of tokens being parsed. A mistake does not stop the parser: it is noted in `problem`, and the statement around
@@ -110,13 +112,18 @@ export abstract class Reader {
     located.position = positionOf(first);
     located.end = last ? endOf(last) : located.position;
     if (!this.made || !last) return located;
-    for (const index of [own, this.made.after[start] ?? -1, this.made.before[this.index - 1] ?? -1]) {
-      const use = index >= start && index < this.index ? this.tokens[index]?.origin : undefined;
-      if (!use) continue;
-      if (index === own) located.origin = use;
-      if (use.start.file === located.position.file && isBefore(use.start, located.position))
-        located.position = use.start;
-      if (use.end.file === located.end.file && isBefore(located.end, use.end)) located.end = use.end;
+    const { after, before } = this.made;
+    if (this.tokens[own]?.origin) located.origin = this.tokens[own].origin;
+    // The neighbours count too: a node may start among the arguments of a macro whose own tokens all precede it.
+    for (const index of [own, after[start], before[this.index - 1], before[start - 1], after[this.index]]) {
+      const use = this.tokens[index ?? -1]?.origin;
+      if (!use || use.start.file !== located.position.file || use.end.file !== located.end.file) continue;
+      const [startsEarlier, endsLater] = [isBefore(use.start, located.position), isBefore(located.end, use.end)];
+      const isOwn = index !== undefined && index >= start && index < this.index;
+      const overlaps = isBefore(located.position, use.end) && isBefore(use.start, located.end);
+      if (!isOwn && (!overlaps || (startsEarlier && endsLater))) continue;
+      if (startsEarlier) located.position = use.start;
+      if (endsLater) located.end = use.end;
     }
     return located;
   }

@@ -2,7 +2,7 @@ import type { Block, Declaration, Expression, Statement, StatementOf } from '../
 import { asmWords, attributeWords, isKeyword, specifierWords, syntaxWords } from '../keywords';
 import { readAttributes, readDeclared, readSpecifiers, startsType } from './declarations';
 import { readConditional, readExpression, readInitializer } from './expressions';
-import { type Reader, TooDeep } from './reader';
+import { type Reader, TooDeep, undefinedWord } from './reader';
 
 const nestingCost = 2;
 
@@ -201,10 +201,11 @@ export function readOrUnknown(reader: Reader, read: (reader: Reader) => Statemen
     if (reader.text() === '{') reader.skipBrackets();
     else reader.accept(';');
   }
-  const problem = reader.problem as string | undefined;
+  const strayWords = reader.strayWords.splice(strayCount);
+  const problem = (reader.problem as string | undefined) ?? (strayWords.length > 0 ? undefinedWord : undefined);
   reader.problem = outer;
   if (partial && !problem) return partial;
-  return { ...reader.unknown(problem ?? '', start), partial, strayWords: reader.strayWords.splice(strayCount) };
+  return { ...reader.unknown(problem ?? '', start), partial, strayWords };
 }
 
 const readStatement = (reader: Reader) => readOrUnknown(reader, readPrefixed);

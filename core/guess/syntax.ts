@@ -1,1 +1,0 @@
-export { childExpressions, ownExpressions } from '../source/walk';
