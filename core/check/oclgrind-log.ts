@@ -40,7 +40,7 @@ export function decodeAddress(space: string, value: bigint): Address {
 }
 
 function problemOf(headline: string, body: string[]): LoggedProblem {
-  const at = /(\w+) memory address (0x[\da-f]+)$/.exec(headline);
+  const at = /\b(\w+) memory address (0x[\da-f]+)$/.exec(headline);
   const address = at ? decodeAddress(at[1] ?? '', BigInt(at[2] ?? 0)) : undefined;
   const verb = headline.startsWith('Invalid write') ? 'write' : 'read';
   let found: RegExpExecArray | null;
