@@ -34,9 +34,15 @@ function nvidiaSettings({ pad, overrides, defines }: FlagSource): { maxRegisters
   };
 }
 
+/** The emulator cannot build OpenCL C 3.0, and has most of its optional features as part of 2.0. */
+const forEmulator = (flag: string) => (flag === '-cl-std=CL3.0' ? '-cl-std=CL2.0' : flag);
+
 /** The user's flags as one device gets them. NVIDIA's go only to NVIDIA's compiler, which always reports. */
 export function flagsFor(device: DeviceTraits, source: FlagSource): string[] {
-  if (!device.extensions.includes('cl_nv_compiler_options')) return source.flags.filter((flag) => !isNvidiaFlag(flag));
+  if (!device.extensions.includes('cl_nv_compiler_options')) {
+    const flags = source.flags.filter((flag) => !isNvidiaFlag(flag));
+    return device.isEmulator && !device.languageVersions.includes('CL3.0') ? flags.map(forEmulator) : flags;
+  }
   const { maxRegisters, optLevel } = nvidiaSettings(source);
   const settings = Object.entries({ '-cl-nv-maxrregcount=': maxRegisters, '-cl-nv-opt-level=': optLevel }).filter(
     ([, value]) => value !== undefined,

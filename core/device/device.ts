@@ -40,6 +40,7 @@ export interface DeviceTraits {
   languageFeatures?: string[];
   /** Set where a build without `-cl-std` is not OpenCL C 1.x, as the specification has it. */
   defaultLanguageVersion?: string;
+  isEmulator?: boolean;
   hasImages: boolean;
   hasOutOfOrderQueues: boolean;
   /** Such as `sm_90`, on a device with NVIDIA's compiler. */

@@ -45,6 +45,7 @@ export function traitsOf(info: DeviceInfo): DeviceTraits {
     languageVersions,
     ...(isPocl && languageVersions.includes('CL3.0') && { defaultLanguageVersion: 'CL3.0' }),
     languageFeatures: listOf(info, 'CL_DEVICE_OPENCL_C_FEATURES').map((feature) => feature.replace(/ .*/, '')),
+    ...(deviceTypeOf(info) === 'Emulator' && { isEmulator: true }),
     hasImages: info.CL_DEVICE_IMAGE_SUPPORT === true,
     hasOutOfOrderQueues: queue.includes('CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE'),
     ...(extensions.includes('cl_nv_compiler_options') && major > 0 && { nvidiaArch: `sm_${major}${minor}` }),

@@ -1,7 +1,6 @@
 import type { Fix, PadEdit } from '../../outcome';
 import type { Token } from '../../source/lex';
 import type { Additions, BuildFacts } from './facts';
-import type { Role } from './missing-names';
 
 const maxListed = 4;
 
@@ -42,25 +41,4 @@ export function quotingMacros([quote, open, first, slash]: readonly Token[]): Re
     [`${quote.text}_TEXT(x)`]: '#x',
     ...(isFolder && { [first.text]: '.' }),
   };
-}
-
-/** A first value for a macro, from its name and use, for the user to change. A missing function has none. */
-export function firstValue(name: string, role: Role): Record<string, string> | undefined {
-  switch (role) {
-    case 'modifier': {
-      const keyword = /global|local|constant|kernel/.exec(name.toLowerCase())?.[0];
-      return { [name]: keyword ? `__${keyword}` : '' };
-    }
-    case 'type': {
-      const lanes = /(?<!\d)(2|3|4|8|16)(_t|_T)?$/.exec(name)?.[1] ?? '';
-      const sized = /^_?(u?)(?:int|i|s)?(8|16|32|64)(_t)?$/i.exec(name);
-      const integers: Record<string, string> = { 8: 'char', 16: 'short', 32: 'int', 64: 'long' };
-      if (sized) return { [name]: `${sized[1]?.toLowerCase()}${integers[sized[2] ?? '']}` };
-      return { [name]: (/(?<!po)int|idx|index|size|key/i.test(name) ? 'int' : 'float') + lanes };
-    }
-    case 'call':
-      return /convert/i.test(name) ? { [`${name}(x)`]: '(x)' } : undefined;
-    case 'value':
-      return { [name]: /block|tile|local|group|wg|size|dim|width|height|^n$/i.test(name) ? '16' : '1' };
-  }
 }

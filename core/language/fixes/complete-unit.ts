@@ -2,9 +2,9 @@ import type { FunctionSyntax } from '../../source/ast';
 import { partsOf } from '../../source/preprocessor-state';
 import { kernelWords } from '../../source/keywords';
 import { linesOf, type UnitModel } from '../../source/model';
-
-import { firstValue, quotingMacros } from './additions';
+import { quotingMacros } from './additions';
 import { type Additions, type BuildFacts, isReserved, noAdditions } from './facts';
+import { firstValue } from './first-value';
 import { missingNames, provides, type Role } from './missing-names';
 
 const maxSteps = 16;
@@ -64,9 +64,9 @@ export class UnitCompleter {
     return draft.additions;
   }
 
-  valueFor(name: string, role: Role): Record<string, string> | undefined {
+  private valueFor(unit: UnitModel, name: string, role: Role): Record<string, string> | undefined {
     const value = role === 'value' ? this.facts.nearby.macroValue(name, this.source) : undefined;
-    return value ? { [name]: value } : firstValue(name, role);
+    return value ? { [name]: value } : firstValue(unit, name, role);
   }
 
   private draft(source: string, additions: Additions): Draft | undefined {
@@ -114,7 +114,7 @@ export class UnitCompleter {
       const compared = asValue
         ? comparison.exec(text[position.line - 1]?.slice(position.column - 1) ?? '')?.[1]
         : undefined;
-      const value = compared ?? this.valueFor(name, missing.get(name) ?? 'value')?.[name] ?? '1';
+      const value = compared ?? this.valueFor(unit, name, missing.get(name) ?? 'value')?.[name] ?? '1';
       trials.set(`${name}=${value}`, { [name]: value });
     }
     for (const defines of [...trials.values()].slice(0, maxTrials)) {
@@ -134,13 +134,14 @@ export class UnitCompleter {
     if (lostHeaders(unit).length > 0) return undefined;
     const files = [...unit.preprocessed.files.values()];
     // A lone lower-case name is most likely a slip of the keys; among other gaps it is one of the host's -D options.
-    const isAmongOthers = missing.size > 2 || Object.keys(additions.defines).length > 0;
+    const isAmongOthers =
+      [...missing.values()].filter((role) => role !== 'unclear').length > 2 ||
+      Object.keys(additions.defines).length > 0;
     const wanted = [...missing].filter(([name, role]) => isMacroLike(name, role) || (isAmongOthers && name.length > 1));
-    const written = wanted.filter(([name]) => files.some(({ text }) => text.includes(name)));
-    const values = (written.length > 0 ? written : wanted).flatMap(([name, role]) =>
-      Object.entries(this.valueFor(name, role) ?? {}),
-    );
-    const added = values.filter(([name]) => !Object.hasOwn(additions.defines, name));
+    const values = wanted.flatMap(([name, role]) => Object.entries(this.valueFor(unit, name, role) ?? {}));
+    const fresh = values.filter(([name]) => !Object.hasOwn(additions.defines, name));
+    const written = fresh.filter(([name]) => files.some(({ text }) => text.includes(name.replace(/\(.*/, ''))));
+    const added = written.length > 0 ? written : fresh;
     return added.length > 0 ? this.draft(this.source, withDefines(additions, Object.fromEntries(added))) : undefined;
   }
 

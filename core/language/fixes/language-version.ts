@@ -16,7 +16,7 @@ interface Requirement {
 const byMessage: [RegExp, Requirement][] = [
   [/does not support the '(static|extern)'/, { what: 'This storage class', since: 120 }],
   [
-    /program scope variable must reside in constant/,
+    /(program scope|static local|extern) variable must reside in constant|variables in function scope cannot be declared static/,
     { what: 'A global variable', since: 200, needs: '__opencl_c_program_scope_global_variables' },
   ],
   [
@@ -41,11 +41,14 @@ const byMessage: [RegExp, Requirement][] = [
 ];
 
 function requirementOf(diagnostic: Diagnostic): Requirement | undefined {
+  if (diagnostic.severity !== 'error') return undefined;
   const name = undeclaredName(diagnostic);
   const builtIn = name ? builtIns().get(name) : undefined;
   if (builtIn && builtIn.since > 110) return { what: builtIn.name, since: builtIn.since, needs: builtIn.needs };
   return byMessage.find(([pattern]) => pattern.test(diagnostic.message))?.[1];
 }
+
+export const needsNewerLanguage = (diagnostic: Diagnostic) => (requirementOf(diagnostic)?.since ?? 0) >= 200;
 
 function useVersion({ pad }: BuildFacts, version: string): Fix {
   const others = (pad.options ?? '').replace(/(^|\s+)-cl-std=\S+/g, '');
@@ -56,7 +59,7 @@ function useVersion({ pad }: BuildFacts, version: string): Fix {
 }
 
 export function explainLanguageVersion(facts: BuildFacts, diagnostic: Diagnostic): Diagnostic {
-  const requirement = diagnostic.severity === 'error' ? requirementOf(diagnostic) : undefined;
+  const requirement = requirementOf(diagnostic);
   if (!requirement) return diagnostic;
   const { what, since, needs, onlyIfAvailable } = requirement;
   const { extensions, languageVersions, languageFeatures = [] } = facts.traits;
@@ -75,5 +78,6 @@ export function explainLanguageVersion(facts: BuildFacts, diagnostic: Diagnostic
   if (fixes.length > 0) return withFixes(withAdvice(diagnostic, `${needed}.`), fixes.slice(0, 2));
   if (onlyIfAvailable) return diagnostic;
   const lacking = needs && usable.length === 0 ? ` with ${needs}` : '';
-  return withAdvice(diagnostic, `${needed}${lacking}. No -cl-std value gives it on this device: use another device.`);
+  const remedy = facts.traits.isEmulator ? 'the emulator cannot run or check this program' : 'use another device';
+  return withAdvice(diagnostic, `${needed}${lacking}. No -cl-std value gives it on this device: ${remedy}.`);
 }

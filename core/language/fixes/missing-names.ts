@@ -1,119 +1,126 @@
-import {
-  attributeWords,
-  builtInTypeNames,
-  specifierWords,
-  integerWords,
-  qualifierWords,
-  syntaxWords,
-} from '../../source/keywords';
-import { closingIndex, type Token } from '../../source/lex';
+import type { Expression, Item, Statement, TypeSyntax } from '../../source/ast';
+import { builtInTypeNames, isKeyword } from '../../source/keywords';
 import type { UnitModel } from '../../source/model';
+import { undefinedWord } from '../../source/parse/reader';
+import { baseTypeOf, type Visitor, walk } from '../../source/walk';
 import { builtIns } from '../built-ins/table';
 import { isReserved } from './facts';
 
-// Code that lacks its macros and types seldom parses, so names are judged by their neighbours.
-
-/** How a name is used. A `modifier` stands where `static` or `restrict` would. */
-export type Role = 'value' | 'call' | 'type' | 'modifier';
+/**
+ * How a name is used. An `object` is assigned to or looked into, and a `modifier` stands where `static` would. An
+ * `unclear` name is only in code that does not parse, which no value for it would mend.
+ */
+export type Role = 'unclear' | 'value' | 'object' | 'call' | 'type' | 'modifier';
 
 interface Usage {
   used: Map<string, Role>;
+  /** Anywhere, in any scope. A macro of such a name would break its declaration. */
   declared: Set<string>;
 }
 
-const strength: Role[] = ['value', 'call', 'type', 'modifier'];
-const isTypeWord = (text: string) => builtInTypeNames.has(text) || integerWords.has(text);
-const isQualifier = (text: string) => qualifierWords.has(text) || specifierWords.has(text);
-const isKeyword = (text: string) => isTypeWord(text) || isQualifier(text) || syntaxWords.has(text);
-const expectsValue = (text: string) => /^(return|else|case|do|sizeof)$/.test(text);
+const strength: Role[] = ['unclear', 'value', 'object', 'call', 'type', 'modifier'];
 
-function usageIn(tokens: Token[]): Usage {
-  const usage: Usage = { used: new Map(), declared: new Set() };
-  let parametersEnd = -1;
-  const text = (index: number) => tokens[index]?.text ?? ';';
-  const isName = (index: number) => tokens[index]?.kind === 'name';
-  const afterStars = (index: number, step: number) => {
-    while (text(index) === '*') index += step;
-    return index;
-  };
-  /** Whether `T *name` is a declaration, where `a * B` is a product. */
-  const isPointerType = (type: number, name: number) =>
-    isTypeWord(text(type)) ||
-    isQualifier(text(type)) ||
-    isQualifier(text(type - 1)) ||
-    /^([;{}]|struct|union|typedef)$/.test(text(type - 1)) ||
-    (parametersEnd > type && /^[(,]$/.test(text(type - 1))) ||
-    (text(name) === ')' && !expectsValue(text(type)));
-
-  function roleAt(index: number): Role {
-    const next = text(index + 1);
-    if (isName(index + 1) && !attributeWords.has(next)) {
-      const beforeType =
-        isTypeWord(next) || /^(struct|(__)?kernel)$/.test(next) || (isName(index + 2) && !isKeyword(next));
-      return beforeType || text(index - 1) === '*' ? 'modifier' : 'type';
-    }
-    if (isQualifier(text(index - 1)) && next === '*') return 'type';
-    if (next === '(') return 'call';
-    const isBracketed = text(index - 1) === '(' && next === ')' && (!isName(index - 2) || text(index - 2) === 'return');
-    const isCast = isBracketed && (tokens[index + 2]?.kind !== 'mark' || text(index + 2) === '(');
-    return isCast || (next === '*' && isPointerType(index, afterStars(index + 1, 1))) ? 'type' : 'value';
-  }
-
-  let depth = 0;
-  let declarationDepth = -1;
-  let attributeEnd = -1;
-  /** For each open brace, whether it is a struct's or a union's, after which come declarators. */
-  const isRecord: boolean[] = [];
-  let recordEnd: number | undefined;
-  tokens.forEach(({ kind, text: name }, index) => {
-    if (kind === 'mark' && '([{'.includes(name)) depth++;
-    else if (kind === 'mark' && ')]}'.includes(name)) depth--;
-    if (name === ';' || depth < declarationDepth) declarationDepth = -1;
-    if (name === '{') isRecord.push([1, 2].some((back) => /^(struct|union)$/.test(text(index - back))));
-    if (name === '}' && isRecord.pop()) recordEnd = index;
-    if (attributeWords.has(name)) attributeEnd = closingIndex(tokens, index + 1);
-    if (kind !== 'name' || isKeyword(name) || /^(\.|->|struct|union|enum)$/.test(text(index - 1))) return;
-    if (index < attributeEnd && /^[a-z_]+$/.test(name)) return;
-    const before = afterStars(index - 1, -1);
-    const followsType =
-      before === recordEnd ||
-      (isName(before) && !expectsValue(text(before)) && (before === index - 1 || isPointerType(before, index)));
-    const endsDeclarator = attributeWords.has(text(index + 1)) || (!isName(index + 1) && text(index + 1) !== '*');
-    if (endsDeclarator && (followsType || (text(before) === ',' && depth === declarationDepth))) {
-      usage.declared.add(name);
-      if (text(index + 1) === '(') parametersEnd = closingIndex(tokens, index + 1);
-      else if (index > parametersEnd) declarationDepth = depth;
-    } else {
-      const [known = 'value', role] = [usage.used.get(name), roleAt(index)];
-      usage.used.set(name, strength.indexOf(role) > strength.indexOf(known) ? role : known);
-    }
-  });
-  return usage;
+function note(used: Usage['used'], name: string, role: Role): void {
+  if (strength.indexOf(role) >= strength.indexOf(used.get(name) ?? 'unclear')) used.set(name, role);
 }
 
-const usages = new WeakMap<Token[], Usage>();
+/** The operand that must be a variable, a pointer or a vector, and so cannot be a plain number. */
+function objectIn(expression: Expression): Expression | undefined {
+  if ('target' in expression) return expression.target;
+  if ('base' in expression) return expression.base;
+  return expression.kind === 'unary' && '*&'.includes(expression.operator) ? expression.operand : undefined;
+}
+
+function usageIn(item: Item): Usage {
+  const { used, declared }: Usage = { used: new Map(), declared: new Set() };
+  /** The parts of statements that do not parse, which say nothing certain about a name's role. */
+  const broken = new Set<Statement>();
+  let isClear = true;
+  const noteUse = (name: string, role: Role) => note(used, name, isClear ? role : 'unclear');
+
+  const visitor: Visitor = {
+    statement(statement) {
+      if (statement.kind === 'unknown' && statement.what !== undefinedWord) {
+        if (statement.partial) broken.add(statement.partial);
+        statement.tokens.forEach(({ kind, text }, index, tokens) => {
+          const isMember = /^(\.|->|struct|union|enum|goto)$/.test(tokens[index - 1]?.text ?? '');
+          if (kind === 'name' && !isMember && !isKeyword(text) && !used.has(text)) used.set(text, 'unclear');
+        });
+      } else if (statement.kind === 'unknown')
+        for (const { text } of statement.strayWords ?? []) note(used, text, 'modifier');
+      isClear = !broken.has(statement);
+      if (statement.kind === 'declare') for (const { name } of statement.declarations) declared.add(name);
+      if (statement.kind === 'label') declared.add(statement.label);
+    },
+    expression(expression) {
+      if (expression.kind === 'name' && !expression.local) noteUse(expression.name, 'value');
+      if (expression.kind === 'call') noteUse(expression.callee, 'call');
+      const object = objectIn(expression);
+      if (object?.kind === 'name' && !object.local) noteUse(object.name, 'object');
+    },
+    type(type) {
+      if (type.kind === 'named' && type.position) noteUse(type.name, 'type');
+      const members = type.kind === 'record' ? type.fields : type.kind === 'enum' ? type.enumerators : [];
+      for (const { name } of type.kind === 'function' ? type.parameters : members) declared.add(name);
+    },
+  };
+  for (const statement of statementsOf(item)) walk(statement, visitor);
+  return { used, declared };
+}
+
+const statementsOf = (item: Item) =>
+  item.kind !== 'function' ? [item] : item.body ? [item.head, item.body] : [item.head];
+
+const usages = new WeakMap<Item, Usage>();
 
 /** Whether a unit gives a name a meaning that lasts to its end. */
 export const provides = (unit: UnitModel, name: string) =>
-  !!unit.preprocessed.macros.get(name)?.position ||
-  unit.sources.has(name) ||
-  unit.functions.some((entry) => entry.name === name);
+  !!unit.preprocessed.macros.get(name)?.position || unit.sources.has(name) || unit.functionsNamed(name).length > 0;
 
 /** The names that a unit uses and never declares. A compiler lists only its first errors; this lists them all. */
 export function missingNames(unit: UnitModel): Map<string, Role> {
-  const all = unit.preprocessed.segments.map((segment) => {
-    const usage = usages.get(segment) ?? usageIn(segment);
-    usages.set(segment, usage);
-    return usage;
-  });
-  const declared = new Set(unit.functions.map(({ name }) => name));
-  for (const usage of all) for (const name of usage.declared) declared.add(name);
   const missing = new Map<string, Role>();
-  for (const usage of all) {
-    for (const [name, role] of usage.used) {
-      if (declared.has(name) || unit.sources.has(name) || builtIns().has(name) || isReserved(name)) continue;
-      if (strength.indexOf(role) >= strength.indexOf(missing.get(name) ?? 'value')) missing.set(name, role);
-    }
+  const declared = new Set<string>();
+  for (const item of unit.items) {
+    const usage = usages.get(item) ?? usageIn(item);
+    usages.set(item, usage);
+    for (const [name, role] of usage.used) note(missing, name, role);
+    for (const name of usage.declared) declared.add(name);
+  }
+  for (const name of missing.keys()) {
+    const isKnown = builtIns().has(name) || builtInTypeNames.has(name) || isReserved(name);
+    if (isKnown || declared.has(name) || unit.functionsNamed(name).length > 0) missing.delete(name);
   }
   return missing;
+}
+
+/** What code does with the values of a type that it lacks. */
+export interface TypeUse {
+  members: Set<string>;
+  /** It has an index, a shift or another operation that takes only integers. */
+  needsInteger: boolean;
+  /** It is indexed or dereferenced itself. */
+  needsPointer: boolean;
+}
+
+export function usesOfType(unit: UnitModel, name: string): TypeUse {
+  const uses: TypeUse = { members: new Set(), needsInteger: false, needsPointer: false };
+  const isIt = (type?: TypeSyntax) => type?.kind === 'named' && type.name === name;
+  const has = (operand: Expression) => isIt(unit.typeOf(operand));
+  const expression = (part: Expression) => {
+    if (part.kind === 'member') {
+      const base = unit.typeOf(part.base);
+      if (base && isIt(part.throughPointer ? baseTypeOf(base) : base)) uses.members.add(part.name);
+      uses.needsPointer ||= part.throughPointer && isIt(base);
+    } else if (part.kind === 'index') {
+      uses.needsInteger ||= has(part.index);
+      uses.needsPointer ||= has(part.base);
+    } else if (part.kind === 'unary') {
+      uses.needsInteger ||= part.operator === '~' && has(part.operand);
+      uses.needsPointer ||= part.operator === '*' && has(part.operand);
+    } else if ((part.kind === 'binary' || part.kind === 'assign') && /^([%&|^]|<<|>>)$/.test(part.operator ?? ''))
+      uses.needsInteger ||= (part.kind === 'binary' ? [part.left, part.right] : [part.target, part.value]).some(has);
+  };
+  for (const { body } of unit.functions) if (body) walk(body, { expression });
+  return uses;
 }

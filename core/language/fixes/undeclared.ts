@@ -6,17 +6,19 @@ import { cursorAt } from '../cursor';
 import { fixFor } from './additions';
 import { openTests, UnitCompleter, withDefines } from './complete-unit';
 import { type BuildFacts, isOnLine, noAdditions, replaceAt, undeclaredName, withAdvice, withFixes } from './facts';
-import { missingNames } from './missing-names';
+import { keywordMeant } from './first-value';
+import { missingNames, type Role } from './missing-names';
 
 const maxSwitches = 6;
 
-/** The compiler's own "did you mean", unless a macro wrote the name. */
+/** The keyword that was meant, or the compiler's own "did you mean", unless a macro wrote the name. */
 function respell(
   unit: UnitModel,
   { message, file = '', line = 0, column = 0 }: Diagnostic,
   name: string,
+  role: Role | undefined,
 ): Fix | undefined {
-  const meant = /did you mean '([^']+)'/.exec(message)?.[1];
+  const meant = keywordMeant(name, role) ?? /did you mean '([^']+)'/.exec(message)?.[1];
   const word = meant ? cursorAt(unit, { file, line, column }).word : undefined;
   if (!meant || word?.text !== name) return undefined;
   return { title: `Change to ${meant}`, textEdits: [replaceAt(word, Array.from(name).length, meant)] };
@@ -56,19 +58,20 @@ export function explainUndeclared(
 
   const completer = new UnitCompleter(facts, source);
   const whole = completer.complete(noAdditions, true);
-  const wholeFixes = [whole, ...(whole.prelude.length > 0 ? [completer.complete(noAdditions, false)] : [])].map(
-    (additions) => fixFor(facts, additions),
-  );
+  const withoutFiles = whole.prelude.length > 0 ? completer.complete(noAdditions, false) : whole;
+  const wholeFixes = [whole, withoutFiles].map((additions) => fixFor(facts, additions));
+  const stillMissing = missingNames((wholeFixes[0] && facts.nearby.modelWith(source, whole)) ?? unit);
   return diagnostics.map((diagnostic) => {
     if (!concerned.includes(diagnostic)) return diagnostic;
     const name = nameIn(diagnostic);
     if (isLostHeader(diagnostic)) return explainLostHeader(diagnostic, whole.includePaths.length > 0 ? wholeFixes : []);
     if (!name) return withFixes(diagnostic, wholeFixes);
     const role = missing.get(name);
-    const defines = completer.valueFor(name, role ?? (diagnostic.message.includes('unknown type') ? 'type' : 'value'));
-    const define = defines && fixFor(facts, withDefines(noAdditions, defines));
-    const respelt = respell(unit, diagnostic, name);
-    if (!role) return withFixes(diagnostic, [respelt, define]);
+    const own = Object.entries(withoutFiles.defines).filter(([head]) => head.replace(/\(.*/, '') === name);
+    const define = fixFor(facts, withDefines(noAdditions, Object.fromEntries(own)));
+    const respelt = respell(unit, diagnostic, name, role);
+    // What the file lacks elsewhere is no fix for this name.
+    if (!role || stillMissing.has(name)) return withFixes(diagnostic, [respelt]);
     return withFixes(
       diagnostic,
       missing.size === 1 && whole.prelude.length === 0

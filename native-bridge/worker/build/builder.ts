@@ -21,6 +21,7 @@ import { rehearse } from '../rehearse';
 import { binaryFile, buildBinary, describeBinary, identityOf, notYetLoaded } from './binaries';
 import { type Built, finishBuild } from './built';
 import { type Compiled, Compiler, type Recipe } from './compiler';
+import { traitsAfterTrial } from './language-trial';
 import { Signatures } from './signatures';
 
 /** A build whose inputs have been read. */
@@ -138,6 +139,7 @@ export class Builder implements Disposable {
     const userFlags = recipe.flags.filter((flag) => project.flags.includes(flag));
     const refused = compiled.error && !blamesSource ? await compiler.refusedFlag(userFlags) : undefined;
     if (refused) compiled.diagnostics = [refusedOption(refused, project, session)];
+    const traits = await traitsAfterTrial(compiler, recipe, compiled);
 
     const built = await finishBuild(compiler, compiled, {
       key,
@@ -146,8 +148,7 @@ export class Builder implements Disposable {
       model,
       describe: (kernels) => this.signatures.describe(kernels, model, recipe),
       makeCopy: (program, serial) => this.mutex.run(() => this.copyOf(program, recipe, serial)),
-      explain: (diagnostics, succeeded) =>
-        explainFromBundle({ diagnostics, succeeded, model, project, traits: session.traits }),
+      explain: (diagnostics, succeeded) => explainFromBundle({ diagnostics, succeeded, model, project, traits }),
     });
     if (built.failure) return built;
     built.cutsDoubles = await this.cutsDoubles(model, recipe.flags, compiled.diagnostics);

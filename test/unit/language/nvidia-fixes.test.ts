@@ -26,7 +26,7 @@ test("NVIDIA's recorded errors get their fixes", async () => {
   const diagnostics = await explain(recorded('errors.cl'), recorded('errors.log'));
   expect(diagnostics.map(({ fixes = [] }) => fixes.map(({ title }) => title))).toEqual([
     ['Enable cl_khr_fp64 instead'],
-    ['Change to isinf', 'Define missing=1 in the pad'],
+    ['Change to isinf'],
     [],
   ]);
 });
