@@ -27,11 +27,22 @@ export const spillBytes = (resources: KernelResources) => resources.spillStoreBy
 
 export const formatSpills = (bytes: number) => (bytes > 0 ? formatBytes(bytes) : 'none');
 
-const isClearlyFaster = (timing: Timing, other: Timing) =>
-  timing.medianNs < other.medianNs * (1 - worthwhileGain) && timing.intervalNs[1] < other.intervalNs[0];
+type TimedPoint = RegisterPoint & { timing: Timing };
 
-/** The first timed point that no other clearly beats: the pad's own setting if it can, and else the lowest such cap. */
+/**
+ * The first timed point that no other clearly beats: the pad's own setting if it can, and else the lowest such cap.
+ * Caps that gave equal resources count as one, and how far their times differ shows how far times drift.
+ */
 export function fastestPoint(points: readonly RegisterPoint[]): RegisterPoint | undefined {
-  const timings = points.flatMap(({ timing }) => timing ?? []);
-  return points.find(({ timing }) => timing && !timings.some((other) => isClearlyFaster(other, timing)));
+  const timed = points.filter((point): point is TimedPoint => point.timing !== undefined);
+  const firstLike = ({ resources }: TimedPoint) =>
+    timed.find((other) => JSON.stringify(other.resources) === JSON.stringify(resources));
+  const distinct = timed.filter((point) => firstLike(point) === point);
+  const drifts = timed.map((point) =>
+    Math.abs(point.timing.medianNs / (firstLike(point) ?? point).timing.medianNs - 1),
+  );
+  const gain = Math.max(worthwhileGain, ...drifts);
+  const beats = ({ timing: one }: TimedPoint, { timing: other }: TimedPoint) =>
+    one.medianNs < other.medianNs * (1 - gain) && one.intervalNs[1] < other.intervalNs[0];
+  return distinct.find((point) => !distinct.some((other) => beats(other, point)));
 }

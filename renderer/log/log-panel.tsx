@@ -48,7 +48,9 @@ export default function LogPanel() {
       {build.log.trim() ? (
         <TextViewer label="Build log text" language="build-log" text={build.log} />
       ) : (
-        <Empty title="The compiler had nothing to say">Its warnings and errors appear here, whole.</Empty>
+        <Empty title={`${offline?.unresolved ? "The device's" : 'The'} compiler had nothing to say`}>
+          Its warnings and errors appear here, whole.
+        </Empty>
       )}
     </Stale>
   );

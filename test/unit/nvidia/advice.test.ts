@@ -75,6 +75,7 @@ test('local arguments count toward occupancy', () => {
 test('a cap must be correct and clearly faster to win a sweep', () => {
   const timed = (cap, medianNs, doubtNs = 1) => ({
     cap,
+    resources: { registers: cap ?? 72 },
     timing: { medianNs, intervalNs: [medianNs - doubtNs, medianNs + doubtNs] },
   });
   const wrong = { cap: 32, status: 'wrong-result' };
@@ -82,5 +83,8 @@ test('a cap must be correct and clearly faster to win a sweep', () => {
   expect(fastestPoint([timed(undefined, 471), ...caps]).cap).toBe(80);
   expect(fastestPoint([timed(undefined, 319), ...caps]).cap).toBeUndefined();
   expect(fastestPoint([timed(undefined, 340, 30), ...caps]).cap).toBeUndefined();
+  // The cap of 72 changes nothing, so its time is the same code's.
+  expect(fastestPoint([timed(undefined, 340), timed(72, 300)]).cap).toBeUndefined();
+  expect(fastestPoint([timed(undefined, 340), timed(64, 320), timed(72, 370)]).cap).toBeUndefined();
   expect(fastestPoint([{}, wrong])).toBeUndefined();
 });
