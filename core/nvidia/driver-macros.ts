@@ -32,6 +32,8 @@ export const driverMacros = (language: number): Record<string, string> => ({
   __OPENCL_VERSION__: String(language),
   __NV_CL_C_VERSION: String(language),
   __ROUNDING_MODE__: 'rte',
+  // Even with -cl-fast-relaxed-math.
+  __FINITE_MATH_ONLY__: '0',
   __clang_major__: '7',
   __clang_minor__: '0',
   __clang_patchlevel__: '1',
