@@ -1,5 +1,6 @@
 import { type Command, Option } from 'commander';
 import type { Job } from '../core/contract/job';
+import { underPeaks } from '../core/measure/rate-limits';
 import type { Bench } from '../core/measure/report';
 import { type Peaks, perSecond, placeUnder } from '../core/measure/roofline';
 import { Refusal } from '../core/outcome';
@@ -36,13 +37,14 @@ const benchJson = (bench?: Bench, peaks?: Peaks) => ({
 
 async function benchOnce(job: Job, { cold, roofline, remeasure }: BenchOptions): Promise<Answer> {
   const workbench = openWorkbench();
-  const report = await workbench.bench({ job, coldCache: cold });
-  const { bench, form, run } = report;
+  const benched = await workbench.bench({ job, coldCache: cold });
   const measured =
-    bench && (roofline || remeasure)
+    benched.bench && (roofline || remeasure)
       ? await workbench.peaks({ job, measure: remeasure ? 'again' : undefined })
       : undefined;
   const peaks = measured?.status === 'ok' ? measured.peaks : undefined;
+  const report = underPeaks(benched, peaks);
+  const { bench, form, run } = report;
   return {
     outcome: report.status === 'ok' ? (measured ?? report) : report,
     json: { ...reportJson(report), ...benchJson(bench, peaks) },

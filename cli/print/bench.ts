@@ -1,5 +1,6 @@
 import { formatCount, formatDuration, formatRate } from '../../core/format';
 import { differenceText } from '../../core/measure/agreement';
+import { timingNotesOf } from '../../core/measure/rate-limits';
 import type { Bench, BenchStep, DeviceResult, SweepPoint } from '../../core/measure/report';
 import { type Peaks, placementText, placeUnder, rateText } from '../../core/measure/roofline';
 import { formatPercent, spreadOf, type Timing, uncertaintyOf } from '../../core/measure/statistics';
@@ -30,6 +31,8 @@ const estimateNote = (steps: BenchStep[]) =>
     ? colour.dim('\n~ marks an estimate. Give the step "bytes" and "flops" for exact rates.')
     : '';
 
+const notesText = (notes: string[]) => notes.map((note) => `\n${colour.cyan('note:')} ${plain(note)}`).join('');
+
 function distributionText({ kernel, distribution: { lowNs, highNs, counts, beyond } }: BenchStep): string {
   const most = Math.max(...counts);
   const bars = counts.map((count) => ' ▁▂▃▄▅▆▇█'[Math.ceil((8 * count) / most)]).join('');
@@ -37,9 +40,9 @@ function distributionText({ kernel, distribution: { lowNs, highNs, counts, beyon
   return `${plain(kernel)}  ${formatDuration(lowNs)} ${colour.cyan(bars)} ${formatDuration(highNs)}${rest}`;
 }
 
-export function benchText({ steps, total, coldCache }: Bench): string {
+export function benchText({ steps, total, coldCache, clockNote }: Bench): string {
   const rows = [...steps.map(stepCells), ...(steps.length > 1 ? [['all', ...timingCells(total)]] : [])];
-  const heading = colour.dim(`Device times, with a ${coldCache ? 'cold' : 'warm'} cache\n`);
+  const heading = colour.dim(`${clockNote ? 'Times' : 'Device times'}, with a ${coldCache ? 'cold' : 'warm'} cache\n`);
   return paragraphs(heading + table(stepHeadings, rows) + estimateNote(steps), steps.map(distributionText).join('\n'));
 }
 
@@ -64,7 +67,8 @@ export function sweepText(name: string, points: SweepPoint[]): string {
   });
   return (
     table([`>${plain(name)}`, ...stepHeadings, 'Status'], rows) +
-    estimateNote(points.flatMap(({ bench }) => bench?.steps ?? []))
+    estimateNote(points.flatMap(({ bench }) => bench?.steps ?? [])) +
+    notesText(timingNotesOf(points.map(({ bench }) => bench)))
   );
 }
 
@@ -78,5 +82,6 @@ export function devicesText(results: DeviceResult[]): string {
     const expected = matches === undefined ? '' : matches ? colour.green('matches') : colour.red('wrong');
     return [name, ...timingCells(timing), expected, plain(outputs ?? 'the reference')];
   });
-  return table(['Device', ...timingHeadings, 'Expected', 'Outputs'], rows);
+  const notes = results.flatMap(({ device, clockNote }) => (clockNote ? [`${device.name}: ${clockNote}`] : []));
+  return table(['Device', ...timingHeadings, 'Expected', 'Outputs'], rows) + notesText(notes);
 }

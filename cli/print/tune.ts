@@ -2,9 +2,8 @@ import { formatBytes, formatCount, formatDuration, plural } from '../../core/for
 import {
   byTime,
   checkedText,
-  driftText,
   gainText,
-  resumeText,
+  remarksOn,
   triedText,
   type Tune,
   type TuneResult,
@@ -62,9 +61,7 @@ export function tuneText(tune: Tune, showsAll: boolean): string {
     [
       plain(`${triedText(tune)} on ${device.name} in ${cost}.`),
       checked && plain(checkedText(checked)),
-      resumeText(tune),
-      tune.clockNote,
-      driftText(tune),
+      ...remarksOn(tune),
       !complete && '--resume goes on from here.',
     ]
       .filter(Boolean)

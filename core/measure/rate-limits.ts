@@ -3,7 +3,7 @@ import type { DeviceInfo } from '../device/device';
 import { deviceTypeOf } from '../device/traits';
 import { type LaunchStep, touchesOf } from '../plan/plan';
 import type { Note } from '../run/report';
-import type { Bench, BenchStep } from './report';
+import type { Bench, BenchReport, BenchStep } from './report';
 import type { Peaks } from './roofline';
 
 /** Rates that a device cannot reach. */
@@ -29,7 +29,7 @@ export function rateLimitsOf(info: DeviceInfo): RateLimits {
 }
 
 /** A cache can beat the measured bandwidth, so only the arithmetic peak is a limit. */
-export const limitsUnder = (peaks: Peaks): RateLimits => ({
+const limitsUnder = (peaks: Peaks): RateLimits => ({
   bytesPerSecond: Infinity,
   flopsPerSecond: peakRoom * peaks.flopsPerSecond.single,
 });
@@ -57,8 +57,24 @@ export function withinLimits(bench: Bench, limits: RateLimits): Bench {
   return { ...bench, steps: bench.steps.map(limited) };
 }
 
-/** The notes of a bench's last run, with its own word on removed work in place of that one run's. */
-export const withRateNotes = (notes: readonly Note[], { steps }: Bench): Note[] => [
-  ...notes.filter(({ kind }) => kind !== 'work-removed'),
-  ...[...new Set(steps.filter(({ isWorkRemoved }) => isWorkRemoved).map(({ kernel }) => kernel))].map(removedWorkNote),
+/** For each kernel of a bench that has no rates. */
+const removedWorkNotes = ({ steps }: Bench): Note[] =>
+  [...new Set(steps.filter(({ isWorkRemoved }) => isWorkRemoved).map(({ kernel }) => kernel))].map(removedWorkNote);
+
+/** Holds a bench to its device's peaks, where they are known. Its notes on removed work replace those of its last run. */
+export function underPeaks(report: BenchReport, peaks: Peaks | undefined): BenchReport {
+  const { run } = report;
+  const bench = report.bench && peaks ? withinLimits(report.bench, limitsUnder(peaks)) : report.bench;
+  if (!bench || !run) return report;
+  const notes = [...run.notes.filter(({ kind }) => kind !== 'work-removed'), ...removedWorkNotes(bench)];
+  return { ...report, bench, run: { ...run, notes } };
+}
+
+/** What to say about the times and rates of several benches, each thing once. */
+export const timingNotesOf = (benches: readonly (Bench | undefined)[]): string[] => [
+  ...new Set(
+    benches.flatMap((bench) =>
+      bench ? [bench.clockNote ?? [], removedWorkNotes(bench).map(({ message }) => message)].flat() : [],
+    ),
+  ),
 ];

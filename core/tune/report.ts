@@ -102,7 +102,7 @@ export function checkedText({ reference, tolerances, expected = [], seeded }: Ch
   return [...sentence(names.expect, true), ...sentence(against, false), ...again].join(' ');
 }
 
-export function resumeText({ resumeProblem }: Pick<Tune, 'resumeProblem'>): string | undefined {
+function resumeText({ resumeProblem }: Pick<Tune, 'resumeProblem'>): string | undefined {
   const texts = {
     'inputs-changed': 'A data file or a header has changed since the earlier tune, so its results were dropped.',
     'older-release': 'An older CLPad saved the earlier tune, so its configurations were checked and timed again.',
@@ -148,6 +148,10 @@ export function driftText({ best, results }: Pick<Tune, 'best' | 'results'>): st
   if (!best || results.every((result) => byTime(best, result) <= 0)) return undefined;
   return 'Times below the best were taken earlier, while the device ran faster. Only the finalists were timed side by side. Tune again on an idle machine to be sure.';
 }
+
+/** What the user should know before trusting the table. */
+export const remarksOn = (tune: Tune): string[] =>
+  [resumeText(tune), tune.clockNote, driftText(tune)].filter((remark) => remark !== undefined);
 
 export function triedText({ results, size, resumed }: Tune): string {
   const earlier = resumed > 0 ? ` (${formatCount(resumed)} earlier)` : '';

@@ -18,8 +18,6 @@ export function DevicesControls() {
   );
 }
 
-const timingOf = (result: DeviceResult) => (result.status === 'ok' ? result.timing : undefined);
-
 function Outputs({ result }: { result: DeviceResult }) {
   if (result.status !== 'ok') return <span className="toned tone-danger">{result.message}</span>;
   if (!result.differences) return <span className="muted">The others are compared with this one</span>;
@@ -27,18 +25,19 @@ function Outputs({ result }: { result: DeviceResult }) {
 }
 
 function Expected({ result }: { result: DeviceResult }) {
-  if (result.status !== 'ok' || result.matches === undefined) return null;
+  if (result.matches === undefined) return null;
   return <Badge tone={result.matches ? 'success' : 'danger'}>{result.matches ? 'matches' : 'wrong'}</Badge>;
 }
 
 function columnsFor(results: DeviceResult[]): Column<DeviceResult>[] {
-  const fastestNs = Math.min(...results.map((result) => timingOf(result)?.medianNs || Infinity));
+  const fastestNs = Math.min(...results.map((result) => result.timing?.medianNs || Infinity));
   const timeText = (result: DeviceResult) => {
-    const timing = timingOf(result);
+    const { timing, clockNote } = result;
     if (!timing) return <span className="muted">not timed</span>;
-    return `${formatDuration(timing.medianNs)} ± ${formatPercent(uncertaintyOf(timing))}`;
+    const text = `${formatDuration(timing.medianNs)} ± ${formatPercent(uncertaintyOf(timing))}`;
+    return clockNote ? <span title={clockNote}>{text} (corrected)</span> : text;
   };
-  const hasExpectations = results.some((result) => result.status === 'ok' && result.matches !== undefined);
+  const hasExpectations = results.some((result) => result.matches !== undefined);
   return [
     {
       title: 'Device',
@@ -52,7 +51,7 @@ function columnsFor(results: DeviceResult[]): Column<DeviceResult>[] {
     {
       title: 'Against fastest',
       align: 'right',
-      cell: (result) => timingOf(result) && `${((timingOf(result)?.medianNs ?? 0) / fastestNs).toFixed(2)}×`,
+      cell: (result) => result.timing && `${(result.timing.medianNs / fastestNs).toFixed(2)}×`,
     },
     ...(hasExpectations ? [{ title: 'Expected', cell: (result: DeviceResult) => <Expected result={result} /> }] : []),
     { title: 'Outputs', cell: (result) => <Outputs result={result} /> },

@@ -2,6 +2,7 @@ import { ChartSpline } from 'lucide-react';
 import { useEffect, useMemo, useRef, useState } from 'react';
 import { formatCount, formatDuration } from '../../core/format';
 import type { SweepPoint } from '../../core/measure/report';
+import { timingNotesOf } from '../../core/measure/rate-limits';
 import { rateText } from '../../core/measure/roofline';
 import { formatPercent, uncertaintyOf } from '../../core/measure/statistics';
 import { sweepableIn, usualSweep } from '../../core/measure/sweep';
@@ -158,6 +159,11 @@ export function SweepView() {
               <Notice tone="danger">{sweep.failure.message}</Notice>
             </div>
           )}
+          {timingNotesOf(sweep.points.map(({ bench }) => bench)).map((note) => (
+            <div key={note} className="padded">
+              <Notice tone="warning">{note}</Notice>
+            </div>
+          ))}
         </div>
         <div className="bench-chart">
           <SweepChart name={sweep.name} points={sweep.points} />

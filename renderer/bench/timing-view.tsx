@@ -140,7 +140,7 @@ export function TimingView() {
       <Steps
         bench={bench}
         problem={failureIn(report)?.message}
-        notes={run?.notes.filter(({ kind }) => kind === 'unstable-result') ?? []}
+        notes={run?.notes.filter(({ kind }) => ['unstable-result', 'clock', 'work-removed'].includes(kind)) ?? []}
       />
     </Stale>
   );

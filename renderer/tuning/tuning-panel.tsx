@@ -1,7 +1,7 @@
 import { Download, SlidersHorizontal, Square, StepForward } from 'lucide-react';
 import { useEffect } from 'react';
 import { formatDuration } from '../../core/format';
-import { checkedText, driftText, gainText, progressText, triedText } from '../../core/tune/report';
+import { checkedText, remarksOn, gainText, progressText, triedText } from '../../core/tune/report';
 import { currentJob, runCommand, stop, useSession, workbench } from '../api';
 import { useCanMeasure } from '../bench/can-measure';
 import { Unmeasured } from '../bench/unmeasured';
@@ -82,7 +82,7 @@ function Bar() {
 export default function TuningPanel() {
   const { setup, tune, failure, isRunning, isStale: stale, results } = useTuning();
   const hasResults = results.length > 0;
-  const drift = tune && driftText(tune);
+  const remarks = tune && remarksOn(tune).join(' ');
   const device = useSession(({ file, device }) => (file === undefined ? undefined : device));
   // Starting a process for each core takes a GPU's driver seconds, which can pass while the user looks at this.
   useEffect(() => {
@@ -95,9 +95,9 @@ export default function TuningPanel() {
       <Bar />
       {setup ? (
         <Stale stale={stale}>
-          {(failure ?? drift) && (
+          {(failure ?? remarks) && (
             <div className="tuning-failure">
-              <Notice tone={failure ? 'danger' : 'warning'}>{failure?.message ?? drift}</Notice>
+              <Notice tone={failure ? 'danger' : 'warning'}>{failure?.message ?? remarks}</Notice>
             </div>
           )}
           <div className="tuning-columns">

@@ -1,5 +1,5 @@
 import type { BundledJob, Overrides } from '../../../core/contract/job';
-import { limitsUnder, rateLimitsOf, withinLimits, withRateNotes } from '../../../core/measure/rate-limits';
+import { rateLimitsOf, underPeaks, withinLimits } from '../../../core/measure/rate-limits';
 import type { Bench, BenchReport, SweepPoint } from '../../../core/measure/report';
 import { hasEnough, sampling } from '../../../core/measure/sampling';
 import { distributionOf, sum, timingOf } from '../../../core/measure/statistics';
@@ -60,12 +60,10 @@ async function benchJob(
   void dropTrials(worker);
   const { run, ...last } = await host.perform(worker, device, job, (api, task) => api.run(task));
   if (!run) return last;
-  const { remarks } = timed;
-  const peaks = await keptPeaks(host, device);
-  const bench = peaks ? withinLimits(timed.bench, limitsUnder(peaks)) : timed.bench;
+  const { bench, remarks } = timed;
   run.findings.push(...(remarks?.findings ?? []));
-  run.notes = withRateNotes([...run.notes, ...(remarks?.notes ?? [])], bench);
-  return { ...last, ...verdictOf(run), build: reached.build, run, bench };
+  run.notes.push(...(remarks?.notes ?? []));
+  return underPeaks({ ...last, ...verdictOf(run), build: reached.build, run, bench }, await keptPeaks(host, device));
 }
 
 export const bench = (host: WorkbenchHost, job: BundledJob, coldCache?: boolean): Promise<BenchReport> =>

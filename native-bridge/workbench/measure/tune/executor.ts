@@ -9,7 +9,7 @@ import { checkNotStopped, type MeasureContext, Trial } from '../trial';
 import { checkedAgainst, needsTerms, onSeededData, outcomeOf, unprovable } from './verdicts';
 import { workersThatFit } from './workers';
 
-/** Starting a process and opening a device is no part of any build's time. */
+/** Starting a process, opening a device and loading its compiler are no part of any build's time. */
 const startingSeconds = 20;
 
 export interface ExecutorOptions {
@@ -46,6 +46,8 @@ export class WorkerExecutor implements Executor {
   /** On the pad's own data, and then on seeded data where that is needed. */
   private references: KeptReference[] = [];
   private readonly workers = new Map<number, DriverWorker>();
+  /** Workers that have built something that runs. */
+  private readonly started = new WeakSet<DriverWorker>();
   private readonly held = new WeakMap<Variant, Held>();
 
   constructor(private readonly options: ExecutorOptions) {}
@@ -142,8 +144,9 @@ export class WorkerExecutor implements Executor {
     const worker = last?.isAlive ? last : this.options.startWorker(variant.worker);
     this.workers.set(variant.worker, worker);
     const trial = new Trial({ ...context, worker }, this.options.jobOf(variant));
-    const extraSeconds = worker === last ? 0 : startingSeconds;
+    const extraSeconds = this.started.has(worker) ? 0 : startingSeconds;
     const held = { trial, facts: await trial.hold({ reuse, extraSeconds, onBuilt: () => this.builds++ }) };
+    this.started.add(worker);
     this.workerBytes = Math.max(this.workerBytes, held.facts.workerBytes);
     this.clockNote = held.facts.clockNote;
     this.held.set(variant, held);
