@@ -74,10 +74,10 @@ export const answers = (state: WorkerState): WorkerApi => ({
   listDevices: () => attempt(() => listDevices(state)),
   warmUp: ({ device }) => state.onDevice(device, (opened) => warmUp(opened).then(() => ({ status: 'ok' }) as const)),
   cancel: async () => state.cancel(),
-  build: (task) => state.perform(task, async () => ({ status: 'ok' })),
+  build: (task) => state.performWithoutRunning(task, async () => ({ status: 'ok' })),
   run: (task) => run(state, task),
   emitProgram: ({ format, ...task }) =>
-    state.perform(task, async (prepared, opened) => ({
+    state.performWithoutRunning(task, async (prepared, opened) => ({
       status: 'ok',
       emitted: await emitProgram(opened, prepared, format),
     })),

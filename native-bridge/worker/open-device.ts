@@ -3,7 +3,7 @@ import type { Reached } from '../common/protocol/task';
 import type { Context } from '../opencl/context';
 import { dispose } from '../opencl/owned';
 import { DeviceSession } from '../opencl/session';
-import { Builder } from './build/builder';
+import { type Asked, Builder } from './build/builder';
 import { prepare, type Prepared } from './prepare';
 import { DeviceBuffers } from './run/device-buffers';
 
@@ -21,12 +21,11 @@ export class OpenDevice implements Disposable {
     this.deviceBuffers = new DeviceBuffers(this.session);
   }
 
-  prepare(job: BundledJob, tell?: (reached: Reached) => void): Promise<Prepared> {
+  prepare(job: BundledJob, asked: Asked, tell?: (reached: Reached) => void): Promise<Prepared> {
     const { builder, session } = this;
-    const explicit = job.explicit ?? false;
     return prepare(
       job,
-      { traits: session.traits, build: async (project) => builder.build(builder.order(project, explicit)) },
+      { traits: session.traits, build: async (project) => builder.build(builder.order(project, asked)) },
       tell,
     );
   }

@@ -7,11 +7,14 @@ import { loadOpenCl } from '../opencl/api';
 import { Context } from '../opencl/context';
 import { type ClDevice, listDevices } from '../opencl/device';
 import { dispose } from '../opencl/owned';
+import type { Asked } from './build/builder';
 import { rehearse } from './rehearse';
 import type { DeviceBuffers } from './run/device-buffers';
 import { OpenDevice } from './open-device';
 import { locate, type Prepared } from './prepare';
 import type { Ending, Task, WorkerEvents, WorkerOptions } from '../common/protocol/task';
+
+type Next<T> = (prepared: Prepared, opened: OpenDevice, signal: AbortSignal) => Promise<Ending<T>>;
 
 /** A worker's state: its driver, the one device that it keeps open, and the last run on it. */
 export class WorkerState {
@@ -43,14 +46,23 @@ export class WorkerState {
   }
 
   /** Prepares a task, then hands it on unless it has been cancelled meanwhile. Long work should watch `signal`. */
-  perform<T extends object>(
-    { job, device }: Task,
-    next: (prepared: Prepared, opened: OpenDevice, signal: AbortSignal) => Promise<Ending<T>>,
-  ): Promise<Ending<T>> {
+  perform<T extends object>(task: Task, next: Next<T>): Promise<Ending<T>> {
+    return this.prepareThen(task, 'run', next);
+  }
+
+  /** The same for a task that launches nothing, and so must run none of the program's code. */
+  performWithoutRunning<T extends object>(task: Task, next: Next<T>): Promise<Ending<T>> {
+    const { explicit, bundle } = task.job;
+    // The window builds ahead of each rerun of a pad that the user has run.
+    const isRerun = this.options.isLongLived && bundle.files.pad === this.lastRunPad;
+    return this.prepareThen(task, !explicit ? 'nothing' : isRerun ? 'run' : 'build', next);
+  }
+
+  private prepareThen<T extends object>({ job, device }: Task, asked: Asked, next: Next<T>): Promise<Ending<T>> {
     const { signal } = (this.newest = new AbortController());
     return this.onDevice(device, async (opened) => {
       if (signal.aborted) return overtaken;
-      const prepared = await opened.prepare(job, (reached) => this.events.progress('build', reached));
+      const prepared = await opened.prepare(job, asked, (reached) => this.events.progress('build', reached));
       if (signal.aborted) return overtaken;
       return next(prepared, opened, signal).catch((error: unknown) => locate(failureOf(error), prepared.project));
     }) as Promise<Ending<T>>;

@@ -12,9 +12,12 @@ export async function warmUp(opened: OpenDevice): Promise<void> {
     if (get_global_id(0) < n) y[get_global_id(0)] += ${randomInt(2 ** 24)}.0f;
   }`;
   const files = { pad: padFileOf(file), sources: [file], headers: [], data: [] };
-  const prepared = await opened.prepare({
-    bundle: { id: '', file, files, texts: { [file]: text }, digests: {}, problems: {} },
-  });
+  const prepared = await opened.prepare(
+    {
+      bundle: { id: '', file, files, texts: { [file]: text }, digests: {}, problems: {} },
+    },
+    'run',
+  );
   using deviceBuffers = new DeviceBuffers(opened.session);
   await execute({
     plan: launchable(prepared),

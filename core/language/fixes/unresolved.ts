@@ -2,7 +2,7 @@ import type { Diagnostic } from '../../build/report';
 import type { Fix, Position } from '../../outcome';
 import { extensionOf, sourceExtensions } from '../../pad/names';
 import { positionOf } from '../../source/lex';
-import { findFunction, type UnitModel } from '../../source/model';
+import { findFunction, type ProgramModel, type UnitModel } from '../../source/model';
 import { builtIns } from '../built-ins/table';
 import { type BuildFacts, noAdditions, replaceAt, withFixes } from './facts';
 
@@ -57,6 +57,9 @@ function onlyDeclared(units: UnitModel[]): Set<string> {
     }),
   );
 }
+
+/** The first use of each function that is declared and never defined. */
+export const undefinedUses = ({ units }: ProgramModel) => firstUses(units, onlyDeclared(units));
 
 /** Every bare `inline` at once: the linker names only some of them. */
 function makeStatic(units: UnitModel[]): Fix {

@@ -23,6 +23,7 @@ import { type Built, finishBuild } from './built';
 import { type Compiled, Compiler, type Recipe } from './compiler';
 import { traitsAfterTrial } from './language-trial';
 import { Signatures } from './signatures';
+import { linkWarnings, notLinked, withoutCode } from './unlinked';
 
 /** A build whose inputs have been read. */
 export interface Order {
@@ -31,6 +32,9 @@ export interface Order {
   /** The caller owns the result. */
   make(): Promise<Built>;
 }
+
+/** How far the user has gone: a file was only opened or edited, they asked to build it, or they asked to run it. */
+export type Asked = 'nothing' | 'build' | 'run';
 
 /** Builds projects on one device, one at a time. */
 export class Builder implements Disposable {
@@ -49,9 +53,11 @@ export class Builder implements Disposable {
     this.signatures = new Signatures(this.compiler);
   }
 
-  /** Binaries reach the driver only when `explicit`. */
-  order(project: BundledProject, explicit: boolean): Order {
+  /** Binaries reach the driver only when asked for, and nothing that could run code happens before a run is. */
+  order(project: BundledProject, asked: Asked): Order {
     const { session, compiler } = this;
+    const mayLink = asked === 'run' || !compiler.quirks.mayRunCodeWhenLinking;
+    const mayLoad = mayLink && asked !== 'nothing';
     const identity = Object.values(identityOf(session));
     if (project.binary !== undefined) {
       const { binary } = project;
@@ -59,12 +65,12 @@ export class Builder implements Disposable {
       const flags = flagsFor(session.traits, project);
       const key = digest(...identity, file.digest, JSON.stringify(project.pad.signatures ?? []), ...flags);
       const make = async () =>
-        explicit
+        mayLoad
           ? buildBinary(compiler, project, binary, await file.read(), flags, key)
           : describeBinary(project, await file.read(), session, `${key}-unloaded`);
       return { key, make: () => this.mutex.run(make) };
     }
-    const recipe = this.recipe(project, explicit || project.libraries.length === 0 ? 'executable' : 'objects');
+    const recipe = this.recipe(project, (project.libraries.length > 0 ? mayLoad : mayLink) ? 'executable' : 'objects');
     const { snapshot, libraries, flags, goal } = recipe;
     const key = digest(
       ...identity,
@@ -72,7 +78,10 @@ export class Builder implements Disposable {
       ...libraries.map((library) => library.digest),
       ...flags,
     );
-    const make = () => this.buildSources(project, recipe, goal === 'objects' ? `${key}-unlinked` : key);
+    const make = () =>
+      goal === 'objects'
+        ? this.buildUnlinked(project, recipe, `${key}-unlinked`)
+        : this.buildSources(project, recipe, key);
     return { key, make: () => this.mutex.run(make) };
   }
 
@@ -152,7 +161,27 @@ export class Builder implements Disposable {
     });
     if (built.failure) return built;
     built.cutsDoubles = await this.cutsDoubles(model, recipe.flags, compiled.diagnostics);
-    return recipe.goal === 'objects' ? { ...built, withheld: notYetLoaded } : built;
+    return built;
+  }
+
+  private async buildUnlinked(project: BundledProject, recipe: Recipe, key: string): Promise<Built> {
+    const built = await this.buildSources(project, recipe, key);
+    const { report, model } = built;
+    if (built.failure || !model) return built;
+    const standIn = withoutCode(project, model);
+    using described = await this.buildSources(standIn, this.recipe(standIn, 'executable'), key);
+    const isUnsafe = this.compiler.quirks.mayRunCodeWhenLinking;
+    return {
+      ...built,
+      withheld: isUnsafe ? notLinked : notYetLoaded,
+      report: {
+        ...report,
+        log: isUnsafe ? `${report.log.trimEnd()}\n${notLinked.message}\n`.trimStart() : report.log,
+        diagnostics: [...report.diagnostics, ...linkWarnings(project, model)],
+        kernels: described.report.kernels.map((kernel) => ({ ...kernel, resources: undefined })),
+        durationNs: report.durationNs + described.report.durationNs,
+      },
+    };
   }
 
   private async copyOf(program: Program, recipe: Recipe, serial: number): Promise<Compiled> {

@@ -8,6 +8,8 @@ export interface Quirks {
   isNvidia: boolean;
   /** Programs made from the same text are one loaded library, with one set of program-scope variables. */
   sharesVariablesOfEqualPrograms: boolean;
+  /** Linking or loading a program may run its constructors. Intel's CPU runtime does. */
+  mayRunCodeWhenLinking: boolean;
   /** A fixed, relative name lets a driver's cache answer across processes. Apple compiles in another process. */
   includeFolder: string;
   linkFlags(flags: readonly string[]): string[];
@@ -19,12 +21,15 @@ export interface Quirks {
   userName(this: void, name: string): string;
 }
 
-export function quirksOf({ device, traits }: DeviceSession): Quirks {
+export function quirksOf({ device, traits, type }: DeviceSession): Quirks {
   const isPocl = device.info.CL_PLATFORM_NAME === 'Portable Computing Language';
   const isNvidia = traits.extensions.includes('cl_nv_compiler_options');
   return {
     isNvidia,
     sharesVariablesOfEqualPrograms: isPocl,
+    // A GPU's code cannot run on the host. Of the rest, only those that have been tried are trusted.
+    mayRunCodeWhenLinking:
+      type !== 'GPU' && type !== 'Emulator' && !isPocl && device.info.CL_PLATFORM_NAME !== 'rusticl',
     // Not `include`: Oclgrind and Intel take that for a system folder, and drop every warning from it.
     includeFolder: process.platform === 'darwin' ? resolve('headers') : 'headers',
     // PoCL keeps argument names only if the link asks too, and Intel refuses that flag there.

@@ -4,12 +4,12 @@ import type { WorkerState } from '../state';
 
 export const exportAnswers = (state: WorkerState): Api<typeof exportWorkerCalls> => ({
   emitHost: ({ host, ...task }) =>
-    state.perform(task, async (prepared, opened) => {
+    state.performWithoutRunning(task, async (prepared, opened) => {
       const { emitHost } = await import('./host');
       return { status: 'ok', hostFiles: emitHost(prepared, opened, host) };
     }),
   emitHostData: ({ name, path, ...task }) =>
-    state.perform(task, async (prepared, opened) => {
+    state.performWithoutRunning(task, async (prepared, opened) => {
       const { emitHostData } = await import('./host');
       await emitHostData(prepared, opened, name, path);
       return { status: 'ok' };

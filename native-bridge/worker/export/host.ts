@@ -11,7 +11,8 @@ import { predefinedMacros } from '../../../core/source/predefined';
 import { exportBuffer } from '../data/export';
 import { dispose } from '../../opencl/owned';
 import { takeSnapshot } from '../../common/program/snapshot';
-import { launchable, type Prepared, type OpenDevice } from '../open-device';
+import type { OpenDevice } from '../open-device';
+import type { Prepared } from '../prepare';
 import { copySources } from './sources';
 
 const hosts = {
@@ -20,16 +21,17 @@ const hosts = {
 };
 
 function programOf(prepared: Prepared, opened: OpenDevice) {
-  const { project, built } = prepared;
+  const { project, built, planned } = prepared;
   if (project.binary !== undefined || project.libraries.length > 0) {
     throw new Refusal(
       'An exported program builds from source on any device, and this pad uses a saved binary or library. Name its sources instead.',
     );
   }
+  if (planned.problem) throw Refusal.of(planned.problem);
   const { traits, device } = opened.session;
   const { units, texts } = copySources(takeSnapshot(project, predefinedMacros(traits, built.flags)), project.defines);
   const onNvidia = flagsFor({ ...traits, extensions: ['cl_nv_compiler_options'] }, project);
-  const program = hostProgram(launchable(prepared), {
+  const program = hostProgram(planned.plan, {
     units,
     flags: project.flags.filter((flag) => !isNvidiaFlag(flag)),
     nvidiaFlags: assemblerFlags(onNvidia).filter((flag) => flag !== '-cl-nv-verbose'),

@@ -1,7 +1,7 @@
 import type { EmittedProgram, ProgramFormat } from '../../../core/contract/workbench';
 import { type Json, Refusal } from '../../../core/outcome';
 import { writeSignatures } from '../../../core/types/saved-signature';
-import { identityOf } from '../build/binaries';
+import { identityOf, notYetLoaded } from '../build/binaries';
 import type { OpenDevice } from '../open-device';
 import type { Prepared } from '../prepare';
 import { launchSettings } from './saved-launches';
@@ -18,12 +18,12 @@ export async function emitProgram(
   if (format === 'ptx' && ptx === undefined) {
     throw new Refusal(`${noPtx}. Save its binary instead, or build for an offline NVIDIA target (--target sm_90).`);
   }
-  if (!built.program)
-    throw Refusal.of(built.withheld ?? { status: 'build-failed', message: 'There is no program to save.' });
+  if (!built.program && project.binary !== undefined) throw Refusal.of(built.withheld ?? notYetLoaded);
   if (format === 'library') return { contents: await opened.builder.library(project), format, facts: { builtFor } };
   const defines = Object.keys(project.defines).length > 0 ? project.defines : undefined;
   return {
-    contents: ptx ?? (await built.program.binary()),
+    // Where linking waits for a run, the code is saved unlinked, and is linked when it is loaded.
+    contents: ptx ?? (await (built.program?.binary() ?? opened.builder.library(project))),
     format: ptx === undefined ? format : 'ptx',
     facts: { builtFor, defines, signatures: writeSignatures(built.report.kernels) as Json[] },
     launches: await launchSettings(prepared, opened.session.traits),

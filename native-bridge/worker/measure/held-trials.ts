@@ -66,7 +66,7 @@ export class HeldTrials implements Disposable {
     const project = loadProject(job);
     const defines = Object.fromEntries(Object.entries(project.defines).filter(([name]) => !launchOnly.includes(name)));
     using owner = new Owner();
-    const { built } = owner.own(await this.builds.lease(opened.builder.order({ ...project, defines }, true)));
+    const { built } = owner.own(await this.builds.lease(opened.builder.order({ ...project, defines }, 'run')));
     if (built.failure) throw Refusal.of(built.failure);
     return this.hold(id, { project, built, planned: await planLaunch(project, built, opened.session.traits) }, owner);
   }
