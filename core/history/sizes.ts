@@ -7,7 +7,7 @@ import type { FormBuffer, LaunchForm } from '../plan/form';
 import { parseNumericType } from '../types/cl-type';
 
 export interface SizeDifference {
-  /** Such as `n`, or `values in out`. */
+  /** Such as `n`, or `size of out`. */
   name: string;
   sizes: [number, number];
 }
@@ -26,11 +26,11 @@ const valuesIn = ({ shape, type }: FormBuffer) =>
   productOf(shape.resolved) * ((typeof type.resolved === 'string' && parseNumericType(type.resolved)?.width) || 1);
 
 const bufferSizes = ({ buffers }: LaunchForm): Sizes =>
-  new Map(buffers.map((buffer) => [`values in ${buffer.name}`, valuesIn(buffer)]));
+  new Map(buffers.map((buffer) => [`size of ${buffer.name}`, valuesIn(buffer)]));
 
 /** By its size alone, since two kernels may name their buffers differently. */
 const largestBuffer = ({ buffers }: LaunchForm): Sizes =>
-  new Map([['values in the largest buffer', Math.max(0, ...buffers.map(valuesIn))]]);
+  new Map([['size of the largest buffer', Math.max(0, ...buffers.map(valuesIn))]]);
 
 const isIntegerType = (name: string) => /^u?(char|short|int|long)$/.test(parseNumericType(name)?.scalar ?? '');
 

@@ -3,7 +3,7 @@ import { memo } from 'react';
 import type { LaunchForm } from '../../core/plan/form';
 import { numberOfText } from '../../core/form/field-text';
 import { feedsFloat } from '../../core/form/launch-edits';
-import { FixButtons, NoResult, runCommand, ShowProblems, usePad, useSession } from '../api';
+import { FixButtons, isForOther, NoResult, runCommand, ShowProblems, usePad, useSession } from '../api';
 import { Button, Notice, Section, Stale, useStable } from '../ui';
 import { AddField } from '../ui/add-field';
 import { BufferCard } from './buffer-card';
@@ -97,6 +97,7 @@ export function LaunchPanel() {
   const form = useSession((session) => session.form);
   const failure = useSession(launchFailure);
   const isOld = useSession(({ report }) => report !== undefined && !report.form && report.status === 'build-failed');
+  const isOtherLaunch = useSession((session) => isForOther(session, session.report));
   const isBuilt = useSession(({ report }) => report?.status === 'ok');
   const padParses = usePad(({ pad }) => pad !== undefined);
 
@@ -122,7 +123,7 @@ export function LaunchPanel() {
   }
   return (
     <>
-      <Stale stale={isOld || !padParses}>
+      <Stale stale={isOld || isOtherLaunch || !padParses}>
         <div key={JSON.stringify([file, form.home])} className="scroll launch-form">
           <Form form={form} />
         </div>

@@ -84,7 +84,7 @@ test('runs of different sizes get no verdict on their speed', async () => {
   await n.press('Enter');
   await expect(history).toContainText('4 runs');
   await history.getByRole('button', { name: 'Compare with the baseline' }).click();
-  await expect(history).toContainText(/Different sizes.*values in y 64 → 65,536/);
+  await expect(history).toContainText(/Different sizes.*size of y 64 → 65,536/);
   await expect(history).not.toContainText(/faster|slower|Out of date/);
   await app.screenshot('history-different-sizes');
 });

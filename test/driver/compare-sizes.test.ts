@@ -31,9 +31,9 @@ const compare = (first: string, second: string) =>
   }) as Promise<any>;
 
 test.each([
-  ['large', 'small', { name: 'values in x', sizes: [256, 64] }],
+  ['large', 'small', { name: 'size of x', sizes: [256, 64] }],
   ['large', 'half', { name: 'n', sizes: [256, 128] }],
-  ['large', 'otherNames', { name: 'values in the largest buffer', sizes: [256, 64] }],
+  ['large', 'otherNames', { name: 'size of the largest buffer', sizes: [256, 64] }],
 ])('%s against %s has times and no verdict', async (first, second, difference) => {
   const { timings, verdict, sizeDifferences } = await compare(first, second);
   expect(timings).toHaveLength(2);
