@@ -62,7 +62,7 @@ export interface TuneProgress {
 }
 
 export interface Tune extends TuneSetup {
-  /** In the order in which they ended. */
+  /** In the order in which they ended, with an earlier tune's first. */
   results: TuneResult[];
   /** Named only once the leaders have been measured again. */
   best?: TuneResult;

@@ -30,16 +30,13 @@ function testRelease({ version, processor }: (typeof releases)[number]) {
   }
 
   /** The name that the release gave a tune's file. It depends on the device and on where the files lie. */
-  function tuneFileName(folder: string, deviceFacts: string[]): string {
+  function tuneFileName(folder: string, files: string[], deviceFacts: string[]): string {
     const digest = (parts: string[]) =>
       createHash('sha1')
         .update(`${parts.join('\0')}\0`)
         .digest('hex')
         .slice(0, 20);
-    const texts = ['scale.cl', 'include/offset.h', 'scale.clpad.json'].flatMap((name) => [
-      join(folder, 'project', name),
-      readFileSync(inProject(name), 'utf8'),
-    ]);
+    const texts = files.flatMap((name) => [join(folder, 'project', name), readFileSync(inProject(name), 'utf8')]);
     return `${digest([digest(deviceFacts), '[{},null,null]', ...texts])}.json`;
   }
 
@@ -69,17 +66,34 @@ function testRelease({ version, processor }: (typeof releases)[number]) {
     });
   }
 
-  test('its unfinished tune resumes', () => {
-    const written = tuneFileName(writtenIn, [processor, device, '3.1+debian', '2']);
+  /** `files` are the source, its headers and the pad. */
+  function resumeTune(files: string[]) {
+    const written = tuneFileName(writtenIn, files, [processor, device, '3.1+debian', '2']);
     expect(readdirSync(join(dataDir, 'tunes'))).toContain(written);
     const { name, info } = clpad('devices').devices.find(({ platform }: any) => platform === device);
-    const here = tuneFileName(home, [name, device, info.CL_DRIVER_VERSION, String(info.CL_DEVICE_MAX_COMPUTE_UNITS)]);
+    const here = tuneFileName(home, files, [
+      name,
+      device,
+      info.CL_DRIVER_VERSION,
+      String(info.CL_DEVICE_MAX_COMPUTE_UNITS),
+    ]);
     renameSync(join(dataDir, 'tunes', written), join(dataDir, 'tunes', here));
+    const tune = clpad('tune', inProject(files[0]), '--device', device, '--resume');
+    expect(tune).toMatchObject({ status: 'ok', resumed: 3, resumeProblem: 'older-release', complete: true });
+    return tune.results;
+  }
 
-    const tune = clpad('tune', inProject('scale.cl'), '--device', device, '--resume');
-    expect(tune).toMatchObject({ status: 'ok', resumed: 3, complete: true });
-    expect(tune.results.map(({ config }: any) => config.group)).toEqual([16, 32, 8, 48]);
+  test('its unfinished tune resumes', () => {
+    const results = resumeTune(['scale.cl', 'include/offset.h', 'scale.clpad.json']);
+    expect(results.map(({ config }: any) => config.group)).toEqual([16, 32, 8, 48]);
   });
+
+  if (version !== '0.1.0') {
+    test('so does its tune of a pad with data files', () => {
+      const results = resumeTune(['blend.cl', 'blend.clpad.json']);
+      expect(results.map(({ status }: any) => status)).toEqual(['ok', 'ok', 'ok', 'ok']);
+    });
+  }
 
   test.describe('in the window', () => {
     let app: App;

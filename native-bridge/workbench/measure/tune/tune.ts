@@ -115,8 +115,10 @@ async function runTune(input: TuneInput): Promise<TuneReport> {
     host.emit({ kind: 'tuneProgress', tag: job.tag, progress, results: results.slice(told) });
     told = results.length;
   };
+  const againTexts = new Set(again.map(configText));
+  const triedAgain = () => (again.length > 0 ? results.filter(({ config }) => againTexts.has(configText(config))) : []);
   const stillToTry = () => {
-    const tried = new Set(again.length > 0 ? results.map(({ config }) => configText(config)) : []);
+    const tried = new Set(triedAgain().map(({ config }) => configText(config)));
     return again.filter((config) => !tried.has(configText(config)));
   };
   const save = () => saved.write({ results, standIn: scheduler.standIn, again: stillToTry() });
@@ -134,12 +136,12 @@ async function runTune(input: TuneInput): Promise<TuneReport> {
 
   const reached: Tune = {
     ...setup,
-    results,
+    results: [...new Set([...earlier, ...triedAgain(), ...results])],
     best: undefined,
     ...winner,
     checked: executor.checked,
     complete: results.length >= size && !scheduler.ending,
-    resumed: earlier.length + again.length - stillToTry().length,
+    resumed: earlier.length + triedAgain().length,
     resumeProblem: problem,
     clockNote: executor.clockNote,
     builds: executor.builds,
