@@ -1,7 +1,9 @@
 import { Pin } from 'lucide-react';
 import { lazy } from 'react';
 import { assemblyFormats } from '../../core/contract/nvidia';
+import { describeUnresolved } from '../../core/nvidia/unresolved';
 import { type Command, type Feature, refreshCommands } from '../api';
+import { listProblems } from '../problems/store';
 import { chooseCompiler, compilerChoices } from './compiler-choices';
 import { formatNames, saveAssembly } from './save';
 import { pinCurrent, useAssembly, useAssemblySettings } from './store';
@@ -93,6 +95,16 @@ export default {
   ],
   activate() {
     useAssemblySettings.subscribe(refreshCommands);
+    useAssembly.subscribe((now, before) => {
+      const [unresolved, earlier] = [now, before].map(({ current, failure }) =>
+        failure ? undefined : current?.unresolved,
+      );
+      if (unresolved === earlier) return;
+      listProblems(
+        'offline',
+        unresolved ? [{ severity: 'warning', origin: 'build', message: describeUnresolved(unresolved) }] : [],
+      );
+    });
     useAssembly.subscribe(
       (now, before) =>
         (!now.current !== !before.current || !now.pinned !== !before.pinned || now.tools !== before.tools) &&

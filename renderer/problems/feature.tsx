@@ -4,7 +4,7 @@ import { type Feature, revealPosition, showPanel, useSession, whenMonacoLoads } 
 import { isPanelVisible } from '../frame/layout';
 import { Badge } from '../ui';
 import { connectMarkers } from './markers';
-import { placed, useProblems } from './store';
+import { listProblems, placed, useProblems } from './store';
 
 function ProblemCount() {
   const problems = useProblems((state) => state.problems);
@@ -54,7 +54,7 @@ export default {
     useSession.subscribe(({ report }, before) => {
       if (report === before.report) return;
       const problems = problemsOf(report).map(placed);
-      if (problems.length > 0 || useProblems.getState().problems.length > 0) useProblems.setState({ problems });
+      listProblems('report', problems);
       nextProblem = 0;
 
       // Panels change only for what the user asked for, never under their typing; and change back once it is mended.

@@ -216,6 +216,7 @@ test('a listing too long for the page is linked and searched all the same', asyn
 test('a kernel with unresolved calls has a warning in every panel, and no figures', async () => {
   const warning = 'libclc has no read_imagef, write_imagef for NVIDIA';
   const resources = app.contents('Resources');
+  await app.resize(1920, 1080);
   await app.open(join(folder, 'image.cl'));
   await goToLine(app, 3);
   await expect(resources.getByRole('note')).toContainText(warning);
@@ -231,6 +232,7 @@ test('a kernel with unresolved calls has a warning in every panel, and no figure
     await expect(gutter(app, 6)).toBeVisible();
     await expect(gutter(app, 3)).toHaveCount(0);
   }
+  await expect(await app.panel('Problems')).toContainText(warning);
   await expect(await app.panel('Build log')).toContainText(warning);
   await app.screenshot('nvidia-unresolved');
 
@@ -238,6 +240,9 @@ test('a kernel with unresolved calls has a warning in every panel, and no figure
   await expect(figure(resources, 'Registers')).toHaveText(/^\d+$/);
   await expect(app.contents('PTX').getByRole('note')).toHaveCount(0);
   await expect(app.contents('PTX')).toContainText(/\d instructions/);
+  await app.setText('kernel void twice(global float *a) { a[0] *= 2; }');
+  await expect(await app.panel('Problems')).toContainText('No problems');
+  await app.command('file.save');
 });
 
 test('without the tools, the panel offers to get them', async () => {
