@@ -66,9 +66,9 @@ async function move(
   dispose(await toSession.queue.write(to, 0, await fromSession.queue.readBytes(from, 0, sizeBytes)));
 }
 
-/** A new context numbers its allocations from 1. An image comes after its linear copy. */
+/** A new context numbers its allocations from 1, which the session's clock takes. An image comes after its linear copy. */
 const slotsOf = ({ buffers }: Plan) =>
-  new Map(buffers.flatMap((buffer) => (buffer.image ? [buffer, buffer] : [buffer])).map((each, at) => [at + 1, each]));
+  new Map(buffers.flatMap((buffer) => (buffer.image ? [buffer, buffer] : [buffer])).map((each, at) => [at + 2, each]));
 
 async function loadKernels(session: DeviceSession, binary: Uint8Array, owner: Owner) {
   const program = owner.own(Program.fromBinary(session.context, binary));
