@@ -28,6 +28,8 @@ const banned = [
   ['cli', '../electron/x'],
   ['cli', '../native-bridge/opencl/x'],
   ['renderer/a', '../../native-bridge/x/y'],
+  ['renderer/editor', '../session/x'],
+  ['renderer/editor', '../api'],
   ['renderer', 'node:path'],
   ['renderer', 'node:fs/promises'],
 ];
