@@ -10,7 +10,7 @@ import { Binder, type Typedefs } from './parse/binder';
 import { parseBody, parseDeclaration, parseExpression } from './parse/parser';
 import { finish, functionName, type ItemTokens, nothingUnfinished, splitItems, type Unfinished } from './parse/split';
 import { preprocess } from './preprocess';
-import { attributesOf, baseTypeOf, declarationsIn, groupsOf } from './walk';
+import { attributesOf, baseTypeOf, declarationsIn } from './walk';
 
 function readFunction(typedefs: Typedefs, { head, body }: ItemTokens, name: Token): FunctionSyntax {
   const parsedHead = lazy(() => parseDeclaration(head, typedefs));
@@ -70,7 +70,9 @@ function addDefinedTypes(unit: UnitModel, declared: TypeSyntax, tokens: Token[])
     unit.sources.set(type.tag, tokens);
   }
   if (type.kind === 'record') {
-    for (const [field] of groupsOf(type.fields)) if (field) addDefinedTypes(unit, field.type, tokens);
+    let last: TypeSyntax | undefined;
+    // Fields that are declared together share one definition.
+    for (const field of type.fields) if (last !== (last = baseTypeOf(field.type))) addDefinedTypes(unit, last, tokens);
     return;
   }
   for (const enumerator of type.enumerators) {
@@ -81,7 +83,7 @@ function addDefinedTypes(unit: UnitModel, declared: TypeSyntax, tokens: Token[])
 
 /** Folds a typedef into a number that tells whether code after it would parse the same way. */
 function hashed(hash: number, name: string, isVector: boolean): number {
-  for (const letter of name) hash = Math.imul(hash ^ letter.charCodeAt(0), 16_777_619);
+  for (let at = 0; at < name.length; at++) hash = Math.imul(hash ^ name.charCodeAt(at), 16_777_619);
   return Math.imul(hash ^ Number(isVector), 16_777_619);
 }
 
@@ -106,7 +108,11 @@ export function buildUnit(input: SourceInput): UnitModel {
     tags: new Map(),
     enumerators: new Map(),
     sources: new Map(),
-    functionsNamed: (name) => functionsByName.get(name) ?? [],
+    functionsNamed(name) {
+      const found = functionsByName.get(name) ?? unit.functions.filter((entry) => entry.name === name);
+      functionsByName.set(name, found);
+      return found;
+    },
     parseExpression: (tokens, locals) => parseExpression(tokens, typedefs, locals),
     ...createChecker(() => unit),
   };
@@ -117,7 +123,6 @@ export function buildUnit(input: SourceInput): UnitModel {
     unit.items.push(item);
     if (item.kind === 'function') {
       unit.functions.push(item);
-      if (!functionsByName.get(item.name)?.push(item)) functionsByName.set(item.name, [item]);
       return read;
     }
     const declarations = declarationsIn(item);

@@ -1,7 +1,7 @@
-import { buildFailure } from '../build/failure';
 import { formatCount } from '../format';
 import { limits } from '../limits';
 import { Refusal } from '../outcome';
+import { fileName } from '../pad/names';
 import type { Preprocessed } from './preprocessed';
 
 /** A compiler would take gigabytes of memory for a unit that is over the limit on tokens. */
@@ -11,5 +11,6 @@ export function refuseOverflow({ overflow }: Preprocessed): void {
   const message = overflow.macro
     ? `Expanding ${overflow.macro} here goes over ${limit}. Check how often its macros repeat one another, or write a loop.`
     : `This code goes over ${limit}. Pass a large table as a buffer, with "init" from a .npy or raw file.`;
-  throw Refusal.of(buildFailure([{ ...overflow.position, severity: 'error', message }]));
+  const { file, line } = overflow.position;
+  throw new Refusal(`${fileName(file)}, line ${line}: ${message}`, { ...overflow.position, status: 'build-failed' });
 }

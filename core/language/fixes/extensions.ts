@@ -14,13 +14,13 @@ const floatTypes = [
   {
     extension: 'cl_khr_fp64',
     mentioned: /requires cl_khr_fp64|double precision constant|'double' .*(not supported|requires)/,
-    typeName: /^double\d*$/,
+    typeName: /^double\d*$|^(convert|as)_double\d*(_rt.)?$/,
     lacking: 'This device has no double type (cl_khr_fp64): use float, or another device.',
   },
   {
     extension: 'cl_khr_fp16',
     mentioned: /requires cl_khr_fp16|type '[^']*\bhalf\b[^']*'.* not allowed|pointer to type '[^']*half'/,
-    typeName: /^half\d+$/,
+    typeName: /^half\d+$|^(convert|as)_half\d*(_rt.)?$/,
     lacking:
       'This device has no half arithmetic (cl_khr_fp16): use float, with vload_half and vstore_half for storage.',
   },

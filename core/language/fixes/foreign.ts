@@ -52,7 +52,7 @@ const signs: [RegExp, (found: string, facts: BuildFacts) => string][] = [
     (found) => `This is a host program (${found}), and CLPad does the host's work itself. ${copyOut}`,
   ],
   [
-    /\b(template(?= ?<)|(namespace|class)(?= \w+ ?([{:]|$))|using(?= namespace| \w+ ?=)|constexpr(?= \w)|(static|reinterpret|const|addrspace)_cast(?= ?<)|operator(?= ?[-+*/=<>[(]+ ?[\])]? ?\()|auto(?= ?[&*]? ?\w+ ?[=:])|decltype(?= ?\())|\w+::\w+|(?<=[(,] ?(const )?)(u?(char|short|int|long)|float|double)\d* ?& ?\w+(?= ?[,)])/,
+    /\b(template(?= ?< ?(\w+ \w|>))|(namespace|class)(?= \w+ ?([{:]|$))|using(?= namespace| \w+ ?=)|constexpr(?= \w)|(static|reinterpret|const|addrspace)_cast(?= ?<)|(?<=\w |& ?)operator(?= ?([-+*/<>]=?|==|\[\]|\(\)) ?\()|auto(?= ?[&*]? ?\w+ ?[=:])|decltype(?= ?\())|\w+::\w+|(?<=[(,] ?(const )?)(u?(char|short|int|long)|float|double)\d* ?& ?\w+(?= ?[,)])/,
     (found, { flags }) =>
       flags.some((flag) => /^-cl-std=CLC\+\+/i.test(flag))
         ? ''

@@ -80,7 +80,7 @@ export const provides = (unit: UnitModel, name: string) =>
 /** The names that a unit uses and never declares. A compiler lists only its first errors; this lists them all. */
 export function missingNames(unit: UnitModel): Map<string, Role> {
   const missing = new Map<string, Role>();
-  const declared = new Set<string>();
+  const declared = new Set(unit.functions.map(({ name }) => name));
   for (const item of unit.items) {
     const usage = usages.get(item) ?? usageIn(item);
     usages.set(item, usage);
@@ -89,7 +89,7 @@ export function missingNames(unit: UnitModel): Map<string, Role> {
   }
   for (const name of missing.keys()) {
     const isKnown = builtIns().has(name) || builtInTypeNames.has(name) || isReserved(name);
-    if (isKnown || declared.has(name) || unit.functionsNamed(name).length > 0) missing.delete(name);
+    if (isKnown || declared.has(name)) missing.delete(name);
   }
   return missing;
 }

@@ -38,7 +38,10 @@ function completed(unit: UnitModel, type: TypeSyntax, init: Expression | undefin
 
 function variableType(unit: UnitModel, variable: Declaration, isLocal: boolean): TypeSyntax {
   let type = resolveType(unit, variable.type);
-  if (type.kind === 'array' && variable.isParameter) type = qualified({ kind: 'pointer', to: type.element }, type);
+  if (type.kind === 'array' && variable.isParameter) {
+    const to = qualified(type.element, { space: spaceOf(unit, type.element) ?? 'private' });
+    type = qualified({ kind: 'pointer', to }, type);
+  }
   if (type.kind === 'array' && !type.length) type = completed(unit, type, variable.init);
   const isOpaque = type.kind === 'named' && /^(image\w+|sampler)_t$/.test(type.name);
   if (isOpaque || type.kind === 'function' || spaceOf(unit, type)) return type;

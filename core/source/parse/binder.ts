@@ -64,6 +64,7 @@ export class Binder {
   }
 
   declaresVector(typedef: Declaration): boolean {
+    if (typedef.type.kind !== 'named') return false;
     return this.isVector(typedef.type) || attributesOf(typedef).some(({ name }) => name === 'ext_vector_type');
   }
 }

@@ -86,7 +86,7 @@ test.each([
   [kernel('for (int I = 0; I < 2; I++) {} out[I] = 1;'), []],
   [kernel('out[0].mass = 1;', 'global Particle *out'), []],
   [kernel('out[0] = A B C;'), []],
-  [kernel('int template = 1, grid[1][1] = {{template}}; out[0] = grid[0][0] %N;'), ['Define N=16 in the pad']],
+  [kernel('int template = 1, grid[1][1] = {{template < 2}}; out[0] = grid[0][0] %N;'), ['Define N=16 in the pad']],
   [kernel('out[0].z = 1;', 'global VEC *out'), ['Define VEC=float4 in the pad']],
   [kernel('out[n] = 1;', 'global int *out, T n'), ['Define T=int in the pad']],
 ])('%j is offered %j', async (text, wanted) => expect(titlesOf(await errorsOf(text))).toEqual(wanted));
