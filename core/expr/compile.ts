@@ -36,8 +36,8 @@ const problem = (source: string, text: string) =>
 function parse(source: string): jsep.Expression {
   if (source.length > maxLength) throw problem(source, `it is over ${maxLength} characters. Split it into vars`);
   try {
-    // jsep would take `?.` for JavaScript's optional chaining.
-    return jsep(source.replaceAll('?.', '? .'));
+    // jsep would take `?.` for JavaScript's optional chaining, and a pasted no-break space for a letter.
+    return jsep(source.replaceAll('?.', '? .').replace(/\s/g, ' '));
   } catch (error) {
     if (error instanceof RangeError) throw problem(source, 'it is nested too deeply. Split it into vars');
     throw problem(source, `${(error as Error).message}. Write it as a C expression`);

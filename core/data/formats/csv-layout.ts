@@ -56,7 +56,7 @@ function isNumberedHeader({ cells }: Row, below: Row[]): boolean {
 }
 
 /** The header, if any, and every row after it. */
-function splitHeader(all: Row[]): { header?: Row; rows: Row[] } {
+function splitHeader(all: Row[], type?: ClType): { header?: Row; rows: Row[] } {
   const filled = all.filter(({ cells }) => cells.length > 0);
   const isHeading = (row: Row, index: number) =>
     isComment(row.cells[0] ?? '') ||
@@ -71,7 +71,11 @@ function splitHeader(all: Row[]): { header?: Row; rows: Row[] } {
   // Under several rows of headings, pandas gives the index's name a row of its own. Any other such row lacks its values.
   const last = indexed && full.length === 1 ? indexed : above.at(-1);
   const rows = all.filter(({ number, cells }) => number > (last?.number ?? 0) && !isComment(cells[0] ?? ''));
-  return { header: indexed ?? last, rows };
+  // A row of units may stand between the names and the values.
+  const matches = ({ cells }: Row) => (type ? findLanes(cells, type).filter((index) => index !== undefined).length : 0);
+  const named =
+    full.length > 1 && type && lanesOf(type).length > 1 ? full.findLast((row) => matches(row) > 0) : undefined;
+  return { header: named ?? indexed ?? last, rows };
 }
 
 /** How many columns at the left are a margin, or labels under an empty corner. */
@@ -131,7 +135,7 @@ function checkEmptyRows(rows: Row[], body: Row[], delimiter: string, { valueCoun
 }
 
 export function layoutOf(all: Row[], delimiter: string, hints: CsvHints): Layout {
-  const { header, rows } = splitHeader(all);
+  const { header, rows } = splitHeader(all, hints.type);
   let body = rows.filter(({ cells }) => cells.length > 0);
   const isOverColumns = header?.cells.length === body[0]?.width;
   let headings = header?.cells ?? [];
@@ -151,7 +155,14 @@ export function layoutOf(all: Row[], delimiter: string, hints: CsvHints): Layout
   const isHeaded = header && header.cells.length >= (first?.cells.length ?? 0);
   const firstRow = isHeaded ? 'values' : readFirstRow(body, hints);
   if (firstRow === 'headings') [headings, body] = [[], body.slice(1)];
-  checkEmptyRows(rows, body, delimiter, hints);
+  // Empty rows under a title are spacing: pandas writes no titles.
+  const hasTitle = header && !isOverColumns;
+  checkEmptyRows(
+    hasTitle ? rows.filter(({ number }) => number > (body[0]?.number ?? 0)) : rows,
+    body,
+    delimiter,
+    hints,
+  );
   return {
     headings,
     body,

@@ -123,6 +123,9 @@ export function parseCells(text: string, hints: CsvHints): CsvTable {
   }
   const mark = decimalMarkOf(body, delimiter);
   const columns = body[0]?.cells.length ?? 0;
+  const headings = layout.headings.length >= columns ? layout.headings.slice(-columns) : [];
+  // Names that match in part are the cause of whatever else would not fit.
+  if (hints.type) matchLanes(headings, hints.type, 'columns');
   const values: Value[] = [];
   for (const { number, cells } of body) {
     cells.forEach((cell, column) => {
@@ -137,9 +140,6 @@ export function parseCells(text: string, hints: CsvHints): CsvTable {
     }
   }
   const shape = shapeOf(body.length, columns);
-  const headings = layout.headings.length >= columns ? layout.headings.slice(-columns) : [];
-  // Names that match in part are the cause of whatever else would not fit.
-  if (hints.type) matchLanes(headings, hints.type, 'columns');
   const doubtfulHeading =
     columns === 1 ? headings.find((heading) => /^(?!#)(.*[^\p{L}\d_])?\d/u.test(heading)) : undefined;
   return {

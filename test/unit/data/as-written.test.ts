@@ -76,6 +76,7 @@ describe('pandas', () => {
   test("the type's lanes tell a named index from a field", () => {
     const read = (text: string, type) => decodeLanes(csvBytes(parseCsv(text, { type }), type), type, 9);
     expect(read('id,MASS,x,y\n0,9,1,2\n1,8,3,4\n', point)).toEqual([1, 2, 9, 3, 4, 8]);
+    expect(read('mass,y,x\nkg,m,m\n9,2,1\n', point)).toEqual([1, 2, 9]);
     expect(read('id,x\n0,5\n1,6\n', structOf({ x: 'int', id: 'int' }))).toEqual([5, 0, 6, 1]);
   });
 

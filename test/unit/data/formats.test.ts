@@ -35,6 +35,7 @@ describe('CSV', () => {
     ',0,1\n0,1.5,-2\n1,3,1000.25\n',
     '"","V1","V2"\n"1",1.5,-2\n"2",3,1000.25\n',
     '１．５,－２\n3,1000.25\n',
+    'Title,\n,\n1.5,-2\n3,1000.25\n',
     'Title,,\n,1.5,-2\n,3,1000.25\n',
   ])('%j reads like a clean file', (text) => {
     expect(parseCsv(text)).toMatchObject({ shape: [2, 2], values: [1.5, -2, 3, 1000.25] });

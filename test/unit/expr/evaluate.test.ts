@@ -8,6 +8,7 @@ const scope = (name: string) => (Object.hasOwn(vars, name) ? vars[name] : undefi
 
 test.each([
   ['1 + 2 * 3', 7],
+  ['n\u00a0*\u202f2', 2048],
   ['n / 3', 1024 / 3],
   ['1 << 2 + 1', 8],
   ['6 & 3 == 3', 0],
