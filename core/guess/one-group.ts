@@ -4,7 +4,7 @@ import type { ProgramModel } from '../source/model';
 import { elementCount } from '../types/cl-type';
 import type { KernelInfo } from '../types/signature';
 import { canLaunch, hasManyGroups, isGroupFree } from './groups';
-import type { Barriers, Problem, Proposal } from './problem';
+import { type Barriers, inputsWithRole, type Problem, type Proposal } from './problem';
 import { withRowsApart } from './rows';
 import { isCertain, neededBytes } from './shapes';
 import { fromAxis, overlaps } from './trace/sources';
@@ -100,12 +100,29 @@ export function groupsInterfere(problem: Problem, proposal: Proposal): boolean {
 const bytesTouched = ({ buffers }: Problem, { trace }: Proposal) =>
   buffers.reduce((sum, { arg }) => sum + neededBytes(trace.accesses.get(arg.name)?.filter(isCertain) ?? []), 0);
 
+const withGroup = (problem: Problem, { choice }: Proposal, group: number[]) =>
+  withRowsApart({ ...problem, known: { ...problem.known, global: group } }, { ...choice, local: group });
+
+/** The work-items that a kernel needs when it never asks for its global position: as many as a guard lets through. */
+function guardedItems(problem: Problem, proposal: Proposal): number[] {
+  const { local = [] } = proposal.geometry;
+  const touchedBy = (items: number) => bytesTouched(problem, withGroup(problem, proposal, [items]));
+  const limit = inputsWithRole(problem, 'extent')
+    .filter(({ source }) => local.length === 1 && isGroupFree(problem) && overlaps(source, problem.survey.uses.limit))
+    .map((input) => proposal.numbers.get(input) ?? 0)
+    .find(
+      (items) => items > (local[0] ?? 0) && canLaunch(problem, [items]) && touchedBy(items) === touchedBy(items + 1),
+    );
+  return limit ? [limit] : local;
+}
+
 /** The same work in one group, where the device and the user's settings allow it. */
 export function inOneGroup(problem: Problem, proposal: Proposal): Proposal {
   const { known } = problem;
-  const { geometry, wanted, sides, choice } = proposal;
+  const { geometry, wanted } = proposal;
   const isOne = elementCount(groupCounts(proposal)) === 1;
-  const work = known.global ?? wanted.map((items, axis) => (hasManyGroups(problem, axis) ? items : (sides[axis] ?? 1)));
+  const asksPosition = wanted.some((_, axis) => hasManyGroups(problem, axis));
+  const work = known.global ?? (asksPosition ? wanted : guardedItems(problem, proposal));
   const { local = work } = geometry;
   if (isOne && work.every((items, axis) => items <= (local[axis] ?? 1))) return proposal;
 
@@ -114,7 +131,7 @@ export function inOneGroup(problem: Problem, proposal: Proposal): Proposal {
   const touched = bytesTouched(problem, proposal);
   for (const group of [...(isOne ? [] : [local]), ...larger]) {
     if (!canLaunch(problem, group) || String(known.global ?? group) !== String(group)) continue;
-    const other = withRowsApart({ ...problem, known: { ...known, global: group } }, { ...choice, local: group });
+    const other = withGroup(problem, proposal, group);
     const covers = isOne ? bytesTouched(problem, other) > touched : bytesTouched(problem, other) >= touched;
     if (covers && certainFaults(other.trace).length <= certainFaults(proposal.trace).length) return other;
   }

@@ -60,6 +60,12 @@ export function withScalars(problem: Problem, values: ReadonlyMap<ScalarInput, n
   return { ...problem, known: { ...problem.known, scalars } };
 }
 
+/** The problem as if the user had not set these inputs. */
+export function withoutScalars(problem: Problem, inputs: readonly ScalarInput[]): Problem {
+  const kept = Object.entries(problem.known.scalars).filter(([name]) => !inputs.some((input) => input.name === name));
+  return { ...problem, known: { ...problem.known, scalars: byName(kept) } };
+}
+
 /** What the search has decided. Everything else follows from it by rule. */
 export interface Choice {
   /** The default for every extent. */

@@ -2,7 +2,7 @@ import { proposalFor } from './proposal';
 import { type Followed, followKnown } from './follow';
 import { canLaunch, hasManyGroups, preferredGroup } from './groups';
 import { groupCounts, groupsInterfere, inOneGroup } from './one-group';
-import { byName, inputsWithRole, type Proposal, type Choice, type Problem } from './problem';
+import { byName, inputsWithRole, type Proposal, type Choice, type Problem, withoutScalars } from './problem';
 import { repair } from './repair';
 import { withRowsApart } from './rows';
 import { axes } from './trace/sources';
@@ -90,8 +90,8 @@ export function search(problem: Problem): Found {
     const proposal = proposalFor(problem, { ...plainChoice(known.global?.[0] ?? 1), isPartial: true });
     return { proposal, sheared: [], hasTooManyGroups: false };
   }
-  const sizeNames = inputsWithRole(problem, 'extent', 'pitch').map(({ name }) => name);
-  const scalars = byName(Object.entries(known.scalars).filter(([name]) => !sizeNames.includes(name)));
+  const sizes = inputsWithRole(problem, 'extent', 'pitch');
+  const { scalars } = withoutScalars(problem, sizes).known;
   const unsized: Problem = { ...problem, known: { ...known, global: undefined, scalars, shapes: byName() } };
   const ignoresGroups = !axes.some((axis) => hasManyGroups(problem, axis));
   const usual = withDefaultSizes(unsized, ignoresGroups);
@@ -99,7 +99,7 @@ export function search(problem: Problem): Found {
   const defaults = interferes ? inOneGroup(unsized, withDefaultSizes(unsized, true)) : usual;
 
   const hasSizes =
-    known.global || Object.keys(known.shapes).length > 0 || sizeNames.some((name) => name in known.scalars);
+    known.global || Object.keys(known.shapes).length > 0 || sizes.some(({ name }) => name in known.scalars);
   const sized = hasSizes ? withGivenSizes(problem, defaults) : { problem, proposal: defaults, sheared: [] };
   const isOneGroup = interferes || (ignoresGroups && !!defaults.geometry.local);
   const proposal = hasSizes && isOneGroup ? inOneGroup(sized.problem, sized.proposal) : sized.proposal;

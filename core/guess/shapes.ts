@@ -44,9 +44,13 @@ function rowTerms({ terms, type }: Access, bytes: number, rowLengths: Sources, r
   const moving = terms
     .filter(({ range }) => range[1] > range[0])
     .sort((a, b) => Math.abs(a.factor) - Math.abs(b.factor));
+  // Where groups are one work-item wide, the group is the whole position, although the group's size scales it.
+  const isWholePosition = ({ meaning, axis }: AccessTerm['unknown']) =>
+    meaning === 'group' &&
+    terms.some(({ unknown }) => unknown.meaning === 'local' && unknown.axis === axis && unknown.range[1] === 0);
   const isPitched = ({ scaledBy, unknown }: AccessTerm) =>
     overlaps(scaledBy, rowLengths | fromAnyAxis) &&
-    !overlaps(scaledBy, unknown.meaning === 'trip' ? fromGroup | fromAnyAxis : fromGroup);
+    (isWholePosition(unknown) || !overlaps(scaledBy, unknown.meaning === 'trip' ? fromGroup | fromAnyAxis : fromGroup));
   const startsRow = (term: AccessTerm, index: number) => {
     const below = moving.slice(0, index);
     const span = below.reduce((sum, lower) => sum + spanOf(lower), type.sizeBytes);

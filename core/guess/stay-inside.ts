@@ -47,6 +47,20 @@ function withSmallerGroups(problem: Problem, { geometry: { local }, wanted, choi
   return regrouped && fits(problem, regrouped) ? regrouped : undefined;
 }
 
+/** Unguarded work-items that only fill the last group would run past the end of a row, into the next. */
+export function withoutSpareItems(problem: Problem, proposal: Proposal): Proposal {
+  const { geometry, wanted, isGuarded, sides, choice } = proposal;
+  const share = (axis: number) => {
+    const [items = 1, size = 1] = [wanted[axis], geometry.local?.[axis]];
+    return isGuarded[axis] || items < size ? 1 : (items - (items % size)) / items;
+  };
+  if (problem.known.global || wanted.every((_, axis) => share(axis) === 1)) return proposal;
+  const whole = choice.sides.map((side, axis) =>
+    share(axis) < 1 ? Math.round((sides[axis] ?? 1) * share(axis)) : side,
+  );
+  return withSmallerGroups(problem, proposal) ?? withRowsApart(problem, { ...choice, sides: whole });
+}
+
 /** Lowers one size and leaves the others. The size that moves the address least is tried first, as it loses least. */
 function withOneLowered(problem: Problem, proposal: Proposal, causes: FreeSize[]): Proposal | undefined {
   const { bytes } = overrunOf(problem, proposal);

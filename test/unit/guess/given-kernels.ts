@@ -46,6 +46,9 @@ export const givenKernels = {
       int x = get_global_id(0), y = get_global_id(1);
       if (x < outW && y < outH) out[y * outW + x] = x < inW && y < inH ? in[y * pitch + x] : 0;
     }`,
+  wholeTiles: `kernel __attribute__((reqd_work_group_size(16, 1, 1))) void k(global float *a, int ld) {
+      a[get_global_id(1) * ld + get_global_id(0)] += 1;
+    }`,
   square: `kernel void k(global float *a, int n) {
       int x = get_global_id(0), y = get_global_id(1);
       if (x < n && y < n) a[y * n + x] += 1;
@@ -112,6 +115,26 @@ export const givenKernels = {
       if (i >= n) return;
       for (int r = 0; r < rounds; r++) a[i] += dt * gain;
       a[i] += (i >> bits) + i / parts + blockSize + numBlocks + passes + count + seed + base + a[i % lanes];
+    }`,
+  margins: `kernel void k(global float *a, int n, int b, int c, int iterations, int incX, int size, int step,
+                         int pitch, int dilation) {
+      int i = get_global_id(0);
+      if (i < b) return;
+      if (i + b >= n) return;
+      float sum = pitch + dilation;
+      for (int j = 0; j < iterations; j++) sum += a[j];
+      for (int j = -c; j < c; j++) sum += 1;
+      for (int j = size; j < 100; j++) sum += 1;
+      for (int j = step; j < 100; j++) sum += 1;
+      a[i * incX] = sum;
+    }`,
+  steeringData: `typedef struct { int at; float weight; } Edge;
+    kernel void k(global int *counts, global const Edge *edges, global const float *in, global float *out) {
+      int i = get_global_id(0);
+      if (i < counts[get_global_id(1)]) out[i] = in[edges[i].at] * edges[i].weight;
+    }`,
+  fixedTile: `kernel void k(global float *a, int n) {
+      for (int j = 0; j < n; j++) a[get_local_id(0) * n + j] = 1;
     }`,
   unnamedValues: `kernel void k(global float *a, global const int *f, global const uint *g, int b, int c, int d, int e, int q) {
       int i = get_global_id(0);

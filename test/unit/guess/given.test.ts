@@ -26,6 +26,7 @@ describe('a matrix gives its pitch and extents', () => {
     ['pixels', { rgb: [48, 50, 3] }, { w: 50, h: 48, pitch: 150 }],
     ['halve', { in: [100, 200] }, { w: 100, h: 50, pitch: 200 }],
     ['padded', { in: [32, 52] }, { w: 50, h: 30 }],
+    ['wholeTiles', { a: [5, 40] }, { ld: 40, global: [32, 5] }],
     ['square', { a: [50, 30] }, { n: 30 }],
     ['rowPerGroup', { src: [8, 400] }, { cols: 100, rowBytes: 400, global: [512], local: [64] }],
     ['byteStrides', { t: [5, 6, 28] }, { ne0: 7, ne1: 6, ne2: 5, nb0: 4, nb1: 28, nb2: 168 }],
@@ -56,6 +57,7 @@ describe('setting one value leaves the others that fit', () => {
   test.each([
     ['rowSums', { shapes, scalars: { first: 5 } }, { m: 150, n: 195, ld: 200 }],
     ['rowSums', { shapes, scalars: { first: 400 } }, { m: 148, n: 200, ld: 200 }],
+    ['crop', { shapes: { in: [48, 80] }, scalars: { inW: 70 } }, { outW: 80, outH: 48, pitch: 80 }],
     ['columnSums', { scalars: { ld: 200 } }, { m: 200, n: 256 }],
     ['columnSums', { scalars: { ld: 300 } }, { m: 256, n: 256 }],
     ['slices', { scalars: { slicePitch: 2000 } }, { nx: 32, ny: 32, rowPitch: 32 }],
@@ -66,6 +68,7 @@ describe('setting one value leaves the others that fit', () => {
 
   test.each([
     ['gemm', { a: [30, 56], b: [50, 72] }],
+    ['crop', { in: [48, 80] }],
     ['slices', { v: [5, 6, 7] }],
     ['byteStrides', { t: [5, 6, 28] }],
     ['rowPerGroup', { src: [8, 400] }],
@@ -90,6 +93,7 @@ describe('a kernel whose groups would need each other runs as one', () => {
     ['scanInPlace', { global: [512] }, { n: 512, local: [512] }],
     ['reverseInPlace', { shapes: { x: [100] } }, { global: [100], local: [100] }],
     ['oneTotal', { shapes: { in: [5000] } }, { n: 5000, global: [64], local: [64] }],
+    ['fixedTile', { scalars: { n: 200 } }, { global: [64], local: [64] }],
     ['oneGroup', { scalars: { n: 200 } }, { global: [256], local: [256] }],
   ])('%s with %j', async (name, known, wanted) => {
     expect(await guess(name, known)).toMatchObject(wanted);
