@@ -117,8 +117,9 @@ export const givenKernels = {
       a[i] += (i >> bits) + i / parts + blockSize + numBlocks + passes + count + seed + base + a[i % lanes];
     }`,
   margins: `kernel void k(global float *a, int n, int b, int c, int iterations, int incX, int size, int step,
-                         int pitch, int dilation) {
+                         int pitch, int dilation, int g) {
       int i = get_global_id(0);
+      if (i < g || i + g >= n) return;
       if (i < b) return;
       if (i + b >= n) return;
       float sum = pitch + dilation;
