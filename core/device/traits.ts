@@ -33,6 +33,7 @@ export function traitsOf(info: DeviceInfo): DeviceTraits {
   const minor = numberOf(info, 'CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV');
   const languageVersions = languageVersionsOf(info);
   const isPocl = info.CL_PLATFORM_NAME === 'Portable Computing Language';
+  const isNvidia = extensions.includes('cl_nv_compiler_options');
   return {
     maxGroupSize: numberOf(info, 'CL_DEVICE_MAX_WORK_GROUP_SIZE'),
     maxItemSizes: listOf(info, 'CL_DEVICE_MAX_WORK_ITEM_SIZES').map(Number),
@@ -43,11 +44,11 @@ export function traitsOf(info: DeviceInfo): DeviceTraits {
     computeUnits: numberOf(info, 'CL_DEVICE_MAX_COMPUTE_UNITS'),
     extensions,
     languageVersions,
-    ...(isPocl && languageVersions.includes('CL3.0') && { defaultLanguageVersion: 'CL3.0' }),
+    ...((isPocl || isNvidia) && languageVersions.includes('CL3.0') && { defaultLanguageVersion: 'CL3.0' }),
     languageFeatures: listOf(info, 'CL_DEVICE_OPENCL_C_FEATURES').map((feature) => feature.replace(/ .*/, '')),
     ...(deviceTypeOf(info) === 'Emulator' && { isEmulator: true }),
     hasImages: info.CL_DEVICE_IMAGE_SUPPORT === true,
     hasOutOfOrderQueues: queue.includes('CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE'),
-    ...(extensions.includes('cl_nv_compiler_options') && major > 0 && { nvidiaArch: `sm_${major}${minor}` }),
+    ...(isNvidia && major > 0 && { nvidiaArch: `sm_${major}${minor}` }),
   };
 }

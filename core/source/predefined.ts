@@ -1,4 +1,5 @@
 import type { DeviceTraits } from '../device/device';
+import { asDriverDefines } from '../nvidia/driver-macros';
 import { integerLimits } from './built-in-constants';
 
 export type LanguageTraits = Pick<
@@ -43,7 +44,7 @@ export function predefinedMacros(traits: LanguageTraits, options: readonly strin
     flags.push(singlePrecisionMacro);
   const language = languageVersion(traits, options);
   if (language >= 200) flags.push(...(traits.languageFeatures ?? []));
-  return {
+  const macros = {
     ...Object.fromEntries(flags.map((name) => [name, '1'])),
     ...Object.fromEntries(
       specifiedVersions.map((version) => [
@@ -54,8 +55,8 @@ export function predefinedMacros(traits: LanguageTraits, options: readonly strin
     ...integerLimits,
     __OPENCL_VERSION__: String(Math.max(120, ...traits.languageVersions.map(versionNumber))),
     __OPENCL_C_VERSION__: String(language),
-    ...(traits.nvidiaArch ? { __NV_CL_C_VERSION: String(language) } : {}),
     '__kernel_exec(X, type)': '__kernel __attribute__((work_group_size_hint(X, 1, 1)))',
     'kernel_exec(X, type)': '__kernel_exec(X, type)',
   };
+  return traits.nvidiaArch ? asDriverDefines(macros) : macros;
 }

@@ -5,7 +5,6 @@ import type { BuildReport, BuildStage, Diagnostic } from '../../../core/build/re
 import type { BundledJob } from '../../../core/contract/job';
 import { maxGroupSize } from '../../../core/nvidia/architectures';
 import { assemblerSettings } from '../../../core/nvidia/assembler';
-import { asDriverDefines } from '../../../core/nvidia/driver-macros';
 import { largestGroup } from '../../../core/nvidia/occupancy';
 import { offlineTraits } from '../../../core/nvidia/offline-device';
 import { parsePtxasLog, withoutFiguresFor } from '../../../core/nvidia/ptxas-log';
@@ -82,7 +81,7 @@ export class OfflineCompiler {
 
     const traits = offlineTraits(arch);
     const flags = flagsFor(traits, project);
-    const predefined = asDriverDefines(predefinedMacros(traits, flags));
+    const predefined = predefinedMacros(traits, flags);
     const snapshot = takeSnapshot(project, predefined);
     const request = { snapshot, flags: project.flags, arch, language: Number(predefined.__OPENCL_C_VERSION__) };
     // clang works in a process of its own while this one parses.
