@@ -1,8 +1,8 @@
 import { canonical, type Value } from './value';
 
 const integer = /^(0x[\da-f]+|0b[01]+|\d+)(?:ul{0,2}|l{1,2}u?)?$/i;
-const decimal = /^(?=\.?\d)(\d*)\.?(\d*)(?:e([+-]?\d+))?$/i;
-const hexFloat = /^0x(?=\.?[\da-f])([\da-f]*)\.?([\da-f]*)p([+-]?\d+)$/i;
+const decimal = /^(?=\.?\d)(\d*)(?:\.(\d*))?(?:e([+-]?\d+))?$/i;
+const hexFloat = /^0x(?=\.?[\da-f])([\da-f]*)(?:\.([\da-f]*))?p([+-]?\d+)$/i;
 
 /** Unsigned decimal text. A whole number is exact however it is written, so `1e18` is an integer. */
 export function parseDecimal(text: string): Value | undefined {
