@@ -1,7 +1,6 @@
 import { lazy } from '../lazy';
 import type { FunctionSyntax, Item, TypeSyntax } from './ast';
 import { createChecker } from './check/checker';
-import { unitsByEnumerators } from './constant';
 import type { SourceInput } from './input';
 import { inlineWords, kernelWords } from './keywords';
 import { endOf, positionOf, type Token } from './lex';
@@ -116,7 +115,6 @@ export function buildUnit(input: SourceInput): UnitModel {
     parseExpression: (tokens, locals) => parseExpression(tokens, typedefs, locals),
     ...createChecker(() => unit),
   };
-  unitsByEnumerators.set(unit.enumerators, unit);
 
   function add(read: ReadItem): ReadItem {
     const { item, tokens } = read;

@@ -67,7 +67,10 @@ export function preprocess(input: SourceInput): Preprocessed {
       if (text === 'once') return state.setMacro(once, hidden(once));
       state.record({ kind: 'pragma', pragma: { text, position: positionOf(at) } });
       const [word, ...operands] = tokensOf(text).map((token) => tokenAt(at, token.kind, token.text, token.spaced));
-      const expanded = word && !literalPragma.test(text) && state.spend(2 * operands.length, at) ? spell([word, ...expand(operands, withinPragma)]) : text;
+      const expanded =
+        word && !literalPragma.test(text) && state.spend(2 * operands.length, at)
+          ? spell([word, ...expand(operands, withinPragma)])
+          : text;
       return tokenAt(at, 'pragma', `#pragma ${expanded}`, true);
     },
   };

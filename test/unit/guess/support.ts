@@ -1,7 +1,6 @@
 import { createGuesser } from '../../../core/guess/guesser';
 import { byName } from '../../../core/guess/problem';
-import { constantValue } from '../../../core/source/constant';
-import { resolveType } from '../../../core/source/model';
+import { integerOf, resolveType } from '../../../core/source/model';
 import { parseNumericType } from '../../../core/types/cl-type';
 import { imageKinds } from '../../../core/types/signature';
 import { loadModel } from '../../../native-bridge/common/source/load-model';
@@ -46,7 +45,7 @@ export async function kernelOf(source: string) {
   const kernel: any = {
     name,
     args: parameters.map((parameter) => argOf(unit, parameter)),
-    requiredGroupSize: required?.args.map((size) => constantValue(size, unit.enumerators)),
+    requiredGroupSize: required?.args.map((size) => integerOf(unit, size)),
     maxGroupSize: 1024,
     staticLocalBytes: 0,
   };
