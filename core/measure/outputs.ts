@@ -1,26 +1,13 @@
 // Which buffers a run is judged by. Commands name a buffer as it was called when the run began, and outputs go by
 // the names that the last swap left.
-import type { Pad } from '../pad/schema';
 import { type Plan, type PlannedBuffer, touchesOf, writtenBuffers } from '../plan/plan';
-
-export const isScratch = (buffer: PlannedBuffer) => 'scratch' in buffer;
-
-/** Marks the buffers that the pad calls scratch. */
-export function withScratch(plan: Plan, pad: Pad): Plan {
-  const marked = (buffer: PlannedBuffer) => {
-    const [first, launch = ''] = buffer.path;
-    const { buffers } = (first === 'launches' ? pad.launches?.[launch] : pad) ?? {};
-    return buffers?.[buffer.name]?.scratch ? { ...buffer, scratch: true } : buffer;
-  };
-  return { ...plan, buffers: plan.buffers.map(marked) };
-}
 
 export const holderOf = ({ finalHolders }: Plan, { name }: PlannedBuffer) => finalHolders[name] ?? name;
 
 /** Every buffer that the run may write, unless the pad marks it as scratch. */
 export function outputsOf(plan: Plan): PlannedBuffer[] {
   const written = writtenBuffers(plan);
-  return plan.buffers.filter((buffer) => !isScratch(buffer) && written.has(holderOf(plan, buffer)));
+  return plan.buffers.filter((buffer) => !buffer.scratch && written.has(holderOf(plan, buffer)));
 }
 
 /**

@@ -58,6 +58,10 @@ function planBuffer(planning: Planning, buffer: SettledBuffer, swapped: readonly
   }
   const data = declared?.init ?? buffer.guessedInit;
   const init = reading([...path, 'init'], () => planData(data, buffer, planning));
+  if (declared?.scratch && declared.expect) {
+    const message = `${name} has an "expect", and "scratch" says that its contents do not matter. Keep one of them.`;
+    throw refuseAt([...path, 'scratch'], message, padFix('Remove "scratch"', [...path, 'scratch']));
+  }
   const wanted = selection.isPartial ? undefined : declared?.expect;
   const expect = wanted && reading([...path, 'expect'], () => planExpect(wanted, buffer, planning));
   if (expect?.source.kind === 'buffer') {
@@ -87,6 +91,7 @@ function planBuffer(planning: Planning, buffer: SettledBuffer, swapped: readonly
     init,
     expect,
     hasInit: !!data,
+    scratch: declared?.scratch,
     access: (trades ? undefined : declared?.access) ?? 'readWrite',
   };
 }

@@ -19,6 +19,8 @@ export interface PlannedBuffer {
   /** False for an output, whose zeros nobody asked for. */
   hasInit: boolean;
   expect?: { source: DataSource | { kind: 'buffer'; name: string }; tolerance: Tolerance };
+  /** Its final contents do not matter. */
+  scratch?: boolean;
   shapeGuessed: boolean;
   /** For a buffer with `expect`: the guesses that its final contents depend on. */
   guesses?: Guess[];

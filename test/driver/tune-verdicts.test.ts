@@ -89,6 +89,14 @@ describe('the buffers that are compared', () => {
     expect(compared.differences.map(({ buffer }: any) => buffer).sort()).toEqual(['checked', 'other', 'passed', 'y']);
   });
 
+  test('are unclear where one has both "expect" and "scratch"', async () => {
+    const both = { ...buffers, checked: { ...buffers.checked, scratch: true } };
+    expect(await workbench.run(modesJob(source, both, 1, { steps: [first, second] }))).toMatchObject({
+      status: 'invalid-input',
+      padPath: ['buffers', 'checked', 'scratch'],
+    });
+  });
+
   test('include an input that only one configuration writes', async () => {
     const clobbers = `kernel void k(global int *x, global int *y) {
       y[get_global_id(0)] = x[get_global_id(0)] + 1;

@@ -1,7 +1,6 @@
 import type { BundledJob } from '../../../core/contract/job';
 import type { Comparison } from '../../../core/data/results';
 import { clockNoteOf } from '../../../core/measure/clock';
-import { withScratch } from '../../../core/measure/outputs';
 import { withSeeds } from '../../../core/measure/seeds';
 import { sum } from '../../../core/measure/statistics';
 import { timedPart, timedSteps } from '../../../core/measure/timed-steps';
@@ -74,7 +73,7 @@ export class HeldTrials implements Disposable {
   /** Takes over what `owner` holds, unless it refuses. */
   hold(id: number, prepared: Prepared, owner = new Owner()): TrialFacts {
     const { built, planned } = prepared;
-    const plan = withScratch(launchable(prepared), prepared.project.pad);
+    const plan = launchable(prepared);
     const timed = timedPart(plan);
     const steps = timedSteps(timed);
     const facts = steps.map((step) => describeStep(step, plan, built, this.asRun));

@@ -3,7 +3,7 @@ import { loadBlock } from '../../../core/data/analysis/block';
 import type { FieldTolerance } from '../../../core/data/results';
 import { exact, mayBeCancelling, type OutputDifference, usualTolerance } from '../../../core/measure/agreement';
 import { Magnitudes } from '../../../core/measure/magnitudes';
-import { finalOutputsOf, holderOf, isScratch, outputsOf } from '../../../core/measure/outputs';
+import { finalOutputsOf, holderOf, outputsOf } from '../../../core/measure/outputs';
 import { type Plan, type PlannedBuffer, writtenBuffers } from '../../../core/plan/plan';
 import { elementCount, lanesOf, type ScalarName } from '../../../core/types/cl-type';
 import { digest } from '../../common/program/digest';
@@ -92,7 +92,7 @@ export class LoadedReference implements Disposable {
     const differences: OutputDifference[] = [];
     for (const { buffer, layout, path, tolerance, mostRoom, termsPath } of outputs) {
       const planned = plan.buffers.find(({ name }) => name === buffer);
-      if (planned && isScratch(planned)) continue;
+      if (planned?.scratch) continue;
       if (!planned || (isSeeded ? seededLayoutOf(planned) : layoutOf(planned)) !== layout) {
         if (!isSeeded || !planned?.expect) differences.push({ buffer });
         continue;
