@@ -6,6 +6,8 @@ import type { PadNumber } from '../pad/schema';
 import { settleGuesses } from '../plan/settle';
 import type { FormLaunchStep, LaunchForm } from '../plan/form';
 import type { Plan } from '../plan/plan';
+import { type Token, tokensOf } from '../source/lex';
+import { integerOf, type ProgramModel, type UnitModel } from '../source/model';
 import { elementCount } from '../types/cl-type';
 import type { KernelInfo } from '../types/signature';
 import { registerCap } from './space';
@@ -17,8 +19,8 @@ export interface ProposalInput {
   device: DeviceTraits;
   /** The defines that the build was given. */
   defines: Record<string, string>;
-  /** The text of every source and header. */
-  texts: readonly string[];
+  /** Missing for a saved binary. */
+  model?: ProgramModel;
   /** The command line gave the group size. */
   isGroupFixed: boolean;
 }
@@ -27,7 +29,23 @@ export interface ProposalInput {
 const tuningWords =
   /TILE|BLOCK|BLK|UNROLL|GROUP|LOCAL|VEC|CHUNK|COARSE|THREADS|ITEMS|(^|_)(PER|PAD|WGS?|WPT\w?|TS\w?|BS|LS|VW\w?|[LWTB][XYZMNK])(_|$)/i;
 
-const defaultedMacro = /^\s*#\s*(?:ifndef\s+|if\s+!\s*defined\s*\(?\s*)(\w+)\b.*\r?\n\s*#\s*define\s+\1\s+\(?(\d+)\b/gm;
+/** A plain number in any spelling. One that follows from other macros is no choice of its own. */
+function numberIn(unit: UnitModel, tokens: Token[]): number {
+  return (
+    (tokens.every(({ kind }) => kind !== 'name') ? integerOf(unit, unit.parseExpression(tokens)) : undefined) ?? NaN
+  );
+}
+
+/** The macros that a pad can set: those that it does, and those that the source defines only if it does not. */
+function settableMacros(unit: UnitModel, defines: Record<string, string>): [string, number][] {
+  const { undefinedTests, definitions } = unit.preprocessed;
+  const tested = new Set(undefinedTests.flatMap(({ name, asValue }) => (asValue ? [] : name)));
+  const defaulted = definitions.filter(({ name, parameters }) => !parameters && tested.delete(name));
+  return [
+    ...defaulted.map(({ name, body }): [string, number] => [name, numberIn(unit, body)]),
+    ...Object.entries(defines).map(([name, value]): [string, number] => [name, numberIn(unit, tokensOf(value))]),
+  ];
+}
 
 /** Group sizes worth trying in each dimension, by the number of dimensions. */
 const groupSizes = [
@@ -65,10 +83,7 @@ function problemSizesOf({ buffers, vars }: LaunchForm): Set<string> {
 export function proposeSpace(input: ProposalInput): PadEdit[] | undefined {
   const { form, kernels, device } = input;
   const numbers = new Map<string, number>([
-    ...input.texts.flatMap((text) =>
-      [...text.matchAll(defaultedMacro)].map(([, name = '', value]) => [name, Number(value)] as const),
-    ),
-    ...Object.entries(input.defines).map(([name, value]) => [name, Number(value)] as const),
+    ...(input.model?.units ?? []).flatMap((unit) => settableMacros(unit, input.defines)),
     ...form.vars.map(({ name, field }) => [name, Number(field.resolved)] as const),
   ]);
   const timed = new Set(timedSteps(input.plan).map(({ launches }) => launches[0]?.path.join()));

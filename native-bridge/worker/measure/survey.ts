@@ -102,7 +102,7 @@ export function surveyBuilt(job: BundledJob, prepared: Prepared, traits: DeviceT
     kernels,
     device: traits,
     defines: project.defines,
-    texts: Object.values(sourceTexts(project, traits)),
+    model: built.model,
     isGroupFixed: project.overrides.local !== undefined,
   });
   if (!proposal) {
