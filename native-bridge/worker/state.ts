@@ -47,7 +47,7 @@ export class WorkerState {
 
   /** Prepares a task, then hands it on unless it has been cancelled meanwhile. Long work should watch `signal`. */
   perform<T extends object>(task: Task, next: Next<T>): Promise<Ending<T>> {
-    return this.prepareThen(task, 'run', next);
+    return this.prepareThen(task, task.job.explicit ? 'run' : 'nothing', next);
   }
 
   /** The same for a task that launches nothing, and so must run none of the program's code. */

@@ -3,14 +3,14 @@ import { formatCount, plural } from '../../core/format';
 import { categoryNames } from '../../core/nvidia/listing';
 import type { Display } from '../../core/nvidia/listing-reader';
 import { fileName } from '../../core/pad/names';
-import { useDocuments } from '../api';
+import { isSameFile, useDocuments } from '../api';
 import { currentFocus, revealOrigin, useFocus } from './link';
 
 /** The focused instruction's line, and the calls that it was inlined into, unless the source editor says it all. */
 function InlineTrail() {
   const origins = useFocus((state) => currentFocus(state)?.origins) ?? [];
   const activeFile = useDocuments(({ active }) => active);
-  if (origins.length === 1 && origins[0]?.file === activeFile) return null;
+  if (origins.length === 1 && isSameFile(origins[0]?.file, activeFile)) return null;
   return (
     <span className="inline-trail truncate">
       {origins.map((origin, index) => (

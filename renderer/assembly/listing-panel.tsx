@@ -4,7 +4,7 @@ import { offlineCaveat, sassCaveat } from '../../core/nvidia/assembler';
 import type { AssemblyLanguage } from '../../core/nvidia/listing';
 import { valueAt } from '../../core/nvidia/row-values';
 import { linkAt } from '../../core/nvidia/source-links';
-import { runCommand, useDocuments } from '../api';
+import { isSameFile, runCommand, useDocuments } from '../api';
 import { IconButton, PanelBar, Stale } from '../ui';
 import { type Editor, wholeLine } from './decorations';
 import { useNeed } from './follow';
@@ -45,7 +45,7 @@ function LinkedListing({ shown, file }: { shown: Shown; file: string }) {
   const decorate = useCallback(
     (row: number) => {
       const chain = valueAt(origins, row) ?? [];
-      const link = linkAt(links, chain.find((origin) => origin.file === activeFile) ?? chain[0]);
+      const link = linkAt(links, chain.find((origin) => isSameFile(origin.file, activeFile)) ?? chain[0]);
       const spills = valueAt(operations, row)?.marks.includes('spill');
       return [
         ...(link ? [tint(row + 1, link)] : []),

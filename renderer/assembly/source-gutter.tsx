@@ -5,7 +5,7 @@ import { plural } from '../../core/format';
 import { type AssemblyLanguage, type Mark, markNames } from '../../core/nvidia/listing';
 import type { LineCost } from '../../core/nvidia/listing-view';
 import type { SourceLinks } from '../../core/nvidia/source-links';
-import { modelOf, pathOf, useDocuments, useSourceEditor, viewerOptions } from '../api';
+import { isSameFile, modelOf, pathOf, useDocuments, useSourceEditor, viewerOptions } from '../api';
 import type { Editor } from './decorations';
 import { showFocus, tint, trackFocus } from './link';
 import { useHeld } from './reader';
@@ -95,7 +95,7 @@ function attach(editor: Editor, links: SourceLinks, onRows: (rows: Row[]) => voi
     }),
     showFocus(editor, links, ({ origins }) =>
       origins.flatMap((origin) => {
-        const id = origin.file === file && !model.isDisposed() ? idOf.get(origin.line) : undefined;
+        const id = isSameFile(origin.file, file) && !model.isDisposed() ? idOf.get(origin.line) : undefined;
         return (id ? model.getDecorationRange(id)?.startLineNumber : undefined) ?? [];
       }),
     ),

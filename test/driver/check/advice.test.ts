@@ -53,7 +53,7 @@ describe.skipIf(isNvidia)('doubles cut to float', () => {
     const { json } = await clpad(['run', file, '--device', 'llvmpipe', '--json'], { env: rusticlOnly });
     expect(json).toMatchObject({
       status: 'ok',
-      notes: [{ kind: 'build-error', message: expect.stringContaining('16777217.0') }],
+      notes: [{ kind: 'build-error', message: expect.stringContaining('16777217.0') }, { kind: 'clock' }],
     });
   });
 });
