@@ -30,6 +30,18 @@ export interface LaunchOptions {
   device?: string;
 }
 
+let lastCommand = 0;
+
+/** Electron's inspector now and then drops an answer, when the garbage collector runs at that moment. */
+function repeatLostEvaluations(electron: ElectronApplication): void {
+  const evaluate: any = electron.evaluate.bind(electron);
+  electron.evaluate = (...args: unknown[]) =>
+    evaluate(...args).catch((error: Error) => {
+      if (!error.message.includes('promise was garbage collected')) throw error;
+      return evaluate(...args);
+    });
+}
+
 /** The real app, as built in dist/. Only the native dialogs are stood in for. */
 export class App {
   /** Uncaught errors in the page. `close` fails when there are any. */
@@ -67,12 +79,20 @@ export class App {
 
   /** Clicks a command's item in the application menu, once it is enabled. */
   async command(id: string) {
+    const token = ++lastCommand;
     const click = () =>
-      this.electron.evaluate(({ Menu }, id) => {
-        const item = Menu.getApplicationMenu()?.getMenuItemById(id);
-        if (item?.enabled) item.click();
-        return item?.enabled;
-      }, id);
+      this.electron.evaluate(
+        ({ Menu }, { id, token }) => {
+          // An evaluation whose answer was lost is repeated, and must not click twice.
+          if ((globalThis as any).clicked === token) return true;
+          const item = Menu.getApplicationMenu()?.getMenuItemById(id);
+          if (!item?.enabled) return false;
+          (globalThis as any).clicked = token;
+          item.click();
+          return true;
+        },
+        { id, token },
+      );
     await expect.poll(click, { message: `the command ${id} is enabled`, intervals: [50] }).toBe(true);
   }
 
@@ -185,6 +205,7 @@ export async function launchApp(options: LaunchOptions = {}): Promise<App> {
     args: [...electronFlags, root, `--user-data-dir=${dataDir}`, ...files],
     env: { ...(process.env as Record<string, string>), ...env },
   });
+  repeatLostEvaluations(electron);
   const app = new App(electron, await electron.firstWindow(), dataDir);
   await expect(app.status).toBeVisible();
   if (device) await app.chooseDevice(device);

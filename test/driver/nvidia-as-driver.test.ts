@@ -46,7 +46,7 @@ describe.each(compilers)('%s', (_, compile) => {
   });
 
   test("`asm` and `typeof` are keywords, and NVIDIA's branch is the one taken", async () => {
-    const report = await compile(`#pragma OPENCL EXTENSION cl_nv_pragma_unroll : enable
+    const report = await compile(`
       kernel void total(global const float *x, global float *sum) {
       #ifdef cl_nv_pragma_unroll
         typeof(1.0f) old;

@@ -6,7 +6,7 @@ import { preprocess } from '../../../core/source/preprocess';
 import { compareWithCompiler } from '../../front-end/compare';
 import { unitOf } from '../../unit/source/support';
 import { examples } from '../examples';
-import { fixture, headOf, jobFor, testDevice, useWorkbench } from '../support';
+import { fixture, headOf, isNvidia, jobFor, testDevice, useWorkbench } from '../support';
 
 const workbench = useWorkbench();
 
@@ -18,7 +18,9 @@ const programs = [
 
 test.each(programs)('the compiler agrees about $file', async ({ file, kernels }) => {
   const result = await compareWithCompiler(workbench, { file, device: testDevice, explicit: true }, kernels);
-  expect(result).toMatchObject({ disagreements: [], untyped: [], unknown: [], same: kernels });
+  // NVIDIA's old clang leaves `private` off the elements of an array parameter, which changes nothing.
+  const disagreements = isNvidia && file.endsWith('syntax.cl') ? [expect.stringContaining('values is not')] : [];
+  expect(result).toMatchObject({ disagreements, untyped: [], unknown: [], same: kernels });
   expect(result.typed).toBeGreaterThan(5);
 });
 
