@@ -17,10 +17,10 @@ export function createConsent(access: FileAccess, dataDir: string, window: Brows
   const refused = new Set<string>();
   const questions = new Mutex();
 
-  async function ask(program: string, files: string[], insists: boolean): Promise<boolean> {
+  async function ask(program: string, files: string[], asksAgain: boolean): Promise<boolean> {
     // An earlier question may have settled it.
     if (files.some((file) => access.mayRead(file))) return true;
-    const asked = files.map(realPath).filter((file) => insists || !refused.has(dirname(file)));
+    const asked = files.map(realPath).filter((file) => asksAgain || !refused.has(dirname(file)));
     if (asked.length === 0) return false;
     const folders = [...new Set(asked.map((file) => dirname(file)))].slice(0, mostListed);
     const listed = folders.map((folder) => asked.find((file) => dirname(file) === folder));

@@ -28,7 +28,7 @@ const settings = {
   /** An index, or part of a name. */
   device: z.optional(z.string()),
   timeoutSeconds: z.optional(z.number().check(z.positive())),
-  /** The user asked for this job, rather than an edit or an opened file. Only then does a binary reach the driver. */
+  /** The user asked for this job, or has run the program that it reruns. Only then does a binary reach the driver. */
   explicit: z.optional(z.boolean()),
   /** Start from the last run's buffers. */
   continueRun: z.optional(z.boolean()),
@@ -42,6 +42,8 @@ export const jobSchema = z.strictObject({
   file: z.string(),
   /** Editor text that stands in for files, by absolute path. */
   unsaved: z.optional(byName),
+  /** Asks again for files that the user has refused. Only a command does, and never the jobs that follow from it. */
+  asksAgain: z.optional(z.boolean()),
   ...settings,
 });
 

@@ -65,7 +65,7 @@ export function createActivities(surroundings: Surroundings) {
     });
     dispatch({ kind: 'started', task, job, isLive: work.isLive ?? false, result: soFar });
     try {
-      const answer = await work.call(job, show);
+      const answer = await work.call({ ...job, asksAgain: !work.isLive }, show);
       if (!isActive(job)) return undefined;
       dispatch({ kind: 'ended', tag, answer, report: work.reportOf?.(answer), result: work.resultOf?.(answer, soFar) });
       return answer;

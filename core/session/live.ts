@@ -27,7 +27,7 @@ export function createLive(surroundings: Surroundings, { runTask, isActive }: Ac
     const better = isActive(job) && !wasStopped && betterTarget(report, target, form);
     if (!better) return report;
     dispatch({ kind: 'retargeted', tag: job.tag, target: better });
-    return perform(call, { ...job, overrides: better });
+    return perform(call, { ...job, overrides: better, asksAgain: false });
   }
 
   function start(call: 'build' | 'run', { isLive = false, continueRun = false } = {}) {

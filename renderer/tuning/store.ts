@@ -59,7 +59,7 @@ export async function runTune(resume: boolean): Promise<void> {
   const report = await runTask(tuning, {
     initial: untuned,
     call(job, show) {
-      show({ result: { ...untuned, job } });
+      show({ result: { ...untuned, job: { ...job, asksAgain: false } } });
       return workbench.tune({ job, budget: parsed.budget, resume });
     },
     follow(event, soFar) {

@@ -8,8 +8,8 @@ import { Reader } from './reader';
 /** Decides what a page may have read. The command line has none: it reads whatever its user can. */
 export interface Consent {
   mayRead(path: string): boolean;
-  /** Asks the user, and says whether any of the files may now be read. `insists` asks again after a refusal. */
-  ask(program: string, files: string[], insists: boolean): Promise<boolean>;
+  /** Asks the user, and says whether any of the files may now be read. `asksAgain` passes over an earlier refusal. */
+  ask(program: string, files: string[], asksAgain: boolean): Promise<boolean>;
   /** Hears of each bundle's files. */
   noteReferred(files: string[]): void;
 }
@@ -41,14 +41,14 @@ export class Bundler {
 
   /** A promise only where the user must be asked, so that jobs otherwise reach the Workbench in the order they came. */
   bundle(job: Job, numbersVary = false): BundledJob | Promise<BundledJob> {
-    const { file: _file, unsaved: _unsaved, ...settings } = job;
+    const { file: _file, unsaved: _unsaved, asksAgain = false, ...settings } = job;
     const { bundle, withheld } = this.now(job, numbersVary);
     // The wider bundle stands for the same text.
     if (numbersVary) bundle.id = this.now(job).bundle.id;
     const bundled = { ...settings, bundle };
     if (withheld.length === 0 || !this.consent) return bundled;
     return this.consent
-      .ask(job.file, withheld, job.explicit ?? false)
+      .ask(job.file, withheld, asksAgain)
       .then((isAllowed) => (isAllowed ? this.bundle(job, numbersVary) : bundled));
   }
 }
