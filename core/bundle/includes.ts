@@ -14,7 +14,7 @@ export interface IncludeSearch {
   roots: IncludingFile[];
   /** `NAME` or `NAME(parameters)`, and each replacement that it may have. `undefined` leaves it undefined. */
   defines: Record<string, (string | undefined)[]>;
-  /** Numeric macros will be given values that are not known yet. */
+  /** The tuner may propose other values for numeric macros. */
   numbersVary?: boolean;
   /** Hears of each include that may be followed. */
   find(name: string, from: string): IncludingFile | undefined;
@@ -23,7 +23,7 @@ export interface IncludeSearch {
 interface Branch {
   /** Missing for `#else`. */
   condition?: () => Token[];
-  /** The name that this branch tests and then defines. */
+  /** The name that this branch tests and then defines as nothing or as 1. */
   guard?: string;
   body: Action[];
 }
@@ -31,7 +31,9 @@ interface Branch {
 type Action =
   | { kind: 'macro'; name: string; definitions: Definition[] }
   | { kind: 'include'; name?: string; operand: () => Token[] }
+  | { kind: 'test'; name: string }
   | { kind: 'once' }
+  | { kind: 'push' | 'pop'; name: string }
   | { kind: 'conditional'; branches: Branch[] };
 
 const maxDepth = 200;
@@ -43,7 +45,8 @@ function branchOf({ word, rest }: Directive, next: Directive | undefined): Branc
   if (word === 'else') return { body: [] };
   const text = word.endsWith('def') ? `${word.endsWith('ndef') ? '!' : ''}defined ${nameIn(rest)}` : rest;
   const tested = /^!\s*defined[\s(]*([\w$]+)[\s)]*$/.exec(text)?.[1];
-  const guard = next?.word === 'define' && nameIn(next.rest) === tested ? tested : undefined;
+  const defined = next?.word === 'define' ? /^(\S+)(?:\s+1)?\s*$/.exec(next.rest)?.[1] : undefined;
+  const guard = defined === tested ? tested : undefined;
   return { condition: lazy(() => tokensOf(text)), guard, body: [] };
 }
 
@@ -51,7 +54,10 @@ function actionOf({ word, rest, sites }: Directive): Action | undefined {
   if (word === 'define') return { kind: 'macro', name: nameIn(rest), definitions: [definitionOf(rest)] };
   if (word === 'undef') return { kind: 'macro', name: nameIn(rest), definitions: [undefined] };
   if (isInclusion(word)) return { kind: 'include', name: sites[0]?.name, operand: lazy(() => tokensOf(rest)) };
-  return word === 'pragma' && rest.trim() === 'once' ? { kind: 'once' } : undefined;
+  if (word !== 'pragma') return undefined;
+  const [, verb, name] = /^(push|pop)_macro\s*\(\s*"(.*)"/.exec(rest) ?? [];
+  if (name !== undefined) return { kind: verb === 'push' ? 'push' : 'pop', name };
+  return rest.trim() === 'once' ? { kind: 'once' } : undefined;
 }
 
 /** Nests a file's directives. Conditionals that hold only code are left out, so that they cost nothing. */
@@ -71,6 +77,8 @@ function actionsOf(directives: Directive[]): Action[] {
     if (conditional && sites.length > 0) conditional.matters = true;
     const action = actionOf(directive);
     if (action) add(action);
+    // A macro that holds a test may be used by a conditional that is left out.
+    if (word === 'define') for (const { name = '' } of sites) add({ kind: 'test', name });
     if (word === 'endif') close();
   });
   while (open.length > 0) close();
@@ -86,19 +94,26 @@ export function followIncludes({ roots, defines, numbersVary = false, find }: In
     macros.set(nameIn(head), definitions);
   }
   let actionsLeft = maxActions;
+  const entered: string[] = [];
+  let isEndless = false;
 
   function visit({ path, directives }: IncludingFile, depth: number): void {
     if (macros.get(onceName(path)).every(Boolean)) return;
+    // Once files have included each other without end, going round again finds nothing new.
+    if (isEndless && entered.includes(path)) return;
     const actions = knownActions.get(directives) ?? actionsOf(directives);
     knownActions.set(directives, actions);
+    entered.push(path);
     obey(actions, path, depth);
+    entered.pop();
   }
 
   function choose(branches: Branch[], path: string, depth: number): void {
     const possible: (() => void)[] = [];
     const isSettled = branches.some(({ condition, guard, body }) => {
-      // A guard may have a name that is reserved for the compiler, as `_COMMON_H` is.
-      if (guard !== undefined && macros.get(guard).every((definition) => definition === compilersOwn))
+      // A guard may have a reserved name, as `_COMMON_H` is. A default for a compiler's macro guards nothing else.
+      const isGuard = guard !== undefined && branches.length === 1 && body.length > 1;
+      if (isGuard && macros.get(guard).every((definition) => definition === compilersOwn))
         macros.set(guard, [undefined]);
       const holds = condition ? macros.holds(condition(), (name) => find(name, path) !== undefined) : true;
       if (holds !== false) possible.push(() => obey(body, path, depth + 1));
@@ -111,15 +126,21 @@ export function followIncludes({ roots, defines, numbersVary = false, find }: In
 
   function obey(actions: Action[], path: string, depth: number): void {
     for (const action of actions) {
+      isEndless ||= depth > 3 * maxDepth;
       if (actionsLeft-- < 0 || depth > 3 * maxDepth) return;
       if (action.kind === 'macro') macros.set(action.name, action.definitions);
       else if (action.kind === 'once') macros.set(onceName(path), [compilersOwn]);
       else if (action.kind === 'conditional') choose(action.branches, path, depth);
-      else {
+      else if (action.kind === 'test') find(action.name, path);
+      else if (action.kind === 'include') {
         const names = action.name === undefined ? macros.headerNames(action.operand()) : [action.name];
         const visits = names.flatMap((name) => find(name, path) ?? []).map((file) => () => visit(file, depth + 1));
         if (visits.length > 1) macros.followEach(visits);
         else visits[0]?.();
+      } else {
+        const pushed = pushedName(action.name);
+        if (action.kind === 'pop') macros.set(action.name, macros.get(pushed));
+        else macros.set(pushed, [...new Set([...macros.get(pushed), ...macros.get(action.name)])]);
       }
     }
   }
@@ -127,5 +148,6 @@ export function followIncludes({ roots, defines, numbersVary = false, find }: In
   for (const root of roots) visit(root, 0);
 }
 
-/** `#pragma once` is kept as a macro that C cannot spell. */
-const onceName = (path: string) => ` ${path}`;
+// `#pragma once`, and every definition that `#pragma push_macro` has saved, are kept as macros that C cannot spell.
+const onceName = (path: string) => `once ${path}`;
+const pushedName = (name: string) => `pushed ${name}`;

@@ -1,5 +1,7 @@
 // Macros as they may stand on any device and in any configuration: each name has one or more possible definitions.
 import { lazy } from '../lazy';
+import { doublingsAround } from '../numbers';
+import { isBuiltInConstant } from '../source/built-in-constants';
 import { conditionHolds } from '../source/condition';
 import { expand } from '../source/expand';
 import { spell, type Token, tokensOf } from '../source/lex';
@@ -15,10 +17,12 @@ export const definitionOf = (text: string): Definition => lazy(() => parseMacro(
 export const compilersOwn: Definition = () => undefined;
 
 const isReserved = (name: string) =>
-  /^(_[_A-Z]|cl_|cles_|CL_|CLK_|FP_|POCL|(U?(CHAR|SHRT|INT|LONG)|FLT|DBL|HALF)_M(AX|IN)$|CHAR_BIT$)/.test(name);
+  /^(_[_A-Z]|cl_|cles_|CL_|CLK_|FP_|HALF_|POCL|LLVM_|CLANG_|as_[a-z]+\d*$|M_\w+_H$|NULL$|kernel_exec$)/.test(name) ||
+  isBuiltInConstant(name, () => true);
 
 // Headers that are shared with host code choose by these.
-const alwaysDefined = ['__OPENCL_VERSION__', '__OPENCL_C_VERSION__'];
+const versionMacros = ['__OPENCL_VERSION__', '__OPENCL_C_VERSION__'];
+const versions = [100, 110, 120, 200, 210, 220, 300];
 const neverDefined = ['__CUDACC__', '__CUDA_ARCH__', '__HIPCC__', '__METAL_VERSION__', '_OPENMP'];
 
 const mostOutcomes = 256;
@@ -69,7 +73,7 @@ export class PossibleMacros {
       };
       return conditionHolds(expandWith(condition, lookUp, true), {
         isDefined({ text }) {
-          if (alwaysDefined.includes(text)) return true;
+          if (versionMacros.includes(text)) return true;
           isOpen ||= choose(text) === compilersOwn;
           return choose(text) !== undefined;
         },
@@ -82,18 +86,31 @@ export class PossibleMacros {
 
   /** What the operand of an `#include` may come to. */
   headerNames(operand: Token[]): string[] {
-    const names = this.outcomes((choose) => headerName(expandWith(operand, (name) => choose(name)?.(), false)));
+    const names = this.outcomes(
+      (choose) => headerName(expandWith(operand, (name) => choose(name)?.(), false)),
+      (name) => this.get(name).flatMap((definition) => this.withLikelyValues(name, definition)),
+    );
     return [...new Set(names)].filter((name) => name !== undefined);
   }
 
+  /** A file's name needs an actual value, where a condition can be left open. */
+  private withLikelyValues(name: string, definition: Definition): Definition[] {
+    const ownValues = definition === compilersOwn ? (versionMacros.includes(name) ? versions : [1]) : [];
+    const proposed = this.numbersVary ? doublingsAround(Number(spell(definition?.()?.body ?? []))) : [];
+    return [definition, ...[...ownValues, ...proposed].map((value) => definitionOf(`${name} ${value}`))];
+  }
+
   /** Evaluates once for each combination of the definitions that the evaluation looks at. */
-  private outcomes<T>(evaluate: (choose: (name: string) => Definition) => T): T[] {
+  private outcomes<T>(
+    evaluate: (choose: (name: string) => Definition) => T,
+    definitionsOf = (name: string) => this.get(name),
+  ): T[] {
     const outcomes: T[] = [];
     const combinations = [new Map<string, Definition>()];
     for (const chosen of combinations) {
       const choose = (name: string) => {
         if (!chosen.has(name)) {
-          const [first, ...others] = this.get(name);
+          const [first, ...others] = definitionsOf(name);
           for (const other of others) combinations.push(new Map(chosen).set(name, other));
           chosen.set(name, first);
         }

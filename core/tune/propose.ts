@@ -1,6 +1,7 @@
 import type { DeviceTraits } from '../device/device';
 import { namesIn } from '../expr/evaluate';
 import { timedSteps } from '../measure/timed-steps';
+import { doublingsAround } from '../numbers';
 import type { Json, PadEdit } from '../outcome';
 import type { PadNumber } from '../pad/schema';
 import { settleGuesses } from '../plan/settle';
@@ -64,7 +65,6 @@ const groupSizes = [
 const mostTunedSteps = 3;
 const isWhole = (value: number) => Number.isInteger(value) && value >= 1;
 const numbersIn = (value: Json | undefined) => (Array.isArray(value) ? value.map(Number) : []);
-const around = (value: number) => [value / 4, value / 2, value, value * 2, value * 4].filter(isWhole);
 
 const namesOf = (written: Json | undefined) =>
   [written].flat().flatMap((part) => (typeof part === 'string' ? namesIn(part) : []));
@@ -102,7 +102,7 @@ export function proposeSpace(input: ProposalInput): PadEdit[] | undefined {
   const edits: PadEdit[] = [];
   for (const [name, value] of numbers) {
     const isChoice = (groupNames.has(name) || tuningWords.test(name)) && !problemSizes.has(name);
-    if (isChoice && isWhole(value) && value <= 1024) space[name] = around(value);
+    if (isChoice && isWhole(value) && value <= 1024) space[name] = doublingsAround(value);
   }
   const isShapedByDefines = Object.keys(space).length > 0;
 

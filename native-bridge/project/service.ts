@@ -7,6 +7,7 @@ import { type Contents, sharedCalls, type Workbench, type WorkbenchEvent } from 
 import { attempt } from '../../core/outcome';
 import type { Report } from '../../core/run/report';
 import { Bundler, type Consent } from './bundle/bundler';
+import type { Variation } from './bundle/make-bundle';
 import { LocalContents } from './contents';
 import { History } from './history';
 import { createLanguageService } from './language/service';
@@ -49,8 +50,8 @@ export function createProjectService(options: ProjectOptions): OpenProjectServic
     return hasStatus(result) ? { ...(await explain(result, job)), ...identityOf(job) } : result;
   };
 
-  async function withBundle<Result>(job: Job, work: (job: BundledJob) => Promise<Result>, numbersVary = false) {
-    const bundling = bundler.bundle(job, numbersVary);
+  async function withBundle<Result>(job: Job, work: (job: BundledJob) => Promise<Result>, variation?: Variation) {
+    const bundling = bundler.bundle(job, variation);
     const bundled = bundling instanceof Promise ? await bundling : bundling;
     running.add(bundled);
     return (await complete(await work(bundled).finally(() => running.delete(bundled)), bundled)) as Result;
@@ -80,9 +81,9 @@ export function createProjectService(options: ProjectOptions): OpenProjectServic
           void history.keep(bundled, report).then(() => onEvent({ kind: 'historyChanged' }));
         return report;
       }),
-    // These give macros values that the pad does not list, which may select other headers.
-    sweep: (input) => withBundle(input.job, (job) => workbench.sweep({ ...input, job }), true),
-    tune: (input) => withBundle(input.job, (job) => workbench.tune({ ...input, job }), true),
+    sweep: (input) =>
+      withBundle(input.job, (job) => workbench.sweep({ ...input, job }), { swept: { [input.name]: input.values } }),
+    tune: (input) => withBundle(input.job, (job) => workbench.tune({ ...input, job }), { numbersVary: true }),
     compareJobs: ({ job, second }) =>
       withBundle(job, async (first) =>
         workbench.compareJobs({ job: first, second: await bundler.bundle({ ...second, file: job.file }) }),

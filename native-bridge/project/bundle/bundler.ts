@@ -1,7 +1,7 @@
 import type { Bundle } from '../../../core/bundle/bundle';
 import type { BundledJob, Job } from '../../../core/contract/job';
 import type { LocalContents } from '../contents';
-import { makeBundle } from './make-bundle';
+import { makeBundle, type Variation } from './make-bundle';
 import { networkShareOf } from './network-share';
 import { Reader } from './reader';
 
@@ -25,7 +25,7 @@ export class Bundler {
   ) {}
 
   /** Never asks the user anything, so it suits what follows a keystroke. */
-  now(job: Job, numbersVary = false): { bundle: Bundle; withheld: string[] } {
+  now(job: Job, variation?: Variation): { bundle: Bundle; withheld: string[] } {
     const reader = new Reader(job.unsaved, {
       mayRead: (path) => this.consent?.mayRead(path) ?? true,
       mayReach: (share) => {
@@ -33,22 +33,22 @@ export class Bundler {
         return this.reachedShares.has(share) || share === networkShareOf(job.file);
       },
     });
-    const bundle = makeBundle(job, reader, numbersVary);
+    const bundle = makeBundle(job, reader, variation);
     this.contents.offer(bundle);
     this.consent?.noteReferred(Object.values(bundle.files).flat());
     return { bundle, withheld: [...reader.withheld] };
   }
 
   /** A promise only where the user must be asked, so that jobs otherwise reach the Workbench in the order they came. */
-  bundle(job: Job, numbersVary = false): BundledJob | Promise<BundledJob> {
+  bundle(job: Job, variation?: Variation): BundledJob | Promise<BundledJob> {
     const { file: _file, unsaved: _unsaved, asksAgain = false, ...settings } = job;
-    const { bundle, withheld } = this.now(job, numbersVary);
+    const { bundle, withheld } = this.now(job, variation);
     // The wider bundle stands for the same text.
-    if (numbersVary) bundle.id = this.now(job).bundle.id;
+    if (variation) bundle.id = this.now(job).bundle.id;
     const bundled = { ...settings, bundle };
     if (withheld.length === 0 || !this.consent) return bundled;
     return this.consent
       .ask(job.file, withheld, asksAgain)
-      .then((isAllowed) => (isAllowed ? this.bundle(job, numbersVary) : bundled));
+      .then((isAllowed) => (isAllowed ? this.bundle(job, variation) : bundled));
   }
 }

@@ -22,19 +22,27 @@ function orNothing<T>(read: () => T): T | undefined {
   }
 }
 
-/** Each define with its own value, and with those that the pad's tuning spaces give it. */
-function possibleDefines({ defines, pad }: Project): IncludeSearch['defines'] {
+/** Values that a call will give macros, beyond those in the pad. They may select other headers. */
+export interface Variation {
+  swept?: Record<string, number[]>;
+  /** The tuner may propose other values for any numeric macro. */
+  numbersVary?: boolean;
+}
+
+/** Each define with its own value, and with those that a sweep or the pad's tuning spaces give it. */
+function possibleDefines({ defines, pad }: Project, { swept }: Variation): IncludeSearch['defines'] {
   const possible = new Map<string, (string | undefined)[]>(
     Object.entries(defines).map(([head, value]) => [head, [value]]),
   );
-  for (const { tune } of [pad, ...Object.values(pad.launches ?? {})]) {
-    for (const [name, values] of Object.entries(tune?.space ?? {}))
+  const spaces = [pad, ...Object.values(pad.launches ?? {})].map(({ tune }) => tune?.space);
+  for (const space of [...spaces, swept]) {
+    for (const [name, values] of Object.entries(space ?? {}))
       possible.set(name, [...new Set([...(possible.get(name) ?? [own(defines, name)]), ...values.map(String)])]);
   }
   return Object.fromEntries(possible);
 }
 
-function readSources(project: Project, reader: Reader, numbersVary: boolean): string[] {
+function readSources(project: Project, reader: Reader, variation: Variation): string[] {
   const named = new Set<string>();
   const scan = (path: string) => {
     named.add(path);
@@ -46,8 +54,8 @@ function readSources(project: Project, reader: Reader, numbersVary: boolean): st
     const found = new Map<string, ReturnType<typeof scan>>();
     followIncludes({
       roots: [...prelude, main].filter((file) => file !== undefined),
-      defines: possibleDefines(project),
-      numbersVary,
+      defines: possibleDefines(project, variation),
+      numbersVary: variation.numbersVary,
       find(name, from) {
         const key = `${from}\0${name}`;
         if (!found.has(key)) {
@@ -61,9 +69,9 @@ function readSources(project: Project, reader: Reader, numbersVary: boolean): st
   return [...named];
 }
 
-function readProgram(project: Project, reader: Reader, numbersVary: boolean): ProgramFiles {
+function readProgram(project: Project, reader: Reader, variation: Variation): ProgramFiles {
   const sources = project.binary === undefined ? project.sources : [project.binary];
-  const headers = readSources(project, reader, numbersVary).filter((path) => !sources.includes(path));
+  const headers = readSources(project, reader, variation).filter((path) => !sources.includes(path));
   const data = new Set<string>();
   for (const { role, path: written } of pathsInPad(project.pad)) {
     if (role !== 'binary' && role !== 'data') continue;
@@ -77,15 +85,12 @@ function readProgram(project: Project, reader: Reader, numbersVary: boolean): Pr
   return { pad: project.padFile, sources, headers, data: [...data] };
 }
 
-/**
- * Reads all that a job needs. It never fails: a bad pad or a missing file is bundled as it is, and refused when it is
- * built. With `numbersVary`, it also has the headers that other values of numeric macros would include.
- */
-export function makeBundle({ file: given, overrides }: Job, reader: Reader, numbersVary = false): Bundle {
+/** Reads all that a job needs. It never fails: a bad pad or a missing file is refused only when it is built. */
+export function makeBundle({ file: given, overrides }: Job, reader: Reader, variation: Variation = {}): Bundle {
   const file = resolve(given);
   const project = orNothing(() => readProject(file, reader, overrides));
   const files = project
-    ? readProgram(project, reader, numbersVary)
+    ? readProgram(project, reader, variation)
     : { pad: findPadFile(file, reader), sources: [file], headers: [], data: [] };
   const texts = [...reader.texts];
   const contents = [texts.map(([path, each]) => [path, each.digest]), [...reader.digests], [...reader.problems.keys()]];

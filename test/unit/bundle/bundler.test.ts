@@ -48,6 +48,15 @@ test("an edit counts under any of its file's names", () => {
   expect(texts[at('link/a.h')]).toBe('edited');
 });
 
+test("a sweep's bundle has the headers that its values name, under the same id", async () => {
+  write('k.cl', '#define S_(a) #a\n#define S(a) S_(a)\n#include S(N.h)');
+  for (const name of ['1.h', '7.h', '9.h']) write(name, '');
+  const job = { file: at('k.cl'), overrides: { defines: { N: '1' } } };
+  const { bundle } = await new Bundler(contents).bundle(job, { swept: { N: [1, 7] } });
+  expect(bundle.files.headers).toEqual([at('1.h'), at('7.h')]);
+  expect(bundle.id).toBe(bundleOf(job).id);
+});
+
 test('data that changed after it was bundled is never given out under the old digest', async () => {
   const digest = bundleOf().digests[at('x.csv')];
   expect(await contents.locate(digest)).toEqual({ status: 'ok', path: at('x.csv') });

@@ -47,6 +47,19 @@ describe('an include that some compiler follows is read', () => {
     ['under an extension', '#ifdef cl_khr_fp16\n#include "x"\n#endif'],
     ['under a version', '#if __OPENCL_C_VERSION__ >= 200\n#include "x"\n#endif'],
     ['through a macro set by a device', '#ifdef __AMD__\n#define WIDE 1\n#endif\n#if WIDE\n#include "x"\n#endif'],
+    ['under a built-in constant', '#if defined(M_PI_F) && FLT_MANT_DIG == 24\n#include "x"\n#endif'],
+    ['under another built-in macro', '#ifdef NULL\n#ifdef as_float4\n#include "x"\n#endif\n#endif'],
+    [
+      "after a default for a compiler's macro",
+      '#ifndef __A__\n#define __A__ 0\n#endif\n#if __A__\n#include "x"\n#endif',
+    ],
+    ['after a default of 1', '#ifndef __A__\n#define __A__ 1\n#endif\n#if __A__ > 1\n#include "x"\n#endif'],
+    ['in place of such a default', '#ifndef __A__\n#define __A__\n#define B\n#else\n#include "x"\n#endif'],
+    ['when a macro tests it', '#define HAS __has_include("x")\n#if HAS\nint a;\n#endif'],
+    [
+      'under a restored macro',
+      '#define A\n#pragma push_macro("A")\n#undef A\n#pragma pop_macro("A")\n#ifdef A\n#include "x"\n#endif',
+    ],
     ['by a computed name', '#define S_(a) #a\n#define S(a) S_(a)\n#define F x\n#include S(F)'],
   ])('%s', (_, text) => expect(included(text)).toBe('x'));
 });
@@ -55,6 +68,9 @@ test('a computed include gives every name that a device or a configuration could
   const byDevice = '#ifdef cl_khr_fp64\n#define H "double"\n#else\n#define H "float"\n#endif\n#include H';
   expect(included(byDevice)).toBe('double float');
   expect(included('#include H', {}, { defines: { H: ['"a"', '"b"'] } })).toBe('a b');
+  const named = '#define S_(a) #a\n#define S(a) S_(a)\n#include S';
+  expect(included(`${named}(__OPENCL_C_VERSION__)`)).toContain('120 200');
+  expect(included(`${named}(TILE)`, {}, { defines: { TILE: ['2'] }, numbersVary: true })).toBe('2 1 4 8');
 });
 
 test('defines choose the branch, and tuned ones every branch that their values reach', () => {
