@@ -2,7 +2,6 @@ import { dirname, isAbsolute, normalize, relative, sep } from 'node:path';
 import { type Failure, Refusal } from '../core/outcome';
 import { padFileOf } from '../core/pad/names';
 import { realPath } from '../native-bridge/common/files/real-path';
-import { networkShareOf } from '../native-bridge/project/bundle/network-share';
 
 const member = (value: unknown, key: string): unknown =>
   typeof value === 'object' && value !== null ? (value as Record<string, unknown>)[key] : undefined;
@@ -64,9 +63,8 @@ export class FileAccess {
 
   /** Admits the files of a program, as far as it may use them. */
   grantReferred(files: readonly string[]): void {
-    const shares = [undefined, ...[...this.chosen, ...this.folders].map(networkShareOf)];
     for (const file of files) {
-      if (this.referred.has(file) || !shares.includes(networkShareOf(file)) || !this.mayRead(file)) continue;
+      if (this.referred.has(file) || !this.mayRead(file)) continue;
       this.referred.add(normalize(file)).add(normalize(padFileOf(file)));
     }
   }

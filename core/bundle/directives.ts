@@ -22,6 +22,9 @@ export interface Directive {
 /** Each makes a compiler open a file. */
 export const isInclusion = (word: string) => /^(include|include_next|import|embed)$/.test(word);
 
+/** As `#if __has_include(NAME)` does. */
+export const testsComputedName = ({ rest }: Directive) => /\b__has_include\w*\s*\(\s*[\w$]/.test(rest);
+
 const splice = String.raw`\\[ \t]*(?:\r\n?|\n)`;
 const blockComment = String.raw`/\*[^]*?(?:\*/|$)`;
 const lineComment = String.raw`//[^\\\r\n]*(?:(?:${splice}|\\)[^\\\r\n]*)*`;

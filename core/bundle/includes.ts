@@ -1,7 +1,7 @@
 // Follows the includes that some device, in some configuration, would follow, and no others. It reads only directives.
 import { lazy } from '../lazy';
 import { type Token, tokensOf } from '../source/lex';
-import { type Directive, isInclusion } from './directives';
+import { type Directive, type IncludeSite, isInclusion, testsComputedName } from './directives';
 import { compilersOwn, type Definition, definitionOf, PossibleMacros } from './possible-macros';
 
 export interface IncludingFile {
@@ -16,8 +16,8 @@ export interface IncludeSearch {
   defines: Record<string, (string | undefined)[]>;
   /** The tuner may propose other values for numeric macros. */
   numbersVary?: boolean;
-  /** Hears of each include that may be followed. */
-  find(name: string, from: string): IncludingFile | undefined;
+  /** Hears of each include that may be followed, with its site, and of each name that may be tested. */
+  find(name: string, from: string, site?: IncludeSite): IncludingFile | undefined;
 }
 
 interface Branch {
@@ -30,7 +30,7 @@ interface Branch {
 
 type Action =
   | { kind: 'macro'; name: string; definitions: Definition[] }
-  | { kind: 'include'; name?: string; operand: () => Token[] }
+  | { kind: 'include'; site?: IncludeSite; operand: () => Token[] }
   | { kind: 'test'; name: string }
   | { kind: 'once' }
   | { kind: 'push' | 'pop'; name: string }
@@ -53,7 +53,7 @@ function branchOf({ word, rest }: Directive, next: Directive | undefined): Branc
 function actionOf({ word, rest, sites }: Directive): Action | undefined {
   if (word === 'define') return { kind: 'macro', name: nameIn(rest), definitions: [definitionOf(rest)] };
   if (word === 'undef') return { kind: 'macro', name: nameIn(rest), definitions: [undefined] };
-  if (isInclusion(word)) return { kind: 'include', name: sites[0]?.name, operand: lazy(() => tokensOf(rest)) };
+  if (isInclusion(word)) return { kind: 'include', site: sites[0], operand: lazy(() => tokensOf(rest)) };
   if (word !== 'pragma') return undefined;
   const [, verb, name] = /^(push|pop)_macro\s*\(\s*"(.*)"/.exec(rest) ?? [];
   if (name !== undefined) return { kind: verb === 'push' ? 'push' : 'pop', name };
@@ -74,7 +74,7 @@ function actionsOf(directives: Directive[]): Action[] {
     if (/^if(n?def)?$/.test(word)) open.push({ branches: [], matters: false });
     const conditional = /^(else|(el)?if(n?def)?)$/.test(word) ? open.at(-1) : undefined;
     conditional?.branches.push(branchOf(directive, directives[index + 1]));
-    if (conditional && sites.length > 0) conditional.matters = true;
+    if (conditional && (sites.length > 0 || testsComputedName(directive))) conditional.matters = true;
     const action = actionOf(directive);
     if (action) add(action);
     // A macro that holds a test may be used by a conditional that is left out.
@@ -133,8 +133,11 @@ export function followIncludes({ roots, defines, numbersVary = false, find }: In
       else if (action.kind === 'conditional') choose(action.branches, path, depth);
       else if (action.kind === 'test') find(action.name, path);
       else if (action.kind === 'include') {
-        const names = action.name === undefined ? macros.headerNames(action.operand()) : [action.name];
-        const visits = names.flatMap((name) => find(name, path) ?? []).map((file) => () => visit(file, depth + 1));
+        const { site, operand } = action;
+        const names = site?.name === undefined ? macros.headerNames(operand()) : [site.name];
+        const visits = names
+          .flatMap((name) => find(name, path, site) ?? [])
+          .map((file) => () => visit(file, depth + 1));
         if (visits.length > 1) macros.followEach(visits);
         else visits[0]?.();
       } else {

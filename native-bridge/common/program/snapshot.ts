@@ -1,12 +1,14 @@
 import { characterColumn, type Locate } from '../../../core/build/diagnostics';
-import type { IncludeSite } from '../../../core/bundle/directives';
+import { type IncludeSite, testsComputedName } from '../../../core/bundle/directives';
+import { followIncludes } from '../../../core/bundle/includes';
+import { lazy } from '../../../core/lazy';
 import type { SourceInput } from '../../../core/source/input';
 import { preprocess } from '../../../core/source/preprocess';
 import { positionAt } from '../../../core/text';
 import { digest } from './digest';
 import type { Project } from './project';
 import { type ScannedFile, stagedNameFor, stagedNamePattern } from './scanned-file';
-import { sourceInputOf } from './source-input';
+import { type ScannedInput, sourceInputOf } from './source-input';
 
 export interface StagedHeader {
   name: string;
@@ -66,6 +68,20 @@ interface StagedNames {
 /** Left as it is, such a name would have the compiler look beyond its own headers and ours. */
 const leavesFolder = (name: string) => /^([\\/]|[a-z]:)|(^|[\\/])\.\.[\\/]/i.test(name);
 
+/** What each include may name on any device. It refuses a file that the bundle could not read. */
+function possibleNames({ files, findInclude }: ScannedInput, { defines }: Project) {
+  const names = new Map<IncludeSite | undefined, Set<string>>();
+  followIncludes({
+    roots: files,
+    defines: Object.fromEntries(Object.entries(defines).map(([name, value]) => [name, [value]])),
+    find(name, from, site) {
+      names.set(site, (names.get(site) ?? new Set<string>()).add(name));
+      return findInclude(name, from);
+    },
+  });
+  return names;
+}
+
 function snapshotUnit(
   project: Project,
   source: string,
@@ -83,12 +99,18 @@ function snapshotUnit(
     return staged;
   };
 
+  const possible = lazy(() => possibleNames(input, project));
   let executed: ReturnType<typeof preprocess>['includes'] | undefined;
   const namesAt = (file: ScannedFile, site: IncludeSite) => {
     if (site.name !== undefined) return [site.name];
     const { line } = positionAt(file.text, site.directiveStart);
     executed ??= preprocess(input).includes;
-    return executed.filter((include) => include.from === file.path && include.line === line).map(({ name }) => name);
+    const followed = executed.filter((include) => include.from === file.path && include.line === line);
+    if (followed.length > 0) return followed.map(({ name }) => name);
+    // A macro that only the compiler knows may still lead it here.
+    const others = [...(possible().get(site) ?? [])];
+    // Of several, the right one is unknown. Together they name no file, so the compiler says that it lacks them.
+    return others.length > 1 ? [others.join(' or ')] : others;
   };
 
   // A map's iteration reaches what is added meanwhile, so this walks every include without recursion.
@@ -97,6 +119,8 @@ function snapshotUnit(
   const replacements = new Map<IncludeSite, string>();
   for (const file of byName.values()) {
     names.paths.set(file.stagedName, file.path);
+    // The compiler looks for such a name itself, so a file that may not be reached must be refused first.
+    if (file.directives.some(testsComputedName)) possible();
     for (const site of file.sites) {
       const targets = namesAt(file, site).map((name) => {
         const found = findInclude(name, file.path);

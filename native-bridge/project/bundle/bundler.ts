@@ -2,7 +2,7 @@ import type { Bundle } from '../../../core/bundle/bundle';
 import type { BundledJob, Job } from '../../../core/contract/job';
 import type { LocalContents } from '../contents';
 import { makeBundle, type Variation } from './make-bundle';
-import { networkShareOf } from './network-share';
+import { reachableFrom } from './network-share';
 import { Reader } from './reader';
 
 /** Decides what a page may have read. The command line has none: it reads whatever its user can. */
@@ -10,7 +10,7 @@ export interface Consent {
   mayRead(path: string): boolean;
   /** Asks the user, and says whether any of the files may now be read. `asksAgain` passes over an earlier refusal. */
   ask(program: string, files: string[], asksAgain: boolean): Promise<boolean>;
-  /** Hears of each bundle's files. */
+  /** Hears of each bundle's files, except those on a share that may not be reached. */
   noteReferred(files: string[]): void;
 }
 
@@ -26,16 +26,14 @@ export class Bundler {
 
   /** Never asks the user anything, so it suits what follows a keystroke. */
   now(job: Job, variation?: Variation): { bundle: Bundle; withheld: string[] } {
-    const reader = new Reader(job.unsaved, {
-      mayRead: (path) => this.consent?.mayRead(path) ?? true,
-      mayReach: (share) => {
-        if (job.explicit) this.reachedShares.add(share);
-        return this.reachedShares.has(share) || share === networkShareOf(job.file);
-      },
+    const mayReach = reachableFrom(job.file, (share) => {
+      if (job.explicit) this.reachedShares.add(share);
+      return this.reachedShares.has(share);
     });
+    const reader = new Reader(job.unsaved, { mayRead: (path) => this.consent?.mayRead(path) ?? true, mayReach });
     const bundle = makeBundle(job, reader, variation);
     this.contents.offer(bundle);
-    this.consent?.noteReferred(Object.values(bundle.files).flat());
+    this.consent?.noteReferred(Object.values(bundle.files).flat().filter(mayReach));
     return { bundle, withheld: [...reader.withheld] };
   }
 

@@ -7,13 +7,12 @@ import { checkSize, isFile } from '../../common/files/read';
 import { realPath } from '../../common/files/real-path';
 import { digest } from '../../common/program/digest';
 import { digestOnDisk, textOnDisk } from './disk';
-import { networkShareOf } from './network-share';
 
 export interface ReadRules {
   /** Whether the user has let this file be read. */
   mayRead(path: string): boolean;
-  /** Whether a network share may even be asked what it holds. */
-  mayReach(share: string): boolean;
+  /** Whether a path may even be looked at. One that leads to a network share may not, until the user asks. */
+  mayReach(this: void, path: string): boolean;
 }
 
 /** Reads one job's files, each once: the editor's text where there is any, and otherwise the disk's. */
@@ -35,7 +34,7 @@ export class Reader implements Texts {
 
   /** A path on a share that may not be reached counts as there, so that reading it says why not. */
   has(path: string): boolean {
-    return this.texts.has(path) || !this.isReachable(path) || isFile(path) || this.edited(path) !== undefined;
+    return this.texts.has(path) || !this.rules.mayReach(path) || isFile(path) || this.edited(path) !== undefined;
   }
 
   read(path: string, limitBytes: number): string {
@@ -57,7 +56,7 @@ export class Reader implements Texts {
 
   private once<Value>(known: Map<string, Value>, path: string, read: () => Value): Value {
     try {
-      if (!this.isReachable(path))
+      if (!this.rules.mayReach(path))
         throw new Refusal(
           `${path} is on a network share, which opening a file never reaches. Choose Build or Run if you trust it.`,
         );
@@ -68,11 +67,6 @@ export class Reader implements Texts {
       this.problems.set(path, failureOf(error).message);
       throw error;
     }
-  }
-
-  private isReachable(path: string): boolean {
-    const share = networkShareOf(path);
-    return share === undefined || this.rules.mayReach(share);
   }
 
   private allowed(path: string): string {
@@ -87,7 +81,7 @@ export class Reader implements Texts {
   private edited(path: string): string | undefined {
     if (this.unsaved.size === 0 || this.unsaved.has(path)) return this.unsaved.get(path);
     this.unsavedByRealPath ??= new Map(
-      [...this.unsaved].filter(([name]) => this.isReachable(name)).map(([name, text]) => [realPath(name), text]),
+      [...this.unsaved].filter(([name]) => this.rules.mayReach(name)).map(([name, text]) => [realPath(name), text]),
     );
     return this.unsavedByRealPath.get(realPath(path));
   }

@@ -6,20 +6,20 @@ import { loadProject } from '../../common/program/project';
 import { sourceInputOf } from '../../common/program/source-input';
 import { explainBuild, type FileSearch } from '../../common/source/explain';
 import { loadModel } from '../../common/source/load-model';
-import { networkShareOf } from '../bundle/network-share';
-import { Reader } from '../bundle/reader';
+import { reachableFrom } from '../bundle/network-share';
+import { Reader, type ReadRules } from '../bundle/reader';
 import { headerFolder, includableExtensions, type NearbyFile, nearbyFiles } from './nearby-files';
 import type { FailedBuild } from './protocol';
 
-function searchAround(includePaths: string[]): FileSearch {
+function searchAround(includePaths: string[], mayReach: ReadRules['mayReach']): FileSearch {
   const listings = new Map<string, NearbyFile[]>();
   const around = (source: string) => {
-    const files = listings.get(source) ?? nearbyFiles(source, includePaths);
+    const files = listings.get(source) ?? nearbyFiles(source, includePaths, mayReach);
     listings.set(source, files);
     return files;
   };
   return {
-    headerFolder,
+    headerFolder: (name, from) => headerFolder(name, from, mayReach),
     filesDefining: (names, source) =>
       around(source)
         .filter(({ path }) => includableExtensions.includes(extensionOf(path)))
@@ -38,9 +38,11 @@ export async function explainNearby({ job, ...build }: FailedBuild): Promise<Dia
   const bundled = loadProject(job);
   const predefined = predefinedMacros(build.traits, bundled.flags);
   const model = await loadModel(bundled.sources.map((source) => sourceInputOf(bundled, source, predefined)));
-  const mayReach = (share?: string) => share === undefined || share === networkShareOf(job.bundle.file);
+  const mayReach = reachableFrom(job.bundle.file);
   // The program's own files stay as they were built. Only the names of others leave this process.
   const texts = new Reader(job.bundle.texts, { mayRead: () => true, mayReach });
-  const includePaths = bundled.includePaths.filter((folder) => mayReach(networkShareOf(folder)));
-  return explainBuild({ ...build, model, project: { ...bundled, texts } }, searchAround(includePaths));
+  return explainBuild(
+    { ...build, model, project: { ...bundled, texts } },
+    searchAround(bundled.includePaths, mayReach),
+  );
 }

@@ -1,10 +1,12 @@
 import { type Dirent, existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { dirname, isAbsolute, join, resolve } from 'node:path';
+import { dirname, isAbsolute, join } from 'node:path';
 import { extensionOf, sourceExtensions } from '../../../core/pad/names';
 import { Recent } from '../../../core/recent';
 import { isFile } from '../../common/files/read';
 import { decodeText } from '../../common/files/text';
+import { resolveFrom } from '../../common/program/project';
+import type { ReadRules } from '../bundle/reader';
 
 const levelsUp = 3;
 const maxFolders = 1000;
@@ -32,12 +34,13 @@ function ancestors(folder: string, levels: number): string[] {
 }
 
 /** Walks outward from a file, so the first folder that has the header is the fewest steps away. */
-export function headerFolder(name: string, from: string): string | undefined {
+export function headerFolder(name: string, from: string, mayReach: ReadRules['mayReach']): string | undefined {
   if (isAbsolute(name) || name.startsWith('\\')) return undefined;
   const above = ancestors(dirname(from), levelsUp);
   const folders = new Set(above.slice(0, 1));
   for (const folder of folders) {
-    if (isFile(resolve(folder, name.replaceAll('\\', '/')))) return folder;
+    const path = resolveFrom(folder, name);
+    if (mayReach(path) && isFile(path)) return folder;
     if (above.includes(dirname(folder))) folders.add(dirname(folder));
     if (folders.size > maxFolders) continue;
     for (const entry of entriesOf(folder)) if (entry.isDirectory()) folders.add(join(folder, entry.name));
@@ -77,10 +80,14 @@ function index(path: string): NearbyFile | undefined {
 }
 
 /** The C-like files beside a source, one folder up, and in the usual folders for shared code. */
-export function nearbyFiles(source: string, includePaths: readonly string[]): NearbyFile[] {
+export function nearbyFiles(
+  source: string,
+  includePaths: readonly string[],
+  mayReach: ReadRules['mayReach'],
+): NearbyFile[] {
   const own = ancestors(dirname(source), 1);
   const shared = own.flatMap((folder) => ['include', 'inc', 'common'].map((name) => join(folder, name)));
-  const paths = [...new Set([...own, ...includePaths, ...shared])].flatMap((folder) =>
+  const paths = [...new Set([...own, ...includePaths, ...shared])].filter(mayReach).flatMap((folder) =>
     entriesOf(folder)
       .filter(({ name }) => [...includableExtensions, ...hostExtensions].includes(extensionOf(name)))
       .map(({ name }) => join(folder, name)),
@@ -88,6 +95,6 @@ export function nearbyFiles(source: string, includePaths: readonly string[]): Ne
   return paths
     .filter((path) => path !== source)
     .slice(0, maxFiles)
-    .filter(isFile)
+    .filter((path) => mayReach(path) && isFile(path))
     .flatMap((path) => index(path) ?? []);
 }

@@ -10,8 +10,13 @@ import { LocalContents } from '../../../native-bridge/project/contents';
 // A path on a share is answered here, so that no test depends on a network.
 vi.mock('node:fs', async (original) => {
   const real = await original<typeof fs>();
-  const statSync = (path: string, ...rest: []) => real.statSync(path.replace(/^\/net\//, '/nonexistent/'), ...rest);
-  return { ...real, statSync: vi.fn(statSync) };
+  const offShare = (path: string) => path.replace(/^\/net\//, '/nonexistent/');
+  return {
+    ...real,
+    statSync: vi.fn((path, ...rest: []) => real.statSync(offShare(path), ...rest)),
+    lstatSync: vi.fn((path, ...rest: []) => real.lstatSync(offShare(path), ...rest)),
+    readlinkSync: (path: string) => real.readlinkSync(path).replace(/^\/nonexistent\//, '/net/'),
+  };
 });
 
 let at: (name: string) => string;
@@ -68,6 +73,8 @@ test('data that changed after it was bundled is never given out under the old di
 test.each([
   ['an include', 'k.cl', '#include "/net/host/a.h"'],
   ['a test for one', 'k.cl', '#if __has_include(</net/host/a.h>)\n#endif'],
+  ['a test for a computed one', 'k.cl', '#define H "/net/host/a.h"\n#if __has_include(H)\n#endif'],
+  ["one under a compiler's macro", 'k.cl', '#ifdef __SPIR__\n#define H "/net/host/a.h"\n#include H\n#endif'],
   ['an include path', 'k.clpad.json', '{ "version": 1, "sources": ["k.cl"], "options": "-I /net/host" }'],
   ['a source', 'k.clpad.json', '{ "version": 1, "sources": ["k.cl", "/net/host/b.cl"] }'],
 ])('%s reaches a network share only once the user builds', (_, name, text) => {
@@ -80,6 +87,28 @@ test.each([
   expect(wasAsked()).toBe(false);
   bundleOf({ explicit: true });
   expect(wasAsked()).toBe(true);
+});
+
+test('an include that is a link to a share is not followed on opening, and a loop of links ends', () => {
+  // The mock of readlinkSync reads this target as /net/host.
+  fs.symlinkSync('/nonexistent/host', at('far'));
+  fs.symlinkSync('far/a.h', at('b.h'));
+  fs.symlinkSync('loop/x', at('loop'));
+  write('k.cl', '#include "b.h"\n#include "loop/a.h"');
+  vi.mocked(fs.statSync).mockClear();
+  const noteReferred = vi.fn();
+  const consent = { mayRead: () => true, ask: async () => false, noteReferred };
+  const { problems } = new Bundler(contents, consent).now({ file: at('k.cl') }).bundle;
+  expect(problems).toEqual({ [at('b.h')]: expect.stringContaining('network share') });
+  expect([...vi.mocked(fs.statSync).mock.calls, ...noteReferred.mock.calls].flat(2)).not.toContain(at('b.h'));
+  expect(vi.mocked(fs.lstatSync).mock.calls.join()).not.toContain('/net/');
+});
+
+test("a computed include under a compiler's own macro comes from the bundle", () => {
+  write('k.cl', `#ifdef __SPIR__\n#define H "${at('a.h')}"\n#include H\n#endif`);
+  const [main, header] = takeSnapshot(loadProject({ bundle: bundleOf() }), {}).units[0].headers();
+  expect(main.text).toContain(`#include "${header.name}"`);
+  expect(header.text).toBe('#define F 2\n');
 });
 
 test('a compiler is never left a name that leads out of its own folders', () => {
