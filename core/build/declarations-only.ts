@@ -1,4 +1,4 @@
-import type { Declaration, FunctionSyntax, Item } from '../source/ast';
+import type { Declaration, FunctionSyntax, Item, Statement } from '../source/ast';
 import type { UnitModel } from '../source/model';
 import { expressionText, printItems, typeText } from '../source/print/print';
 import { baseTypeOf, walk } from '../source/walk';
@@ -26,14 +26,41 @@ function emptyKernel({ name, parameters, attributes }: FunctionSyntax): string {
   return `kernel ${required}void ${name}(${parameters.map((each) => typeText(each.type, each.name)).join(', ')}) {}\n`;
 }
 
-/** A program with the unit's types and kernels, and none of its code or variables. A driver can describe it safely. */
+/** A variable's definition, unless working it out could have an effect. An attribute could make it a constructor. */
+function inertVariable({ name, type, init }: Declaration, item: Statement): string {
+  let isInert = baseTypeOf(type).kind === 'named';
+  const check = ({ kind }: { kind: string }) => void (isInert &&= !['call', 'assign', 'update'].includes(kind));
+  walk(item, { expression: check, type() {} });
+  const text = `${typeText(type, name)}${init ? ` = ${expressionText(init)}` : ''};\n`;
+  return isInert && isUnderstood(item) && !text.includes('__attribute') ? text : '';
+}
+
+function declaredPart(item: Item): string {
+  if (item.kind === 'function')
+    return item.isKernel && item.isDefinition && isUnderstood(item) ? emptyKernel(item) : '';
+  if (item.kind === 'pragma') return /^(pack\b|OPENCL EXTENSION)/.test(item.text) ? printItems([item]).text : '';
+  const types = item.kind === 'declare' ? { ...item, declarations: typesIn(item.declarations) } : undefined;
+  return types?.declarations.length && isUnderstood(types) ? printItems([types]).text : '';
+}
+
+/**
+ * A program with the unit's types and kernels, and none of its code. A driver can describe it safely. It has only the
+ * variables that those mention, as `float weights[sizeof(table)]` does.
+ */
 export function declarationsOnly(unit: UnitModel): string {
-  const printed = unit.items.map((item) => {
-    if (item.kind === 'function')
-      return item.isKernel && item.isDefinition && isUnderstood(item) ? emptyKernel(item) : '';
-    if (item.kind === 'pragma') return /^(pack\b|OPENCL EXTENSION)/.test(item.text) ? printItems([item]).text : '';
-    const types = item.kind === 'declare' ? { ...item, declarations: typesIn(item.declarations) } : undefined;
-    return types?.declarations.length && isUnderstood(types) ? printItems([types]).text : '';
-  });
-  return printed.join('');
+  const printed: string[] = [];
+  const mentioned = new Set<string>();
+  const keep = (text: string) => {
+    printed.push(text);
+    for (const word of text.match(/[\w$]+/g) ?? []) mentioned.add(word);
+  };
+  // Backwards, because a name is declared before it is used.
+  for (const item of [...unit.items].reverse()) {
+    if (item.kind === 'declare') {
+      const variables = [...item.declarations].reverse().filter(({ isTypedef }) => !isTypedef);
+      for (const variable of variables) if (mentioned.has(variable.name)) keep(inertVariable(variable, item));
+    }
+    keep(declaredPart(item));
+  }
+  return printed.reverse().join('');
 }

@@ -23,7 +23,7 @@ import { type Built, finishBuild } from './built';
 import { type Compiled, Compiler, type Recipe } from './compiler';
 import { traitsAfterTrial } from './language-trial';
 import { Signatures } from './signatures';
-import { linkWarnings, notLinked, withoutCode } from './unlinked';
+import { linkWarnings, notDescribed, notLinked, withoutCode } from './unlinked';
 
 /** A build whose inputs have been read. */
 export interface Order {
@@ -177,7 +177,11 @@ export class Builder implements Disposable {
       report: {
         ...report,
         log: isUnsafe ? `${report.log.trimEnd()}\n${notLinked.message}\n`.trimStart() : report.log,
-        diagnostics: [...report.diagnostics, ...linkWarnings(project, model)],
+        diagnostics: [
+          ...report.diagnostics,
+          ...linkWarnings(project, model),
+          ...(described.failure ? [notDescribed] : []),
+        ],
         kernels: described.report.kernels.map((kernel) => ({ ...kernel, resources: undefined })),
         durationNs: report.durationNs + described.report.durationNs,
       },

@@ -12,6 +12,12 @@ export const notLinked: Failure = {
     "It is compiled, and not yet linked: this driver can run a program's code while it links. Run it if you trust it.",
 };
 
+export const notDescribed: Diagnostic = {
+  severity: 'warning',
+  message:
+    "Its kernels cannot be listed without linking it, which waits until you run it. Their arguments' types depend on its code.",
+};
+
 /** A stand-in for the project, whose kernels take the same arguments and do nothing. */
 export function withoutCode(project: BundledProject, { units }: ProgramModel): BundledProject {
   const texts = new Map(units.map((unit, index) => [`declarations${index}.cl`, declarationsOnly(unit)]));
