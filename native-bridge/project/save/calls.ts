@@ -20,6 +20,9 @@ export type WithBundle = <Result>(job: Job, work: (job: BundledJob) => Promise<R
 
 const isAmong = (path: string, files: string[]) => files.map(realPath).includes(realPath(path));
 
+const replacesInput = (path: string) =>
+  new Refusal(`Saving to ${fileName(path)} would replace a file of the program. Choose another name.`);
+
 /** The earlier pad of a binary that is about to be saved. It refuses a place that belongs to a source. */
 function earlierPad(path: string, { unsaved }: Job, { files }: Bundle, extension: string): string | undefined {
   const padFile = path + padSuffix;
@@ -28,7 +31,9 @@ function earlierPad(path: string, { unsaved }: Job, { files }: Bundle, extension
   // One from a newer CLPad is refused here, before anything is written.
   const isSourcesPad =
     text === undefined ? padFile === files.pad && fileKind(path) !== 'binary' : parsePad(padFile, text).sources;
-  const inputs = [...files.sources, ...files.headers, ...files.data].filter((file) => fileKind(file) !== 'binary');
+  // A binary may be saved over itself.
+  const inputs = [...files.sources.filter((file) => fileKind(file) !== 'binary'), ...files.headers];
+  if (isAmong(path, files.data)) throw replacesInput(path);
   if (
     isSourcesPad ||
     fileKind(path) === 'pad' ||
@@ -78,8 +83,7 @@ export const createSaveCalls = (
       if (assembly === undefined) return report;
       return saving(report, async () => {
         const path = resolve(to);
-        if (isAmong(path, Object.values(bundled.bundle.files).flat()))
-          throw new Refusal(`Saving to ${fileName(path)} would replace a file of the program. Choose another name.`);
+        if (isAmong(path, Object.values(bundled.bundle.files).flat())) throw replacesInput(path);
         await saveFile(path, assembly);
         return { saved: { path, format: request.format, sizeBytes: Buffer.byteLength(assembly) } };
       });

@@ -47,6 +47,14 @@ test('history keeps the text that ran, however soon the file changes', async () 
   expect(contents.texts[job.file]).toBe(adding(5));
 });
 
+test("a binary is never saved over the program's own data", async () => {
+  const pad = { version: 1, sources: ['k.cl'], buffers: { out: { init: { file: 'in.bin' } } } };
+  const at = folderWith({ 'k.cl': adding(1), 'k.clpad.json': JSON.stringify(pad), 'in.bin': 'datadata' });
+  const job = { file: at('k.cl'), device: testDevice };
+  const { message } = await workbench.saveProgram({ job, format: 'binary', path: at('in.bin') });
+  expect([message, readFileSync(at('in.bin'), 'utf8')]).toEqual([expect.stringContaining('would replace'), 'datadata']);
+});
+
 describe('saving a binary again', () => {
   const source = 'kernel void k(global int *out, int n) { out[get_global_id(0)] = n; }';
   const settings = (n: number) => ({ version: 1, sources: ['k.cl'], vars: { n }, ...four });
