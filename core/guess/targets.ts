@@ -93,12 +93,12 @@ function sizesFor(causes: Cause[], ratio: number, start: Proposal): [FreeSize, n
 
 /** Finds the sizes that each target depends on, by trying the launch with each size changed. */
 function withCauses(open: Problem, start: Proposal, targets: Target[], sizes: FreeSize[]) {
-  const trials = (times: number) =>
+  const scaledBy = (times: number) =>
     sizes.map((size) => ({
       size,
       proposal: withRowsApart(open, size.set(start.choice, Math.ceil(times * size.get(start)))),
     }));
-  const doubled = trials(2);
+  const doubled = scaledBy(2);
   let halved: typeof doubled | undefined;
   return targets.flatMap((target) => {
     const now = target.measure(start) ?? 1;
@@ -110,7 +110,7 @@ function withCauses(open: Problem, start: Proposal, targets: Target[], sizes: Fr
     if (causes.length > 0 || !target.isOfMatrix || now === target.wanted)
       return [{ ...target, now, causes, isShared: false }];
     // Where the least of several sizes counts, raising one shows nothing. Each must then meet the target by itself.
-    const limits = causesAmong((halved ??= trials(0.5)), (measured) => 3 - (2 * measured) / now);
+    const limits = causesAmong((halved ??= scaledBy(0.5)), (measured) => 3 - (2 * measured) / now);
     return limits.map((cause) => ({ ...target, now, causes: [cause], isShared: true }));
   });
 }

@@ -4,8 +4,6 @@ import { membersOf, type ProgramModel, resolveType, type UnitModel } from '../so
 import { type ClType, numericType, parseNumericType } from './cl-type';
 import { kindCount, ProbeSource, type Answers, typeOfKind } from './probe-source';
 
-export { kernelUnit } from '../source/model';
-
 export interface TypeProbe {
   /** Goes after the unit's own text, and is built with the same options. Empty when there is nothing to ask. */
   source: string;

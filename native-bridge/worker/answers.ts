@@ -14,7 +14,7 @@ import type { WorkerApi } from '../common/protocol/worker';
 import { execute } from './run/execute';
 import { instancesFor, stackOverflowOf } from './run/launch-facts';
 import { emitProgram } from './export/program';
-import { launchable } from './open-device';
+import { launchable } from './prepare';
 import type { Task } from '../common/protocol/task';
 import { warmUp } from './warm-up';
 

@@ -7,8 +7,6 @@ import { type Asked, Builder } from './build/builder';
 import { prepare, type Prepared } from './prepare';
 import { DeviceBuffers } from './run/device-buffers';
 
-export { launchable, type Prepared } from './prepare';
-
 /** One device, with what is kept on it between jobs. */
 export class OpenDevice implements Disposable {
   readonly session: DeviceSession;

@@ -3,7 +3,8 @@ import { join } from 'node:path';
 import { padFileOf } from '../../core/pad/names';
 import { DeviceBuffers } from './run/device-buffers';
 import { execute } from './run/execute';
-import { launchable, type OpenDevice } from './open-device';
+import type { OpenDevice } from './open-device';
+import { launchable } from './prepare';
 
 /** Takes a new kernel through every stage, so that compilers, parsers and this program's own code are all loaded. */
 export async function warmUp(opened: OpenDevice): Promise<void> {

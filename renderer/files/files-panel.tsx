@@ -53,7 +53,7 @@ export default function FilesPanel() {
         <Section key={title} title={title}>
           <ul className="file-list">
             {paths.map((path) => (
-              <FileRow key={path} path={path} home={folderOf(pad)} isData={title === 'Data'} />
+              <FileRow key={path} path={path} home={folderOf(pad)} isData={paths === groups.Data} />
             ))}
           </ul>
         </Section>

@@ -1,13 +1,13 @@
 import { FileSliders } from 'lucide-react';
 import { editorAction, hasText } from '../editor/commands';
 import type { Command } from '../frame/registry';
-import { revealPad, stepPadHistory } from './pad';
+import { revealPad, undoOrRedoInPad } from './pad';
 
 /** Undo goes to what has the focus: a field being typed in, the pad behind a form, or else the source. */
-function history(action: 'undo' | 'redo'): void {
+function undoOrRedo(action: 'undo' | 'redo'): void {
   const focused = document.activeElement;
   if (focused?.matches('#panel-launch *:not([data-draft]), #panel-options *:not([data-draft])'))
-    void stepPadHistory(action);
+    void undoOrRedoInPad(action);
   else if (focused?.matches('input, textarea:not(.inputarea)')) document.execCommand(action);
   else editorAction(action);
 }
@@ -25,6 +25,6 @@ export const padCommands: Command[] = [
     enabled: (session) => session.file !== undefined,
     run: revealPad,
   },
-  { ...inEditMenu, id: 'edit.undo', title: 'Undo', shortcut: 'Mod+Z', run: () => history('undo') },
-  { ...inEditMenu, id: 'edit.redo', title: 'Redo', shortcut: 'Mod+Shift+Z', run: () => history('redo') },
+  { ...inEditMenu, id: 'edit.undo', title: 'Undo', shortcut: 'Mod+Z', run: () => undoOrRedo('undo') },
+  { ...inEditMenu, id: 'edit.redo', title: 'Redo', shortcut: 'Mod+Shift+Z', run: () => undoOrRedo('redo') },
 ];

@@ -118,7 +118,7 @@ export async function applyPadEdits(
   changeAndSave(path, model, () => replaceText(model, edited, continuous ? 'drag' : 'form'));
 }
 
-export async function stepPadHistory(action: 'undo' | 'redo'): Promise<void> {
+export async function undoOrRedoInPad(action: 'undo' | 'redo'): Promise<void> {
   const { path, model } = (await loadPad()) ?? {};
   if (!path || !model) return;
   if (action === 'undo' && endsInOutsideEdit(model)) {

@@ -70,7 +70,7 @@ export const shortText = (value: LaneValue) => {
 };
 
 /** One lane of the element at `position` in the pages. `wanted` is present when it does not match. */
-export function cellOf(
+function cellOf(
   pages: Pages,
   type: ClType,
   position: number,

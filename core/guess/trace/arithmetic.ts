@@ -182,14 +182,14 @@ export function operate(machine: Machine, operator: BinaryOperator, left: Form, 
 /** The smaller of two numbers, or with a sign of -1 the larger. */
 export function extreme(machine: Machine, a: Form, b: Form, sign: 1 | -1): Form {
   const gap = scale(add(a, b, -1, commonScalar(a.scalar, b.scalar)), sign);
-  const history = { scalar: gap.scalar, sources: gap.sources, added: a.added | b.added };
+  const origins = { scalar: gap.scalar, sources: gap.sources, added: a.added | b.added };
   if (machine.mode === 'survey' && isConstant(a) !== isConstant(b) && sign > 0) compare(machine, '<', a, b);
   const [least, most] = machine.range(gap);
-  if (most <= 0 || least >= 0) return { ...(most <= 0 ? a : b), ...history };
+  if (most <= 0 || least >= 0) return { ...(most <= 0 ? a : b), ...origins };
   const [first, second] = [machine.range(a), machine.range(b)];
   const pick = sign > 0 ? Math.min : Math.max;
   const result = within([pick(first[0], second[0]), pick(first[1], second[1])], gap.scalar, gap.sources);
   if (!isFloat(gap.scalar))
     machine.facts = withLimits(machine.facts, [scale(subtract(result, a), sign), scale(subtract(result, b), sign)]);
-  return { ...result, ...history };
+  return { ...result, ...origins };
 }

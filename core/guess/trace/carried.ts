@@ -1,4 +1,4 @@
-// How the numbers that a loop changes move from trip to trip, found by trial passes over its body.
+// How the numbers that a loop changes move from trip to trip, found by quiet passes over its body.
 import { isFloat } from '../../data/scalar';
 import type { Declaration } from '../../source/ast';
 import { truthOf } from './compare';
@@ -32,7 +32,7 @@ export interface Carried {
 }
 
 /** Runs `work` from a copy of the current state, in which each carried number is replaced, and records nothing. */
-function trial<T>(
+function quietPass<T>(
   machine: Machine,
   variables: Declaration[],
   replace: (form: Form, index: number) => Form,
@@ -74,7 +74,7 @@ function afterTrip(
 ) {
   const heads: Form[] = [];
   const noteHead = (form: Form, index: number) => (heads[index] = { ...replace(form, index) });
-  return trial(machine, variables, noteHead, () => {
+  return quietPass(machine, variables, noteHead, () => {
     const before = new Map(machine.values);
     runTrip(machine, loop, []);
     if (!machine.isReached) return undefined;
@@ -136,7 +136,7 @@ export function countTrips(machine: Machine, loop: Loop, variables: Declaration[
     carried.map((entry) => ({ ...entry, range: [-Infinity, Infinity] })),
     trip,
   );
-  return trial(machine, variables, replace, () => {
+  return quietPass(machine, variables, replace, () => {
     const test = loop.condition ? truthOf(machine, machine.evaluate(loop.condition)) : constant(1);
     const facts: Facts | undefined = machine.factsIf(test, true);
     return { trips: facts ? rangeOf(facts, trip)[1] + 1 : 0, sources: test.sources };

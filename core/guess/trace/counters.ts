@@ -11,7 +11,7 @@ export interface Count {
   step: number;
 }
 
-/** Notes, in a trial pass over a loop, that an integer in memory moves by a fixed step. */
+/** Notes, in a quiet pass over a loop, that an integer in memory moves by a fixed step. */
 export function noteCount(machine: Machine, place: Place, operator: BinaryOperator, amount: Value): void {
   if (!machine.isQuiet || place.kind !== 'memory' || place.type.kind !== 'numeric' || isFloat(place.type.scalar))
     return;

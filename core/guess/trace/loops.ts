@@ -45,7 +45,7 @@ function summarise(
   }
   substitute(machine, variables, atTrip(machine, carried, trip));
   if (machine.isQuiet) {
-    // The effect on the carried numbers is all that a trial needs.
+    // The effect on the carried numbers is all that a quiet pass needs.
     const test = loop.condition && !effectsOf(loop).hasJump && truthOf(machine, machine.evaluate(loop.condition));
     machine.facts = (test && machine.factsIf(test, false)) || machine.facts;
     exits.push(machine.leave());

@@ -50,7 +50,7 @@ export abstract class Machine {
   readonly positions: { global: Form; local: Form; group: Form }[];
   /** Quotients and remainders, so that one division gives one pair of unknowns. */
   readonly divisions = new Map<string, { quotient: Form; remainder: Form; limits: Form[] }>();
-  /** Steps of counters in memory, as the trial passes meet them. */
+  /** Steps of counters in memory, as the quiet passes meet them. */
   readonly counts: Count[] = [];
   values = new Map<Declaration, Value>();
   facts = noFacts;
@@ -58,7 +58,7 @@ export abstract class Machine {
   frame = newFrame(0);
   /** How often one work-item passes the current point. */
   weight = 1;
-  /** Set during the trial passes over a loop, whose ranges mean nothing yet. */
+  /** Set during the quiet passes over a loop, whose ranges mean nothing yet. */
   isQuiet = false;
   /** Whether the current point lies under a test of the position inside the group. */
   isUnderGroupTest = false;

@@ -118,13 +118,13 @@ export function zipForms(a: Value, b: Value, combine: (a: Form, b: Form) => Form
 export function either(a: Value, aFacts: Facts, b: Value, bFacts: Facts, limits: Form[] = []): Value {
   return zipForms(a, b, (x, y) => {
     const gap = subtract(y, x);
-    const history = { sources: gap.sources, added: x.added | y.added, subtracted: x.subtracted | y.subtracted };
-    if (isConstant(gap) && gap.constant === 0) return { ...x, ...history };
+    const origins = { sources: gap.sources, added: x.added | y.added, subtracted: x.subtracted | y.subtracted };
+    if (isConstant(gap) && gap.constant === 0) return { ...x, ...origins };
     const range = hull(rangeOf(aFacts, x), rangeOf(bFacts, y));
-    if (!isConstant(gap) || isConstant(x)) return { ...within(range, x.scalar, gap.sources), ...history };
+    if (!isConstant(gap) || isConstant(x)) return { ...within(range, x.scalar, gap.sources), ...origins };
     // Keeping the shared unknowns lets a later guard on them bound this value too.
     const joined = add(x, scale(within([0, 1], 'int', gap.sources), gap.constant));
     limits.push(plus(joined, -range[1]), subtract(constant(range[0], x.scalar), joined));
-    return { ...joined, ...history };
+    return { ...joined, ...origins };
   });
 }

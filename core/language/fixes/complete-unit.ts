@@ -8,7 +8,7 @@ import { firstValue } from './first-value';
 import { missingNames, provides, type Role } from './missing-names';
 
 const maxSteps = 16;
-const maxTrials = 16;
+const maxAttempts = 16;
 
 /** A source, as it would be with some additions to its pad. */
 interface Draft {
@@ -95,7 +95,7 @@ export class UnitCompleter {
     const mayLackHeader =
       missing.size > 2 || this.facts.nearby.filesDefining([...missing.keys()], this.source).length > 0;
     const lines = new Map<string, string[]>();
-    const trials = new Map<string, Record<string, string>>();
+    const switches = new Map<string, Record<string, string>>();
     for (const { name, position, asValue } of openTests(unit)) {
       const text = lines.get(position.file) ?? linesOf(unit, position.file);
       lines.set(position.file, text);
@@ -115,15 +115,15 @@ export class UnitCompleter {
         ? comparison.exec(text[position.line - 1]?.slice(position.column - 1) ?? '')?.[1]
         : undefined;
       const value = compared ?? this.valueFor(unit, name, missing.get(name) ?? 'value')?.[name] ?? '1';
-      trials.set(`${name}=${value}`, { [name]: value });
+      switches.set(`${name}=${value}`, { [name]: value });
     }
-    for (const defines of [...trials.values()].slice(0, maxTrials)) {
+    for (const defines of [...switches.values()].slice(0, maxAttempts)) {
       const switched = this.draft(this.source, withDefines(additions, defines));
       if (!switched) continue;
-      const trial = this.addHeader(switched) ?? switched;
-      const errorsGone = errors.length - trial.unit.preprocessed.errors.length;
-      const isSupplied = [...missing.keys()].some((name) => provides(trial.unit, name) && !(name in defines));
-      if (errorsGone > 0 || (errorsGone === 0 && isSupplied)) return trial;
+      const attempt = this.addHeader(switched) ?? switched;
+      const errorsGone = errors.length - attempt.unit.preprocessed.errors.length;
+      const isSupplied = [...missing.keys()].some((name) => provides(attempt.unit, name) && !(name in defines));
+      if (errorsGone > 0 || (errorsGone === 0 && isSupplied)) return attempt;
     }
     return undefined;
   }
@@ -157,7 +157,7 @@ export class UnitCompleter {
     const paths = this.facts.nearby
       .filesDefining(names, this.source)
       .filter((path) => !unit.preprocessed.files.has(path));
-    const scored = paths.slice(0, maxTrials).flatMap((path) => {
+    const scored = paths.slice(0, maxAttempts).flatMap((path) => {
       const other = this.alone(path, additions)?.unit;
       if (!other || lostHeaders(other).length > 0 || other.preprocessed.files.has(this.source) || clash(unit, other))
         return [];

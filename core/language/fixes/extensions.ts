@@ -1,5 +1,6 @@
 import type { Diagnostic } from '../../build/report';
 import type { Fix } from '../../outcome';
+import { isAboutCutLiteral } from '../../run/doubles';
 import { partsOf } from '../../source/preprocessor-state';
 import type { SourceFile } from '../../source/input';
 import { type BuildFacts, isOnLine, replaceAt, undeclaredName, withAdvice, withFixes } from './facts';
@@ -42,7 +43,7 @@ export function explainFloatType(facts: BuildFacts, diagnostic: Diagnostic): Dia
   const name = undeclaredName(diagnostic) ?? '';
   const type = floatTypes.find(({ mentioned, typeName }) => mentioned.test(diagnostic.message) || typeName.test(name));
   if (!type || diagnostic.severity === 'note') return diagnostic;
-  const raised: Diagnostic = diagnostic.message.includes('casting to single precision')
+  const raised: Diagnostic = isAboutCutLiteral(diagnostic)
     ? { ...withAdvice(diagnostic, 'The double is cut to a float, and loses digits.'), severity: 'error' }
     : diagnostic;
   if (!facts.traits.extensions.includes(type.extension)) return withAdvice(raised, type.lacking);

@@ -39,7 +39,7 @@ export async function explainNearby({ job, ...build }: FailedBuild): Promise<Dia
   const predefined = predefinedMacros(build.traits, bundled.flags);
   const model = await loadModel(bundled.sources.map((source) => sourceInputOf(bundled, source, predefined)));
   const mayReach = reachableFrom(job.bundle.file);
-  // The program's own files stay as they were built. Only the names of others leave this process.
+  // The program's own files stay as they were built. Others are read without consent, and only a fix comes of them.
   const texts = new Reader(job.bundle.texts, { mayRead: () => true, mayReach });
   return explainBuild(
     { ...build, model, project: { ...bundled, texts } },

@@ -59,7 +59,7 @@ export function createLanguageService(distDir: string, bundler: Bundler, isLongL
     return { ...question, job: { bundle: bare.bundle } };
   }
 
-  /** One command does not wait for a process to start. */
+  /** The command line does this in its own process, which is quicker than starting another. */
   const explainNearby = async (build: FailedBuild) =>
     isLongLived
       ? ask<Diagnostic[] | undefined>(

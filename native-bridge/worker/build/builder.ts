@@ -21,7 +21,7 @@ import { rehearse } from '../rehearse';
 import { binaryFile, buildBinary, describeBinary, identityOf, notYetLoaded } from './binaries';
 import { type Built, finishBuild } from './built';
 import { type Compiled, Compiler, type Recipe } from './compiler';
-import { traitsAfterTrial } from './language-trial';
+import { traitsWithNewerLanguage } from './newer-language';
 import { Signatures } from './signatures';
 import { linkWarnings, notDescribed, notLinked, withoutCode } from './unlinked';
 
@@ -148,7 +148,7 @@ export class Builder implements Disposable {
     const userFlags = recipe.flags.filter((flag) => project.flags.includes(flag));
     const refused = compiled.error && !blamesSource ? await compiler.refusedFlag(userFlags) : undefined;
     if (refused) compiled.diagnostics = [refusedOption(refused, project, session)];
-    const traits = await traitsAfterTrial(compiler, recipe, compiled);
+    const traits = await traitsWithNewerLanguage(compiler, recipe, compiled);
 
     const built = await finishBuild(compiler, compiled, {
       key,

@@ -11,7 +11,7 @@ import type { WorkerState } from '../state';
 import { describeResults } from '../run/results';
 import { stackOverflowOf } from '../run/launch-facts';
 import { kernelTimeNs } from '../run/timeline';
-import { launchable } from '../open-device';
+import { launchable } from '../prepare';
 import { Checker } from './checker';
 import { atomicOrderIn, locatorOf } from './naming';
 import { addBuildOptions } from './switches';

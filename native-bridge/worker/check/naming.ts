@@ -8,7 +8,8 @@ import { Refusal } from '../../../core/outcome';
 import { type Plan, type PlannedBuffer } from '../../../core/plan/plan';
 import { predefinedMacros } from '../../../core/source/predefined';
 import { takeSnapshot } from '../../common/program/snapshot';
-import type { Prepared, OpenDevice } from '../open-device';
+import type { OpenDevice } from '../open-device';
+import type { Prepared } from '../prepare';
 
 /** The user's position for a place in any of the program's units. */
 export function locatorOf({ project, built }: Prepared, { session }: OpenDevice): Naming['locate'] {

@@ -5,7 +5,8 @@ import { Tally } from '../../../core/check/tally';
 import type { Plan, PlannedBuffer } from '../../../core/plan/plan';
 import type { RunResult } from '../../../core/run/report';
 import { dispose } from '../../opencl/owned';
-import { launchable, type Prepared, type OpenDevice } from '../open-device';
+import type { OpenDevice } from '../open-device';
+import { launchable, type Prepared } from '../prepare';
 import { locatorOf, namingOf, refuseIfFatal } from './naming';
 
 /** A context that has been in use gives out its slots in no known order, so a kernel is asked. */

@@ -28,7 +28,7 @@ import { Runs } from './runs';
 import { SharedBuilds } from './shared-builds';
 import { measureTerms } from './terms';
 
-interface Trial {
+interface HeldTrial {
   prepared: Prepared;
   /** Every step, and only what the timed steps need. */
   whole: Runs;
@@ -41,7 +41,7 @@ interface Trial {
 /** A worker's trials. They share one set of buffers, so that none is favoured by where its memory lies. */
 export class HeldTrials implements Disposable {
   readonly deviceBuffers: DeviceBuffers;
-  private readonly trials = new Map<number, Trial>();
+  private readonly trials = new Map<number, HeldTrial>();
   readonly builds: SharedBuilds;
   private readonly reference: LoadedReference;
   private evictor: MemoryReader | undefined;
@@ -188,9 +188,9 @@ export class HeldTrials implements Disposable {
     return overruns;
   }
 
-  private trial(id: number): Trial {
+  private trial(id: number): HeldTrial {
     const trial = this.trials.get(id);
-    if (!trial) throw new Error(`Trial ${id} is not held`);
+    if (!trial) throw new Error(`HeldTrial ${id} is not held`);
     return trial;
   }
 }

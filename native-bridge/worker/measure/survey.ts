@@ -14,7 +14,7 @@ import { registerCap } from '../../../core/tune/space';
 import type { BundledJob } from '../../../core/contract/job';
 import { loadProject, type Project } from '../../common/program/project';
 import { takeSnapshot } from '../../common/program/snapshot';
-import { launchable, type Prepared } from '../open-device';
+import { launchable, type Prepared } from '../prepare';
 import type { Survey } from '../../common/protocol/measure';
 
 export const snapshotOf = (project: Project, traits: DeviceTraits) =>

@@ -22,7 +22,11 @@ function hasWorkingKernels(program: Program): boolean {
  * PoCL, Oclgrind and NVIDIA take `-cl-std=CL2.0` without listing it, and implement part of it. When a build fails for
  * want of a newer language, this tries it, and gives traits that list it if it helps this program.
  */
-export async function traitsAfterTrial(compiler: Compiler, recipe: Recipe, failed: Compiled): Promise<DeviceTraits> {
+export async function traitsWithNewerLanguage(
+  compiler: Compiler,
+  recipe: Recipe,
+  failed: Compiled,
+): Promise<DeviceTraits> {
   const { traits } = compiler.session;
   const isWorthTrying = !traits.languageVersions.includes('CL2.0') && !recipe.flags.includes('-cl-std=CL2.0');
   if (!isWorthTrying || !failed.diagnostics.some(needsNewerLanguage)) return traits;
