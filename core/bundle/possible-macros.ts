@@ -23,7 +23,7 @@ const isReserved = (name: string) =>
 // Headers that are shared with host code choose by these.
 const versionMacros = ['__OPENCL_VERSION__', '__OPENCL_C_VERSION__'];
 const versions = [100, 110, 120, 200, 210, 220, 300];
-const neverDefined = ['__CUDACC__', '__CUDA_ARCH__', '__HIPCC__', '__METAL_VERSION__', '_OPENMP'];
+const neverDefined = ['__CUDACC__', '__CUDA_ARCH__', '__HIPCC__', '__METAL_VERSION__', '_OPENMP', '_MSC_VER'];
 
 const mostOutcomes = 256;
 const mostTokens = 100_000;

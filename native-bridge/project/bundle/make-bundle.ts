@@ -30,10 +30,13 @@ export interface Variation {
 }
 
 /** Each define with its own value, and with those that a sweep or the pad's tuning spaces give it. */
-function possibleDefines({ defines, pad }: Project, { swept }: Variation): IncludeSearch['defines'] {
+function possibleDefines({ defines, pad, flags }: Project, { swept }: Variation): IncludeSearch['defines'] {
   const possible = new Map<string, (string | undefined)[]>(
     Object.entries(defines).map(([head, value]) => [head, [value]]),
   );
+  // Headers that are shared with host code choose by this.
+  const isCpp = flags.some((flag) => /^-cl-std=CLC\+\+/i.test(flag));
+  if (!isCpp && !possible.has('__cplusplus')) possible.set('__cplusplus', [undefined]);
   const spaces = [pad, ...Object.values(pad.launches ?? {})].map(({ tune }) => tune?.space);
   for (const space of [...spaces, swept]) {
     for (const [name, values] of Object.entries(space ?? {}))

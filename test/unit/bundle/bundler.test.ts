@@ -62,6 +62,12 @@ test("a sweep's bundle has the headers that its values name, under the same id",
   expect(bundle.id).toBe(bundleOf(job).id);
 });
 
+test("a shared header's C++ half is read only for C++", () => {
+  write('k.cl', '#ifdef __cplusplus\n#include "a.h"\n#endif');
+  expect(bundleOf().files.headers).toEqual([]);
+  expect(bundleOf({ overrides: { options: '-cl-std=CLC++' } }).files.headers).toEqual([at('a.h')]);
+});
+
 test('data that changed after it was bundled is never given out under the old digest', async () => {
   const digest = bundleOf().digests[at('x.csv')];
   expect(await contents.locate(digest)).toEqual({ status: 'ok', path: at('x.csv') });
