@@ -6,6 +6,9 @@ const unlikelyGap = 1e4;
 const narrowestGap = 4;
 /** The smallest of many values is a poor guide to their scale, so it is given this much room. */
 const roomForSmallest = 100;
+/** Other values are few among zeros up to this count, or up to this share of the zeros. */
+const few = { count: 64, share: 1 / 50 };
+const scaleOfZeros = 0.1;
 
 interface Bin {
   count: number;
@@ -19,8 +22,9 @@ export interface Scale {
   largest: number;
 }
 
-/** Counts finite values other than zero by their binary exponent. */
+/** Counts zeros, and other finite values by their binary exponent. */
 export class Magnitudes {
+  private zeros = 0;
   private readonly counts = new Float64Array(exponentCount);
   private readonly least = new Float64Array(exponentCount).fill(Infinity);
   private readonly most = new Float64Array(exponentCount);
@@ -30,7 +34,10 @@ export class Magnitudes {
     const words = new Uint32Array(values.buffer, values.byteOffset, 2 * values.length);
     for (let j = 0; j < values.length; j++) {
       const size = Math.abs(values[j]!);
-      if (size === 0) continue;
+      if (size === 0) {
+        this.zeros++;
+        continue;
+      }
       const exponent = (words[2 * j + 1]! >>> 20) & (exponentCount - 1);
       counts[exponent]!++;
       if (size < least[exponent]!) least[exponent] = size;
@@ -48,13 +55,16 @@ export class Magnitudes {
    */
   get smallestScale(): Scale {
     const bins = belowFirstGap(this.bins());
-    const half = bins.reduce((total, { count }) => total + count, 0) / 2;
+    const total = bins.reduce((sum, { count }) => sum + count, 0);
+    const half = total / 2;
     let [typical, below] = [bins.length > 0 ? Infinity : 0, 0];
     for (const { count, most } of bins) {
       below += count;
       typical = Math.min(typical, below >= half ? most : most * (half / below) * roomForSmallest ** (1 / below));
     }
-    return { typical, largest: bins.at(-1)?.most ?? 0 };
+    // Zeros have no scale of their own, and a few large values among them must not lend them one.
+    const isMostlyZeros = total <= this.zeros && total <= Math.max(few.count, few.share * this.zeros);
+    return { typical: isMostlyZeros ? Math.min(typical, scaleOfZeros) : typical, largest: bins.at(-1)?.most ?? 0 };
   }
 
   /** In ascending order. One value that is repeated, as a sentinel is, counts once. */

@@ -28,6 +28,15 @@ const largestInteger = 100;
 const laneCount = ({ type, shape }: PlannedBuffer) => elementCount(shape) * lanesOf(type).length;
 const hasIntegers = ({ type }: PlannedBuffer) => lanesOf(type).some(({ scalar }) => !isFloat(scalar));
 
+/** A kernel that takes the wrong element of such an input, or leaves out its zeros, still gets the right result. */
+function repeatsOneFloat(buffer: PlannedBuffer): boolean {
+  const { init } = buffer;
+  if (hasIntegers(buffer) || elementCount(buffer.shape) < 2) return false;
+  if (init.kind === 'range') return Number(init.step) === 0;
+  if (init.kind === 'expr') return !/\b[ixyz]\b/.test(init.expr);
+  return init.kind === 'zeros' || init.kind === 'fill';
+}
+
 /** Integers that the pad fills in are lengths or offsets as often as data, and a kernel may rely on their values. */
 const isPlain = (buffer: PlannedBuffer) =>
   buffer.init.kind === 'zeros' || (buffer.init.kind === 'fill' && !hasIntegers(buffer));
@@ -36,11 +45,18 @@ const isPlain = (buffer: PlannedBuffer) =>
 export function chooseSeeds(plan: Plan, { inputs, unchanged, isUninformative, copied }: Observed): Seed[] {
   // One integer is a count or a flag, as a scalar argument is.
   const data = inputs.filter((input) => laneCount(input) > 1 || !hasIntegers(input));
+  // An absolute tolerance describes only the pad's own data, so other data would reject what the pad accepts.
+  const allowsApproximation = plan.buffers.some(({ expect }) => !!expect?.tolerance.atol);
   const hidesErrors = (input: PlannedBuffer) =>
-    (unchanged.includes(input) && (!input.hasInit || (isUninformative && isPlain(input)))) ||
+    (unchanged.includes(input) &&
+      (!input.hasInit ||
+        (repeatsOneFloat(input) && (isUninformative || !allowsApproximation)) ||
+        (isUninformative && isPlain(input)))) ||
     (isUninformative && copied.includes(input));
   // Zeros that a run changes may be a total, which one configuration adds to and another overwrites. They come last.
-  const inPlace = isUninformative ? data.filter((input) => isPlain(input) && laneCount(input) > 1) : [];
+  const hasNoOtherData = data.length === 1 && data.every((input) => !input.hasInit && !hasIntegers(input));
+  const inPlace =
+    isUninformative || hasNoOtherData ? data.filter((input) => isPlain(input) && laneCount(input) > 1) : [];
   const chosen = data.some(hidesErrors) ? data.filter(hidesErrors) : inPlace;
   // An integer may be an index into any of the buffers.
   const counts = plan.buffers.map(({ shape }) => elementCount(shape)).filter((count) => count > 1);

@@ -125,6 +125,7 @@ describe('data that hides errors', () => {
   test.each([
     ['no "init"', mean('float'), output, output],
     ['no "init", under an output that varies', mean('int', 'i'), output, output],
+    ['one value, under an output that varies', mean('float', 'i'), { ...output, init: { fill: 0 } }, output],
     ['one value throughout', mean('float'), { ...output, init: { fill: 1 } }, { ...output, expect: { fill: 1 } }],
   ])('is replaced in an input with %s', async (_, source, x, y) => {
     expect(await verdicts(source, { x, y }, 3)).toEqual([ok, ok, wrong]);
@@ -136,6 +137,12 @@ describe('data that hides errors', () => {
       if (mode == 0) y[get_global_id(0)] = (int2)(min(pair.x, pair.y), max(pair.x, pair.y));
     }`;
     expect(await verdicts(sortsPairs, { y: { ...output, init: { range: [0, 1] } } }, 2)).toEqual([ok, wrong]);
+  });
+
+  test('is replaced where the only input is changed in place', async () => {
+    const source =
+      'kernel void k(global float *y, int mode) { int i = get_global_id(0); y[i] = y[i] * (2 + mode) + i; }';
+    expect(await verdicts(source, { y: output }, 2)).toEqual([ok, wrong]);
   });
 
   test('is left in a total, which one configuration may add to and another overwrite', async () => {

@@ -29,6 +29,14 @@ test('a sentinel of any size, sign or frequency leaves the tolerance in scale wi
   fc.assert(fc.property(sentinels, counts, counts, fc.nat(), isInScale), { seed: 1, numRuns: 300 });
 });
 
+test('a few large values among zeros leave the zeros little room', () => {
+  expect(atolFor(many(256, (at) => (at ? 0 : 3.4e38)))).toBe(1e-5);
+  expect(atolFor(many(256, (at) => (at % 2 ? 0 : -1e9)))).toBe(1e-5);
+  expect(atolFor(many(65_536, (at) => (at % 100 ? 0 : 1e9 + at)))).toBe(1e-5);
+  // A rectified sum may land just either side of zero.
+  expect(atolFor(many(4096, (at) => Math.max(0, 2048 - at)))).toBeGreaterThan(1e-2);
+});
+
 test('values of widely mixed scales are held to the smallest', () => {
   const random = seededRandom(1);
   expect(atolFor(many(4096, (at) => (at % 2 ? 1e6 : 1e-3) * random()))).toBeLessThan(2e-7);
