@@ -4,6 +4,7 @@ import type { KernelArg } from '../types/signature';
 import { type FreeSize, freeSizes } from './free-sizes';
 import type { ScalarInput } from './inputs';
 import { extentsInUse, type Matrix, maxValueBytes } from './matrices';
+import { soundsVertical } from './names';
 import { byName, type Choice, inputsWithRole, type Problem, type Proposal, withoutScalars } from './problem';
 import { withRowsApart } from './rows';
 import { naturalShape } from './shapes';
@@ -19,6 +20,8 @@ interface Target {
    */
   kind: (typeof precedence)[number];
   isOfMatrix?: boolean;
+  /** The rows and columns of which `wanted` is the product, for a matrix that the kernel takes as a list. */
+  factors?: number[];
 }
 
 const precedence = ['stride', 'length', 'range', 'pitch'] as const;
@@ -55,7 +58,8 @@ function shapeTargets(open: Problem, start: Proposal, arg: KernelArg, shape: num
   const targets = targetsFor(extents, measure, start, (index) =>
     matrix && index > 0 && !hasPitch ? 'stride' : 'length',
   );
-  return targets.map((target) => ({ ...target, isOfMatrix: !!matrix }));
+  const factors = extents.length === 2 && targets.length === 1 ? extents : undefined;
+  return targets.map((target) => ({ ...target, isOfMatrix: !!matrix, factors }));
 }
 
 /** The pitches that the user set, where they limit the rows. Among several pitches, a small one steps along a row. */
@@ -89,6 +93,20 @@ function sizesFor(causes: Cause[], ratio: number, start: Proposal): [FreeSize, n
     degree -= powerOf(cause);
     return [cause.size, value];
   });
+}
+
+/** Gives rows and columns to two sizes whose product is a list's length. A position is divided by the columns. */
+function sizesFromFactors(
+  { survey, numbers }: Problem,
+  start: Proposal,
+  { factors, now, causes }: Target & { now: number; causes: Cause[] },
+): [FreeSize, number][] | undefined {
+  const sizes = causes.map(({ size }) => size);
+  if (!factors || sizes.length !== 2 || elementCount(sizes.map((size) => size.get(start))) !== now) return undefined;
+  const vertical = unionOf(numbers.filter(({ name }) => soundsVertical(name)).map(({ source }) => source));
+  const depth = ({ sources }: FreeSize) =>
+    2 * Number(overlaps(sources, survey.uses.divisor)) - Number(overlaps(sources, vertical));
+  return sizes.sort((a, b) => depth(a) - depth(b)).map((size, index) => [size, factors[index] ?? 1]);
 }
 
 /** Finds the sizes that each target depends on, by trying the launch with each size changed. */
@@ -132,7 +150,8 @@ function meetTargets(open: Problem, start: Proposal, targets: Target[], sizes: F
     const free = openCauses(causes);
     if (free.length > 0 && kind !== 'pitch') {
       const reached = free.length < causes.length ? (target.measure(withRowsApart(open, choice())) ?? now) : now;
-      for (const [size, value] of sizesFor(free, wanted / reached, start)) {
+      const factored = free.length === causes.length ? sizesFromFactors(open, start, target) : undefined;
+      for (const [size, value] of factored ?? sizesFor(free, wanted / reached, start)) {
         values.set(size, value);
         if (kind === 'stride') strides.add(size);
       }

@@ -34,6 +34,18 @@ describe('a matrix gives its pitch and extents', () => {
     expect(await guess(name, { shapes })).toMatchObject(wanted);
   });
 
+  test.each([
+    ['int rows, int cols', 'b[i % cols * rows + i / cols] = a[i]', { rows: 6, cols: 10 }],
+    ['int p, int q', 'b[i] = a[i] + i / p', { q: 6, p: 10 }],
+    ['int width, int height', 'b[i] = a[i]', { height: 6, width: 10 }],
+  ])('to (%s), where one position runs through all of it', async (sizes, body, wanted) => {
+    const source = `kernel void k(global const float *a, global float *b, ${sizes}) {
+      int i = get_global_id(0);
+      if (i < ${Object.keys(wanted).join(' * ')}) ${body};
+    }`;
+    expect(await guessFor(source, { shapes: { a: [6, 10] } })).toMatchObject(wanted);
+  });
+
   test('a note says so when no launch in bounds follows the rows', async () => {
     const { notes } = await launchFor(sourceOf('square'), { shapes: { a: [30, 50] } });
     expect(notes).toMatchObject([{ kind: 'guess-shears' }]);
