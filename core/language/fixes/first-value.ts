@@ -13,10 +13,13 @@ const foreignWords = new Set(
 );
 
 const keywords = [...syntaxWords, ...qualifierWords.keys(), ...specifierWords, ...integerWords, ...builtInTypeNames];
+/** Mistyped, these read as a name that stands alone. */
+const jumps = ['return', 'break', 'continue'];
 const sorted = (word: string) => Array.from(word).sort().join('');
 
-/** The keyword that a word in the place of a type is a slip for, as `kernal` and `flaot` are. */
+/** The keyword that a word is a slip for, as `kernal`, `flaot` and `retrun` are. */
 export function keywordMeant(name: string, role: Role | undefined): string | undefined {
+  if (role === 'value') return jumps.find((word) => sorted(word) === sorted(name) && distance(word, name) <= 2);
   if ((role !== 'type' && role !== 'modifier') || name.length < 3 || !/[a-z]{2}/.test(name)) return undefined;
   const typed = name.toLowerCase();
   const digits = (word: string) => word.replace(/\D/g, '');

@@ -56,7 +56,7 @@ const signs: [RegExp, (found: string, facts: BuildFacts) => string][] = [
     (found, { flags }) =>
       flags.some((flag) => /^-cl-std=CLC\+\+/i.test(flag))
         ? ''
-        : `This is C++ for OpenCL (${found}), which this device does not build: CLPad builds OpenCL C. Write plain C, with a macro or a function for each type in place of a template.`,
+        : `This is C++ for OpenCL (${found}), which this device does not build: CLPad builds OpenCL C. Write plain C${found === 'template' ? ', with a macro or a function for each type' : ''}.`,
   ],
 ];
 

@@ -81,6 +81,7 @@ test.each([
 
 test.each([
   ['kernal void k(global int *out) {}', ['Change to kernel']],
+  [kernel('retrun;'), ['Change to return']],
   [kernel('flaot x = 1;'), ['Change to float']],
   [kernel('SUM += 1; TABLE[0] = POINT.x; out[0] = j;'), []],
   [kernel('for (int I = 0; I < 2; I++) {} out[I] = 1;'), []],
