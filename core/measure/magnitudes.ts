@@ -11,7 +11,9 @@ const few = { count: 64, share: 1 / 50 };
 const scaleOfZeros = 0.1;
 
 interface Bin {
+  /** One value that is repeated, as a sentinel is, counts once. */
   count: number;
+  withRepeats: number;
   least: number;
   most: number;
 }
@@ -67,11 +69,11 @@ export class Magnitudes {
     return { typical: isMostlyZeros ? Math.min(typical, scaleOfZeros) : typical, largest: bins.at(-1)?.most ?? 0 };
   }
 
-  /** In ascending order. One value that is repeated, as a sentinel is, counts once. */
+  /** In ascending order. */
   private bins(): Bin[] {
     return [...this.counts.subarray(0, -1).entries()].flatMap(([exponent, count]) => {
       const [least, most] = [this.least[exponent]!, this.most[exponent]!];
-      return count === 0 ? [] : [{ count: least === most ? 1 : count, least, most }];
+      return count === 0 ? [] : [{ count: least === most ? 1 : count, withRepeats: count, least, most }];
     });
   }
 }
@@ -79,9 +81,9 @@ export class Magnitudes {
 /** Among evenly spread values, the chance of a gap of `ratio` above the lowest `k` is `ratio ** -k`. */
 function belowFirstGap(bins: Bin[]): Bin[] {
   let below = 0;
-  const last = bins.findIndex(({ count, most }, index) => {
+  const last = bins.findIndex(({ withRepeats, most }, index) => {
     const ratio = (bins[index + 1]?.least ?? Infinity) / most;
-    return ratio ** (below += count) > unlikelyGap && ratio > narrowestGap;
+    return ratio ** (below += withRepeats) > unlikelyGap && ratio > narrowestGap;
   });
   return bins.slice(0, last + 1);
 }

@@ -17,6 +17,8 @@ export interface Observed {
   inputs: PlannedBuffer[];
   /** The inputs that the run left as they were. */
   unchanged: PlannedBuffer[];
+  /** Those of them that hold one value throughout. */
+  uniform: PlannedBuffer[];
   /** Every output is one value throughout, or a copy of an input. */
   isUninformative: boolean;
   /** The inputs of which an output is a copy. */
@@ -28,30 +30,19 @@ const largestInteger = 100;
 const laneCount = ({ type, shape }: PlannedBuffer) => elementCount(shape) * lanesOf(type).length;
 const hasIntegers = ({ type }: PlannedBuffer) => lanesOf(type).some(({ scalar }) => !isFloat(scalar));
 
-/** A kernel that takes the wrong element of such an input, or leaves out its zeros, still gets the right result. */
-function repeatsOneFloat(buffer: PlannedBuffer): boolean {
-  const { init } = buffer;
-  if (hasIntegers(buffer) || elementCount(buffer.shape) < 2) return false;
-  if (init.kind === 'range') return Number(init.step) === 0;
-  if (init.kind === 'expr') return !/\b[ixyz]\b/.test(init.expr);
-  return init.kind === 'zeros' || init.kind === 'fill';
-}
-
 /** Integers that the pad fills in are lengths or offsets as often as data, and a kernel may rely on their values. */
 const isPlain = (buffer: PlannedBuffer) =>
   buffer.init.kind === 'zeros' || (buffer.init.kind === 'fill' && !hasIntegers(buffer));
 
 /** The inputs to check with random data. None, where the pad's own data tells programs apart. */
-export function chooseSeeds(plan: Plan, { inputs, unchanged, isUninformative, copied }: Observed): Seed[] {
+export function chooseSeeds(plan: Plan, { inputs, unchanged, uniform, isUninformative, copied }: Observed): Seed[] {
   // One integer is a count or a flag, as a scalar argument is.
   const data = inputs.filter((input) => laneCount(input) > 1 || !hasIntegers(input));
-  // An absolute tolerance describes only the pad's own data, so other data would reject what the pad accepts.
-  const allowsApproximation = plan.buffers.some(({ expect }) => !!expect?.tolerance.atol);
+  // With one value throughout, a kernel that takes the wrong element is still right.
+  const repeatsOneFloat = (input: PlannedBuffer) =>
+    uniform.includes(input) && !hasIntegers(input) && elementCount(input.shape) > 1;
   const hidesErrors = (input: PlannedBuffer) =>
-    (unchanged.includes(input) &&
-      (!input.hasInit ||
-        (repeatsOneFloat(input) && (isUninformative || !allowsApproximation)) ||
-        (isUninformative && isPlain(input)))) ||
+    (unchanged.includes(input) && (!input.hasInit || repeatsOneFloat(input) || (isUninformative && isPlain(input)))) ||
     (isUninformative && copied.includes(input));
   // Zeros that a run changes may be a total, which one configuration adds to and another overwrites. They come last.
   const hasNoOtherData = data.length === 1 && data.every((input) => !input.hasInit && !hasIntegers(input));

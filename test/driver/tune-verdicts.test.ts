@@ -125,7 +125,7 @@ describe('data that hides errors', () => {
   test.each([
     ['no "init"', mean('float'), output, output],
     ['no "init", under an output that varies', mean('int', 'i'), output, output],
-    ['one value, under an output that varies', mean('float', 'i'), { ...output, init: { fill: 0 } }, output],
+    ['one value, under an output that varies', mean('float', 'i'), { ...output, init: { expr: '0' } }, output],
     ['one value throughout', mean('float'), { ...output, init: { fill: 1 } }, { ...output, expect: { fill: 1 } }],
   ])('is replaced in an input with %s', async (_, source, x, y) => {
     expect(await verdicts(source, { x, y }, 3)).toEqual([ok, ok, wrong]);
@@ -143,6 +143,15 @@ describe('data that hides errors', () => {
     const source =
       'kernel void k(global float *y, int mode) { int i = get_global_id(0); y[i] = y[i] * (2 + mode) + i; }';
     expect(await verdicts(source, { y: output }, 2)).toEqual([ok, wrong]);
+  });
+
+  test('is replaced without tightening what "expect" allows', async () => {
+    const source = `kernel void k(global const float *x, global float *y, int mode) {
+      int i = get_global_id(0);
+      y[i] = x[i] * (mode == 2 ? 1 : 2 + 0.01f * mode);
+    }`;
+    const y = { ...output, expect: { fill: 0, atol: 0.05 } };
+    expect(await verdicts(source, { x: output, y }, 3)).toEqual([ok, ok, wrong]);
   });
 
   test('is left in a total, which one configuration may add to and another overwrite', async () => {

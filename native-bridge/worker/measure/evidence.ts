@@ -58,5 +58,9 @@ export async function evidenceOf(plan: Plan, deviceBuffers: DeviceBuffers): Prom
     canFail ||= !isUnchanged && !Number.isNaN(value);
     isUninformative &&= value !== undefined || sources.length > 0;
   }
-  return { canFail, seeds: chooseSeeds(plan, { inputs, unchanged, isUninformative, copied }) };
+  const uniform: PlannedBuffer[] = [];
+  for (const input of unchanged) {
+    if ((await onlyValueOf(ops, await deviceBuffers.get(input.name).before())) !== undefined) uniform.push(input);
+  }
+  return { canFail, seeds: chooseSeeds(plan, { inputs, unchanged, uniform, isUninformative, copied }) };
 }

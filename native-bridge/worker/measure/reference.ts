@@ -29,6 +29,7 @@ const seededLayoutOf = (planned: PlannedBuffer) =>
 const atLeast = (usual: FieldTolerance, { expect }: PlannedBuffer): FieldTolerance => ({
   ...usual,
   rtol: Math.max(usual.rtol, expect?.tolerance.rtol ?? 0),
+  atol: Math.max(usual.atol, expect?.tolerance.atol ?? 0),
   ulp: expect?.tolerance.ulp ?? 0,
 });
 

@@ -41,6 +41,7 @@ test('values of widely mixed scales are held to the smallest', () => {
   const random = seededRandom(1);
   expect(atolFor(many(4096, (at) => (at % 2 ? 1e6 : 1e-3) * random()))).toBeLessThan(2e-7);
   expect(atolFor(many(4096, (at) => (at ? 1e6 * (1 + random()) : 3)))).toBeLessThan(1e-4);
+  expect(atolFor(many(256, (at) => (at < 3 ? 1e3 * (at + 1) : 1)))).toBeLessThan(1e-4);
   expect(atolFor(many(4096, () => 10 ** (20 * random() - 10)))).toBeLessThan(1e-11);
 });
 
