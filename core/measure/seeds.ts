@@ -21,6 +21,8 @@ export interface Observed {
   uniform: PlannedBuffer[];
   /** Every output is one value throughout, or a copy of an input. */
   isUninformative: boolean;
+  /** The inputs that a kernel updates in place by multiplying them. */
+  scaled: PlannedBuffer[];
   /** The inputs of which an output is a copy. */
   copied: PlannedBuffer[];
 }
@@ -35,7 +37,8 @@ const isPlain = (buffer: PlannedBuffer) =>
   buffer.init.kind === 'zeros' || (buffer.init.kind === 'fill' && !hasIntegers(buffer));
 
 /** The inputs to check with random data. None, where the pad's own data tells programs apart. */
-export function chooseSeeds(plan: Plan, { inputs, unchanged, uniform, isUninformative, copied }: Observed): Seed[] {
+export function chooseSeeds(plan: Plan, observed: Observed): Seed[] {
+  const { inputs, unchanged, uniform, isUninformative, scaled, copied } = observed;
   // One integer is a count or a flag, as a scalar argument is.
   const data = inputs.filter((input) => laneCount(input) > 1 || !hasIntegers(input));
   // With one value throughout, a kernel that takes the wrong element is still right.
@@ -43,6 +46,7 @@ export function chooseSeeds(plan: Plan, { inputs, unchanged, uniform, isUninform
     uniform.includes(input) && !hasIntegers(input) && elementCount(input.shape) > 1;
   const hidesErrors = (input: PlannedBuffer) =>
     (unchanged.includes(input) && (!input.hasInit || repeatsOneFloat(input) || (isUninformative && isPlain(input)))) ||
+    (scaled.includes(input) && !input.hasInit && !hasIntegers(input)) ||
     (isUninformative && copied.includes(input));
   // Zeros that a run changes may be a total, which one configuration adds to and another overwrites. They come last.
   const hasNoOtherData = data.length === 1 && data.every((input) => !input.hasInit && !hasIntegers(input));

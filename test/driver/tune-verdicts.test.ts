@@ -154,6 +154,15 @@ describe('data that hides errors', () => {
     expect(await verdicts(source, { x: output, y }, 3)).toEqual([ok, ok, wrong]);
   });
 
+  test.each([
+    ['directly', 'y[i] = 2 * x[i] + (mode == 1 ? 0 : 0.5f * y[i]);'],
+    ['in a helper', 'finish(y + i, x[i], mode == 1 ? 0 : 0.5f);'],
+  ])('goes into an output whose old values are scaled %s', async (_, body) => {
+    const source = `void finish(global float *c, float sum, float beta) { float old = *c; *c = mad(beta, old, sum); }
+      kernel void k(global const float *x, global float *y, int mode) { int i = get_global_id(0); ${body} }`;
+    expect(await verdicts(source, { x: random(256), y: output }, 3)).toEqual([ok, wrong, ok]);
+  });
+
   test('is left in a total, which one configuration may add to and another overwrite', async () => {
     const source = `kernel void k(global const float *x, global float *y, int mode) {
       int i = get_global_id(0);

@@ -1,8 +1,10 @@
 import { decodeLanes } from '../../../core/data/encode';
 import { exact } from '../../../core/measure/agreement';
 import { finalOutputsOf, holderOf, inputsOf } from '../../../core/measure/outputs';
+import { scaledBuffers } from '../../../core/measure/scaled-inputs';
 import { chooseSeeds } from '../../../core/measure/seeds';
 import { type Plan, type PlannedBuffer, writtenBuffers } from '../../../core/plan/plan';
+import type { ProgramModel } from '../../../core/source/model';
 import { elementCount, lanesOf } from '../../../core/types/cl-type';
 import type { Evidence } from '../../common/protocol/measure';
 import type { BufferOps, TypedBuffer } from '../data/buffer-ops';
@@ -32,7 +34,11 @@ async function isSame(ops: BufferOps, a: TypedBuffer, b: TypedBuffer): Promise<b
 }
 
 /** Looks at the run that has just ended, for what a comparison with its outputs could miss. */
-export async function evidenceOf(plan: Plan, deviceBuffers: DeviceBuffers): Promise<Evidence> {
+export async function evidenceOf(
+  plan: Plan,
+  model: ProgramModel | undefined,
+  deviceBuffers: DeviceBuffers,
+): Promise<Evidence> {
   const { ops } = deviceBuffers;
   const [inputs, written] = [inputsOf(plan), writtenBuffers(plan)];
   const unchanged = inputs.filter(({ name }) => !written.has(name));
@@ -62,5 +68,7 @@ export async function evidenceOf(plan: Plan, deviceBuffers: DeviceBuffers): Prom
   for (const input of unchanged) {
     if ((await onlyValueOf(ops, await deviceBuffers.get(input.name).before())) !== undefined) uniform.push(input);
   }
-  return { canFail, seeds: chooseSeeds(plan, { inputs, unchanged, uniform, isUninformative, copied }) };
+  const scaledNames = scaledBuffers(plan, model);
+  const scaled = inputs.filter(({ name }) => scaledNames.has(name));
+  return { canFail, seeds: chooseSeeds(plan, { inputs, unchanged, uniform, isUninformative, scaled, copied }) };
 }

@@ -112,7 +112,9 @@ export class HeldTrials implements Disposable {
     const checked = await this.checkRun(runs, request.seeds);
     const { status } = checked.verdict;
     if (status === 'findings' || (request.forTuning && status !== 'ok')) return checked;
-    const evidence = request.forTuning ? await evidenceOf(runs.plan, deviceBuffers) : undefined;
+    const evidence = request.forTuning
+      ? await evidenceOf(runs.plan, this.trial(id).prepared.built.model, deviceBuffers)
+      : undefined;
     return { ...checked, evidence, reference: await saveReference(runs.plan, deviceBuffers, request) };
   }
 
