@@ -108,7 +108,8 @@ export const forTests = [
     isPresent: () =>
       (findOnPath('clang-19') || findOnPath('clang')) &&
       ['lib', 'lib64', 'share'].some((folder) => existsSync(`/usr/${folder}/clc/nvptx64--nvidiacl.bc`)),
-    apt: ['clang-19 | clang', 'libclc-19 | libclc-18 | libclc-14'],
+    // Only one libclc can be installed, and Debian 12's rusticl needs version 15.
+    apt: ['clang-19 | clang', 'libclc-19 | libclc-18 | libclc-15 | libclc-14'],
     dnf: ['clang', 'libclc'],
     pacman: ['clang', 'libclc'],
   },
