@@ -29,6 +29,8 @@ export type FindingKind =
   | 'data-race'
   | 'uninitialized'
   | 'barrier-divergence'
+  | 'misaligned-access'
+  | 'undefined-behaviour'
   | 'missing-dependency'
   | 'unstable-result'
   | 'doubles-cut';
