@@ -11,6 +11,7 @@ import { type Answer, answerWith, openWorkbench } from './command';
 import { jobCommand, jobOf, type JobOptions, targetOf } from './job';
 import { buildText, resourcesText, signaturesText } from './print/build';
 import { adviceText, occupancyJson, occupancyText } from './print/nvidia';
+import { remarksText } from './print/run';
 import { paragraphs, plain, shortPath } from './print/text';
 import { reportJson } from './report-json';
 
@@ -62,6 +63,7 @@ async function build(options: BuildOptions, file = ''): Promise<Answer> {
     text: () =>
       paragraphs(
         buildText(report),
+        report.portability && remarksText(report.portability),
         options.log && plain(built?.log.trim() ?? ''),
         built?.succeeded && signaturesText(built),
         built && resourcesText(built.kernels),

@@ -31,15 +31,16 @@ const nothingRan = { events: [], buffers: {}, findings: [], notes: [], printf: '
 /** For `run` and `check`, whose lists are there, and empty, however early they failed. */
 export const runJson = (report: Report): object => ({
   ...reportJson(report),
-  ...(!report.run && { ...nothingRan, ...report.lastOutput }),
+  ...(!report.run && { ...nothingRan, ...report.portability, ...report.lastOutput }),
 });
 
 /** The fields that `build`, `run`, `check` and `bench` share. */
-export function reportJson({ device, build, form, run, lastOutput }: Report): object {
+export function reportJson({ device, build, form, portability, run, lastOutput }: Report): object {
   return {
     device,
     build: build && { ...build, key: undefined, nvidia: build.nvidia && { ...build.nvidia, ptx: undefined } },
     launch: form && launchJson(form),
+    ...portability,
     ...lastOutput,
     ...run,
     runId: undefined,

@@ -1,5 +1,6 @@
 import { formatCount, formatDuration, formatRate, plural } from '../../core/format';
 import type { FormField, LaunchForm } from '../../core/plan/form';
+import { isWarning } from '../../core/run/remarks';
 import type { BufferResult, Remark, Report, RunEvent, RunResult } from '../../core/run/report';
 import { elementCount, lanesOf } from '../../core/types/cl-type';
 import { buildText, resourcesText } from './build';
@@ -103,7 +104,7 @@ export function remarksText({ findings, notes }: Pick<RunResult, 'findings' | 'n
     `${colour.bold(place(remark))}${label} ${plain(remark.message)}${times(remark)}`;
   return [
     ...findings.map((each) => line(colour.red(`${each.kind}:`), each)),
-    ...notes.map((each) => line(colour.cyan('note:'), each)),
+    ...notes.map((each) => line(isWarning(each) ? colour.yellow('warning:') : colour.cyan('note:'), each)),
   ].join('\n');
 }
 
@@ -116,6 +117,7 @@ export function outputText({ run, lastOutput }: Report): string {
 
 export function runText(report: Report): string {
   const { build, form, run } = report;
+  const remarks = run ?? report.portability;
   const launched = build?.kernels.filter(({ name }) =>
     form?.steps.some((step) => step.kind === 'launch' && step.kernel === name),
   );
@@ -126,6 +128,6 @@ export function runText(report: Report): string {
     run && eventsText(run.events),
     run && Object.entries(run.buffers).map(bufferText).join('\n'),
     outputText(report),
-    run && remarksText(run),
+    remarks && remarksText(remarks),
   );
 }

@@ -11,6 +11,7 @@ import { listInputs, parameterLanes } from './inputs';
 import { bodyObserver, signatureObserver } from './observers';
 import { barriersOf } from './one-group';
 import { byName, type Observer, type Problem, type Settings } from './problem';
+import { searchRagged } from './ragged';
 import { roleRuleFor } from './role-rules';
 import { type Found, search } from './search';
 import type { Trace } from './trace/trace';
@@ -72,8 +73,7 @@ function notesOn(problem: Problem, { sheared, hasTooManyGroups }: Found): Note[]
   return notes;
 }
 
-function guessLaunch(problem: Problem): LaunchGuess {
-  const found = search(problem);
+function guessLaunch(problem: Problem, found = search(problem)): LaunchGuess {
   const { proposal } = found;
   const notes = notesOn(problem, found);
   const { global, local, offset } = proposal.geometry;
@@ -108,6 +108,12 @@ export function createGuesser(model?: ProgramModel): Guesser {
         earlier?.question === question ? earlier.guess : guessLaunch(problemOf(studied(kernel), known, device));
       latest.set(kernel.name, { question, guess });
       return guess;
+    },
+    guessRagged(kernel, known, device) {
+      const ragged = searchRagged(problemOf(studied(kernel), known, device));
+      if (!ragged) return undefined;
+      const sizes = Object.fromEntries([...ragged.sizes].map(([{ name }, size]) => [name, size]));
+      return { ...guessLaunch(ragged.problem, ragged.found), sizes };
     },
     casts: (kernel, arg) => (arg.element?.sizeBytes === 1 ? castScalars(studied(kernel).survey, arg) : []),
     use: model ? createArgUse(model) : () => undefined,

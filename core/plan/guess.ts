@@ -50,6 +50,11 @@ export type ArgUse = (kernel: string, arg: string) => { reads: boolean; writes: 
 
 export interface Guesser {
   guess: GuessLaunch;
+  /**
+   * A guess whose last group is partly filled, with the `sizes` that make it so. Undefined unless the kernel compares a
+   * work-item's position with a size that is left to guess.
+   */
+  guessRagged(...question: Parameters<GuessLaunch>): (LaunchGuess & { sizes: Record<string, number> }) | undefined;
   use: ArgUse;
   /** The scalar types as which the body uses a pointer to bytes. Empty unless one is wider than a byte. */
   casts(kernel: KernelInfo, arg: Extract<KernelArg, { kind: 'buffer' }>): ScalarName[];

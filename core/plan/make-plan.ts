@@ -1,6 +1,7 @@
 import type { Overrides } from '../contract/job';
 import { attempt, type Failure, failureOf, type Outcome, Refusal } from '../outcome';
 import type { Pad } from '../pad/schema';
+import type { Remarks } from '../run/report';
 import type { ClType } from '../types/cl-type';
 import { BufferTable } from './buffer-table';
 import { checkSettings } from './check-settings';
@@ -32,7 +33,7 @@ export interface PlanInput extends Pick<
 }
 
 /** The form exists even when the launch cannot be planned, so that the user can mend it there. */
-export type Planned = { form: LaunchForm; dataFiles: string[] } & (
+export type Planned = { form: LaunchForm; dataFiles: string[]; portability?: Remarks } & (
   { plan: Plan; problem?: undefined } | { plan?: undefined; problem: Failure }
 );
 

@@ -6,6 +6,9 @@ import type { PlannedBuffer } from '../plan/plan';
 import { elementCount } from '../types/cl-type';
 import type { BufferResult, Finding, Note } from './report';
 
+/** A note about something that is wrong if it happens, rather than only worth knowing. */
+export const isWarning = ({ kind }: Pick<Note, 'kind'>) => kind === 'possible-undefined-behaviour';
+
 /** Writes found in a guard region, in elements. `reach` is how far out the farthest lies. */
 export interface Overrun {
   side: 'before' | 'after';

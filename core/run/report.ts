@@ -59,6 +59,11 @@ export type Finding = Remark<FindingKind>;
 /** Only worth a look. */
 export type Note = Remark;
 
+export interface Remarks {
+  findings: Finding[];
+  notes: Note[];
+}
+
 /** One guessed setting. */
 export interface Guess {
   /** Such as `n`, `global` or `shape of y`. */
@@ -109,6 +114,8 @@ export type Report = ({ status: 'ok' } | Failure) & {
   form?: LaunchForm;
   /** After a build: why a run would be refused. A run reports this as its own status. */
   launchProblem?: Failure;
+  /** After a build: what may not work on other devices. A run repeats those of its own launches. */
+  portability?: Remarks;
   run?: RunResult;
   /** What had been printed when a worker crashed or ran out of time. */
   lastOutput?: { printf: string; driverOutput: string };

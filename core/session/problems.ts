@@ -2,7 +2,8 @@ import { findNodeAtLocation, parseTree } from 'jsonc-parser';
 import type { Diagnostic } from '../build/report';
 import type { Failure, PadPath } from '../outcome';
 import { fileName } from '../pad/names';
-import type { Finding, Report } from '../run/report';
+import { isWarning } from '../run/remarks';
+import type { Finding, Remarks, Report } from '../run/report';
 
 export interface Problem extends Diagnostic {
   /** `build`, `launch`, or a finding's or note's kind. */
@@ -46,14 +47,29 @@ function fromFinding({ kind, ...finding }: Finding): Problem[] {
 export const launchProblemOf = ({ build, launchProblem }: Report) =>
   build?.kernels.length === 0 ? undefined : launchProblem;
 
+/** A run's remarks, or a build's, with the warnings about kernels that did not run. */
+function remarksOf({ run, portability = { findings: [], notes: [] }, form }: Report): Remarks {
+  if (!run) return portability;
+  const launched = new Set(form?.steps.map((step) => step.kind === 'launch' && step.kernel));
+  return {
+    findings: run.findings,
+    notes: [...run.notes, ...portability.notes.filter(({ kernel = '' }) => !launched.has(kernel))],
+  };
+}
+
 /** Everything in a report that needs the user's eye, with each thing once. */
 export function problemsOf(report: Report | undefined): Problem[] {
   if (!report) return [];
-  const { build, run } = report;
+  const { build } = report;
   const launchProblem = launchProblemOf(report);
   const diagnostics = build?.diagnostics.map((diagnostic): Problem => ({ ...diagnostic, origin: 'build' })) ?? [];
-  const findings = run?.findings.flatMap(fromFinding) ?? [];
-  const notes = run?.notes.map(({ kind, ...note }): Problem => ({ ...note, severity: 'note', origin: kind })) ?? [];
+  const remarks = remarksOf(report);
+  const findings = remarks.findings.flatMap(fromFinding);
+  const notes = remarks.notes.map(({ kind, ...note }): Problem => ({
+    ...note,
+    severity: isWarning({ kind }) ? 'warning' : 'note',
+    origin: kind,
+  }));
   const isExplained =
     report.status === 'ok' ||
     (report.status === 'build-failed' &&

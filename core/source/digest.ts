@@ -5,7 +5,7 @@ import { linesOf, type UnitModel } from './model';
 const reservedName = /^(__|cl_|CL_|FP_|POCL)/;
 
 /** Code that the model left out, but that the device's compiler may read. */
-function doubtfulCode(unit: UnitModel): string[] {
+export function doubtfulCode(unit: UnitModel): string[] {
   const { undefinedTests, macros, inactive } = unit.preprocessed;
   const doubtful = undefinedTests.filter(({ name }) => reservedName.test(name) && !macros.has(name));
   return [...new Set(doubtful.map((test) => test.position.file))].flatMap((file) => {

@@ -10,9 +10,11 @@ import { locateInPad } from '../../core/pad/parse';
 import { makePlan, type Planned } from '../../core/plan/make-plan';
 import type { Plan } from '../../core/plan/plan';
 import { reading } from '../../core/plan/refuse';
+import { launchRemarks, sourceNotes } from '../../core/portability/portability';
 import { cutDoubles, isAboutCutLiteral } from '../../core/run/doubles';
 import { kernelsOf } from '../../core/run/kernel-code';
 import { buildNotes } from '../../core/run/remarks';
+import type { Remark, Remarks } from '../../core/run/report';
 import type { ProgramModel } from '../../core/source/model';
 import { type BundledProject, loadProject, type Project } from '../common/program/project';
 import type { Reached } from '../common/protocol/task';
@@ -37,7 +39,7 @@ export interface Prepared<Result extends BuildResult = Built> {
 const guessers = new WeakMap<ProgramModel, ReturnType<typeof createGuesser>>();
 
 /** A guesser remembers what it has worked out about its program. */
-function guesserFor(model: ProgramModel | undefined) {
+export function guesserFor(model: ProgramModel | undefined) {
   const guesser = (model && guessers.get(model)) ?? createGuesser(model);
   if (model) guessers.set(model, guesser);
   return guesser;
@@ -61,17 +63,22 @@ export async function prepare<Result extends BuildResult>(
   if (built.failure) throw Refusal.of(built.failure);
   const planned = await planLaunch(project, built, compiler.traits);
   const launchProblem = built.withheld && built.report.kernels.length === 0 ? built.withheld : planned.problem;
-  tell({ form: planned.form, launchProblem });
+  tell({ form: planned.form, launchProblem, portability: portabilityOf(built, planned) });
   return { project, built, planned };
 }
 
-export async function planLaunch(project: BundledProject, built: BuildResult, device: DeviceTraits): Promise<Planned> {
+export async function planLaunch(
+  project: BundledProject,
+  built: BuildResult,
+  device: DeviceTraits,
+  guesser = guesserFor(built.model),
+): Promise<Planned> {
   const { bundle } = project;
   const planned = await makePlan({
     ...project,
     device,
     kernels: built.report.kernels,
-    guesser: guesserFor(built.model),
+    guesser,
     mayHaveUnevenGroups: mayHaveUnevenGroups(flagsFor(device, project)),
     describeFile: async (path, type) => describeDataFile(path, type, digestIn(bundle, path)),
   });
@@ -82,7 +89,20 @@ export async function planLaunch(project: BundledProject, built: BuildResult, de
     return { ...planned, plan: undefined, problem: locate(failureOf(error), project) };
   }
   addBuildRemarks(planned.plan, built, device);
-  return planned;
+  const portability = built.model && launchRemarks(built.model, built.report.kernels, planned, device);
+  planned.plan.findings.push(...(portability?.findings ?? []));
+  planned.plan.notes.push(...(portability?.notes ?? []));
+  return { ...planned, portability };
+}
+
+/** The launch's own remarks, and warnings about the program's other kernels. */
+function portabilityOf({ model, report }: BuildResult, { plan, portability }: Planned): Remarks {
+  const { findings = [], notes = [] } = portability ?? {};
+  const launched = plan && kernelsOf(plan);
+  const others = report.kernels.map(({ name }) => name).filter((name) => !launched?.has(name));
+  const isSaid = ({ file, line }: Remark) =>
+    [...findings, ...notes].some((each) => each.file === file && each.line === line);
+  return { findings, notes: [...notes, ...(model ? sourceNotes(model, others) : []).filter((note) => !isSaid(note))] };
 }
 
 function addBuildRemarks(plan: Plan, { report, model, cutsDoubles }: BuildResult, device: DeviceTraits): void {

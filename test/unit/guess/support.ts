@@ -4,6 +4,8 @@ import { integerOf, resolveType } from '../../../core/source/model';
 import { parseNumericType } from '../../../core/types/cl-type';
 import { imageKinds } from '../../../core/types/signature';
 import { loadModel } from '../../../native-bridge/common/source/load-model';
+import { readProject } from '../../../native-bridge/common/program/project';
+import { planLaunch } from '../../../native-bridge/worker/prepare';
 import { unitOf } from '../source/support';
 import { givenKernels } from './given-kernels';
 import { cases } from './kernels';
@@ -14,6 +16,8 @@ export const device = {
   localBytes: 49152,
   constantBufferBytes: 65536,
   maxAllocationBytes: 2 ** 31,
+  extensions: [],
+  hasImages: true,
 } as any;
 
 function typeOf(unit, syntax) {
@@ -50,6 +54,17 @@ export async function kernelOf(source: string) {
     staticLocalBytes: 0,
   };
   return { model, kernel };
+}
+
+/** The last kernel of a source, planned with a pad made of `settings`. */
+export async function preparedFor(source: string, settings = {}, traits = device): Promise<any> {
+  const { model, kernel } = await kernelOf(source);
+  const pad = JSON.stringify({ version: 1, sources: ['k.cl'], ...settings });
+  const project: any = readProject('/k.clpad.json', { has: () => false, read: () => pad } as any);
+  const args = kernel.args.map((arg) => ({ type: 'any', ...arg }));
+  const kernels = [{ ...kernel, args, maxGroupSize: traits.maxGroupSize }];
+  const built: any = { model, report: { kernels, diagnostics: [] } };
+  return { project, built, planned: await planLaunch(project, built, traits) };
 }
 
 export const sourceOf = (name: string): string => cases[name]?.source ?? givenKernels[name];

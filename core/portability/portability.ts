@@ -1,0 +1,113 @@
+// "Will it work on their device?", answered from the source and the plan alone.
+import type { DeviceTraits } from '../device/device';
+import type { LaunchForm } from '../plan/form';
+import type { LaunchStep, Plan } from '../plan/plan';
+import type { Remark, Remarks } from '../run/report';
+import { doubtfulCode } from '../source/digest';
+import type { ProgramModel } from '../source/model';
+import type { KernelInfo } from '../types/signature';
+import { asyncCopySuspects } from './async-copies';
+import { barrierSuspects } from './barriers';
+import { KernelCode } from './calls';
+import { findImageCalls } from './image-calls';
+import { imageSuspects } from './images';
+import { knownLaunchOf } from './item-values';
+import { limitNotes } from './limits';
+import type { Suspect } from './suspect';
+import { findUnevenCalls } from './uneven-calls';
+
+function study(model: ProgramModel, name: string) {
+  const code = new KernelCode(model, name);
+  return { code, uneven: findUnevenCalls(code), imageCalls: findImageCalls(code) };
+}
+
+const studies = new WeakMap<ProgramModel, Map<string, ReturnType<typeof study>>>();
+
+/** What holds for a kernel whatever its launch. */
+function studied(model: ProgramModel, name: string) {
+  const known = studies.get(model) ?? new Map<string, ReturnType<typeof study>>();
+  const found = known.get(name) ?? study(model, name);
+  studies.set(model, known.set(name, found));
+  return found;
+}
+
+function suspectsIn(model: ProgramModel, name: string, launch?: Parameters<typeof imageSuspects>[2]): Suspect[] {
+  const { code, uneven, imageCalls } = studied(model, name);
+  return [
+    ...barrierSuspects(code, uneven, launch),
+    ...asyncCopySuspects(code, launch),
+    ...imageSuspects(code, imageCalls, launch),
+  ];
+}
+
+/** Whether the device's compiler may have taken another branch of an `#if`, in a way that could change the answer. */
+const mayReadOtherCode = ({ units }: ProgramModel) =>
+  units
+    .flatMap(doubtfulCode)
+    .some((line) => /\S/.test(line) && !/^\s*(\/\/|#\s*(pragma|error|if|el|endif))/.test(line));
+
+const keyOf = ({ file, line, column, message }: Remark) => JSON.stringify([file, line, column, message]);
+
+/** One remark for each place, and a finding rather than a warning. */
+function remarksOf(model: ProgramModel, suspects: (Suspect & { kernel: string })[]): Remarks {
+  const mayFail = suspects.some(({ isCertain }) => isCertain) && !mayReadOtherCode(model);
+  const remarks: Remarks = { findings: [], notes: [] };
+  const places = new Set<string>();
+  for (const { position, isCertain, ...rest } of suspects.toSorted(
+    (a, b) => Number(b.isCertain) - Number(a.isCertain),
+  )) {
+    const { file, line, column } = position;
+    const place = JSON.stringify([file, line, rest.buffer]);
+    if (places.has(place)) continue;
+    places.add(place);
+    if (isCertain && mayFail) remarks.findings.push({ kind: 'undefined-behaviour', file, line, column, ...rest });
+    else remarks.notes.push({ kind: 'possible-undefined-behaviour', file, line, column, ...rest });
+  }
+  return remarks;
+}
+
+/** The first and the last turn of each step, which stand for a loop's others. */
+function sampledLaunches({ commands }: Plan): LaunchStep[] {
+  const [first, last] = [new Map<string, LaunchStep>(), new Map<string, LaunchStep>()];
+  for (const command of commands) {
+    if (command.kind !== 'launch') continue;
+    const key = command.path.join();
+    (first.has(key) ? last : first).set(key, command);
+  }
+  return [...first.values(), ...last.values()];
+}
+
+/** What is undefined in a plan's launches, and what in them other devices would refuse. */
+export function launchRemarks(
+  model: ProgramModel,
+  kernels: readonly KernelInfo[],
+  { plan, form }: { plan: Plan; form: LaunchForm },
+  { constantBufferBytes }: DeviceTraits,
+): Remarks {
+  const { buffers } = plan;
+  const steps = sampledLaunches(plan);
+  const isFormatGuessed = (buffer: string) => form.buffers.find(({ name }) => name === buffer)?.image?.guessed ?? true;
+  const suspects = steps.flatMap((step) =>
+    suspectsIn(model, step.kernel, { ...knownLaunchOf(step, buffers), isFormatGuessed }).map((each) => ({
+      ...each,
+      kernel: step.kernel,
+    })),
+  );
+  const limits = steps.flatMap((step) => {
+    const kernel = kernels.find(({ name }) => name === step.kernel);
+    const path = [...step.path, 'global'].join();
+    const shown = form.steps.filter((each) => each.kind === 'launch').find(({ global }) => global.path.join() === path);
+    return kernel
+      ? limitNotes({ code: studied(model, step.kernel).code, kernel, step, shown, buffers, constantBufferBytes })
+      : [];
+  });
+  const { findings, notes } = remarksOf(model, suspects);
+  return { findings, notes: [...notes, ...new Map(limits.map((note) => [keyOf(note), note])).values()] };
+}
+
+/** Warnings about kernels that are not launched, from their source alone. */
+export const sourceNotes = (model: ProgramModel, kernels: readonly string[]) =>
+  remarksOf(
+    model,
+    kernels.flatMap((kernel) => suspectsIn(model, kernel).map((each) => ({ ...each, kernel }))),
+  ).notes;
