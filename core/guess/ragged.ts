@@ -32,7 +32,9 @@ function raggedSizes(problem: Problem, { numbers, geometry }: Proposal): Map<Sca
  */
 function expectsExtraItems(sizes: Iterable<ScalarInput>, usual: Proposal, ragged: Proposal): boolean {
   const { wanted, sides, geometry, isGuarded, trace } = ragged;
-  const axesWithExtra = [...wanted.keys()].filter((axis) => Math.min(wanted[axis] ?? 0, sides[axis] ?? 0) < (geometry.global[axis] ?? 0));
+  const axesWithExtra = [...wanted.keys()].filter(
+    (axis) => Math.min(wanted[axis] ?? 0, sides[axis] ?? 0) < (geometry.global[axis] ?? 0),
+  );
   if (axesWithExtra.length === 0) return false;
   if (axesWithExtra.every((axis) => isGuarded[axis])) return true;
   const changed = unionOf([...sizes].map(({ source }) => source));

@@ -98,8 +98,13 @@ export interface Plan {
   finalHolders: Record<string, string>;
   outOfOrder: boolean;
   findings: Finding[];
+  /** Findings that Check and the emulator make for themselves, with a count. Only other runs report them. */
+  missedBarriers?: Finding[];
   notes: Note[];
 }
+
+/** What is wrong with a run that nothing watches, before it starts. */
+export const findingsOfRun = ({ findings, missedBarriers = [] }: Plan) => [...missedBarriers, ...findings];
 
 export function touchesOf(step: LaunchStep | CopyStep): Touch[] {
   if (step.kind === 'launch') return step.args.filter((arg) => arg.kind === 'buffer');

@@ -99,7 +99,12 @@ function certainSuspect(
   const what = jump
     ? `${actor(missing)} ${jump.kind === 'return' ? 'returns' : `takes the ${jump.kind}`} at line ${position.line}, before ${place}, which ${actor(reaching)} of the same group reaches.`
     : `${actor(reaching)} reaches ${place}, and ${actor(missing)} of the same group does not.`;
-  return { position, isCertain: true, message: `${capitalised(what)} ${cause ? remedyFor(cause, call) : ''}`.trim() };
+  return {
+    position,
+    isCertain: true,
+    isMissedBarrier: true,
+    message: `${capitalised(what)} ${cause ? remedyFor(cause, call) : ''}`.trim(),
+  };
 }
 
 function possibleSuspect({ call, cause }: UnevenCall): Suspect {

@@ -2,7 +2,7 @@
 import type { DeviceTraits } from '../device/device';
 import type { LaunchForm } from '../plan/form';
 import type { LaunchStep, Plan } from '../plan/plan';
-import type { Remark, Remarks } from '../run/report';
+import type { Finding, Remark, Remarks } from '../run/report';
 import { doubtfulCode } from '../source/digest';
 import type { ProgramModel } from '../source/model';
 import type { KernelInfo } from '../types/signature';
@@ -48,20 +48,23 @@ const mayReadOtherCode = ({ units }: ProgramModel) =>
 
 const keyOf = ({ file, line, column, message }: Remark) => JSON.stringify([file, line, column, message]);
 
+type LaunchRemarks = Remarks & { missedBarriers: Finding[] };
+
 /** One remark for each place, and a finding rather than a warning. */
-function remarksOf(model: ProgramModel, suspects: (Suspect & { kernel: string })[]): Remarks {
+function remarksOf(model: ProgramModel, suspects: (Suspect & { kernel: string })[]): LaunchRemarks {
   const mayFail = suspects.some(({ isCertain }) => isCertain) && !mayReadOtherCode(model);
-  const remarks: Remarks = { findings: [], notes: [] };
+  const remarks: LaunchRemarks = { findings: [], notes: [], missedBarriers: [] };
   const places = new Set<string>();
-  for (const { position, isCertain, ...rest } of suspects.toSorted(
+  for (const { position, isCertain, isMissedBarrier, ...rest } of suspects.toSorted(
     (a, b) => Number(b.isCertain) - Number(a.isCertain),
   )) {
     const { file, line, column } = position;
     const place = JSON.stringify([file, line, rest.buffer]);
     if (places.has(place)) continue;
     places.add(place);
-    if (isCertain && mayFail) remarks.findings.push({ kind: 'undefined-behaviour', file, line, column, ...rest });
-    else remarks.notes.push({ kind: 'possible-undefined-behaviour', file, line, column, ...rest });
+    const finding: Finding = { kind: 'undefined-behaviour', file, line, column, ...rest };
+    if (isCertain && mayFail) remarks[isMissedBarrier ? 'missedBarriers' : 'findings'].push(finding);
+    else remarks.notes.push({ ...finding, kind: 'possible-undefined-behaviour' });
   }
   return remarks;
 }
@@ -83,7 +86,7 @@ export function launchRemarks(
   kernels: readonly KernelInfo[],
   { plan, form }: { plan: Plan; form: LaunchForm },
   { constantBufferBytes }: DeviceTraits,
-): Remarks {
+): LaunchRemarks {
   const { buffers } = plan;
   const steps = sampledLaunches(plan);
   const isFormatGuessed = (buffer: string) => form.buffers.find(({ name }) => name === buffer)?.image?.guessed ?? true;
@@ -101,8 +104,8 @@ export function launchRemarks(
       ? limitNotes({ code: studied(model, step.kernel).code, kernel, step, shown, buffers, constantBufferBytes })
       : [];
   });
-  const { findings, notes } = remarksOf(model, suspects);
-  return { findings, notes: [...notes, ...new Map(limits.map((note) => [keyOf(note), note])).values()] };
+  const { notes, ...findings } = remarksOf(model, suspects);
+  return { ...findings, notes: [...notes, ...new Map(limits.map((note) => [keyOf(note), note])).values()] };
 }
 
 /** Warnings about kernels that are not launched, from their source alone. */

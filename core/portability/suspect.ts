@@ -6,5 +6,6 @@ export interface Suspect {
   message: string;
   /** It does happen in this launch. */
   isCertain: boolean;
+  isMissedBarrier?: boolean;
   buffer?: string;
 }

@@ -198,6 +198,9 @@ class Search {
         const isTest = operator === '&&' || operator === '||';
         return combined(operator, first, isTest ? this.under(scope, expression, first, () => of(right)) : of(right));
       }
+      case 'comma':
+        of(expression.left);
+        return of(expression.right);
       case 'conditional': {
         const test = of(expression.condition);
         return this.under(scope, expression, test, () =>

@@ -89,10 +89,12 @@ export async function planLaunch(
     return { ...planned, plan: undefined, problem: locate(failureOf(error), project) };
   }
   addBuildRemarks(planned.plan, built, device);
-  const portability = built.model && launchRemarks(built.model, built.report.kernels, planned, device);
-  planned.plan.findings.push(...(portability?.findings ?? []));
-  planned.plan.notes.push(...(portability?.notes ?? []));
-  return { ...planned, portability };
+  if (!built.model) return planned;
+  const { findings, notes, missedBarriers } = launchRemarks(built.model, built.report.kernels, planned, device);
+  planned.plan.findings.push(...findings);
+  planned.plan.notes.push(...notes);
+  if (!device.isEmulator) planned.plan.missedBarriers = missedBarriers;
+  return { ...planned, portability: { findings: [...missedBarriers, ...findings], notes } };
 }
 
 /** The launch's own remarks, and warnings about the program's other kernels. */

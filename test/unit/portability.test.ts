@@ -2,23 +2,38 @@ import { describe, expect, test } from 'vitest';
 import { sourceNotes } from '../../core/portability/portability';
 import { device, kernelOf, preparedFor } from './guess/support';
 
-const roomy = { ...device, maxGroupSize: 4096, maxItemSizes: [4096, 4096, 4096], localBytes: 2 ** 20, constantBufferBytes: 2 ** 20 };
+const roomy = {
+  ...device,
+  maxGroupSize: 4096,
+  maxItemSizes: [4096, 4096, 4096],
+  localBytes: 2 ** 20,
+  constantBufferBytes: 2 ** 20,
+};
 
 /** Each remark as `finding 3: message`, `warning 3: ...` or `note 3: ...`. */
 async function remarksOn(source: string, step = {}, buffers = {}): Promise<string[]> {
   const { planned } = await preparedFor(source, { buffers, steps: [step] }, roomy);
   expect(planned.problem).toBeUndefined();
   const { findings, notes } = planned.portability;
-  const label = { 'undefined-behaviour': 'finding', 'possible-undefined-behaviour': 'warning', 'other-devices': 'note' };
+  const label = {
+    'undefined-behaviour': 'finding',
+    'possible-undefined-behaviour': 'warning',
+    'other-devices': 'note',
+  };
   return [...findings, ...notes].map(({ kind, line, message }) => `${label[kind]} ${line}: ${message}`);
 }
 
-const expectRemarks = (remarks: string[], wanted?: RegExp) => expect(remarks).toEqual(wanted ? [expect.stringMatching(wanted)] : []);
+const expectRemarks = (remarks: string[], wanted?: RegExp) =>
+  expect(remarks).toEqual(wanted ? [expect.stringMatching(wanted)] : []);
 
 describe('barriers', () => {
   const helpers = 'void sync(void) { barrier(CLK_LOCAL_MEM_FENCE); } int id(void) { return get_global_id(0); }';
   const cases: [body: string, n: number, wanted?: RegExp][] = [
-    ['if (g >= n) return;\nbarrier(1);', 100, /^finding 2: Work-item 127 returns at line 2, before the barrier at line 3, which work-item 64/],
+    [
+      'if (g >= n) return;\nbarrier(1);',
+      100,
+      /^finding 2: Work-item 127 returns at line 2, before the barrier at line 3, which work-item 64/,
+    ],
     ['if (g >= n) return;\nbarrier(1);', 128, /^warning 2: This return .* barrier at line 3/],
     ['if (id() >= n) return;\nsync();', 100, /^finding 2: .* barrier at line 1/],
     ['int2 p = (int2)(g, 0); if (p.x >= n) goto end;\nsync(); end:;', 100, /^finding 2: .* takes the goto/],
@@ -77,23 +92,51 @@ describe('images', () => {
       int2 p = (int2)(get_global_id(0), get_global_id(1)); float2 f = convert_float2(p);`;
   const bytes = { src: { shape: [4, 4], image: { order: 'RGBA', channelType: 'UNSIGNED_INT8' } } };
   const cases: [body: string, wanted?: RegExp, args?: object, buffers?: object][] = [
-    ['read_imageui(src, smooth, f);', /^finding 5: read_imageui is undefined with CLK_FILTER_LINEAR, which the sampler smooth/],
+    [
+      'read_imageui(src, smooth, f);',
+      /^finding 5: read_imageui is undefined with CLK_FILTER_LINEAR, which the sampler smooth/,
+    ],
     ['at(src, plain, p); at(src, smooth, p);', /^finding 2: read_imagef with integer coordinates .* CLK_FILTER_LINEAR/],
     ['if (mode) at(src, smooth, p); else at(src, plain, p);', /^warning 2/],
-    ['at(src, given, p);', /^finding 2: .* CLK_NORMALIZED_COORDS_TRUE, which the sampler given/, { given: { normalized: true } }],
-    ['const sampler_t s = CLK_ADDRESS_REPEAT | CLK_NORMALIZED_COORDS_FALSE; read_imagef(src, s, f);', /^finding 5: .* CLK_ADDRESS_REPEAT and/],
+    [
+      'at(src, given, p);',
+      /^finding 2: .* CLK_NORMALIZED_COORDS_TRUE, which the sampler given/,
+      { given: { normalized: true } },
+    ],
+    [
+      'const sampler_t s = CLK_ADDRESS_REPEAT | CLK_NORMALIZED_COORDS_FALSE; read_imagef(src, s, f);',
+      /^finding 5: .* CLK_ADDRESS_REPEAT and/,
+    ],
     ['read_imagef(src, CLK_ADDRESS_CLAMP | CLK_ADDRESS_REPEAT, f);', /^finding 5: .* two flags/],
-    ['at(src, plain, p);', /^finding 2: read_imagef is undefined on src, whose channel type is UNSIGNED_INT8. Use read_imageui/, {}, bytes],
+    [
+      'at(src, plain, p);',
+      /^finding 2: read_imagef is undefined on src, whose channel type is UNSIGNED_INT8. Use read_imageui/,
+      {},
+      bytes,
+    ],
     ['read_imagei(src, p);', /^finding 5/, {}, bytes],
-    ['write_imageui(dst, p, 1);', /^finding 5: .* Use write_imagef/, {}, { dst: { image: { order: 'R', channelType: 'UNORM_INT8' } } }],
-    ['write_imagef(dst, p, at(src, plain, p));', /^finding 5: The image src is both src, .* at line 2, and dst/, { dst: 'src' }, { src: {} }],
+    [
+      'write_imageui(dst, p, 1);',
+      /^finding 5: .* Use write_imagef/,
+      {},
+      { dst: { image: { order: 'R', channelType: 'UNORM_INT8' } } },
+    ],
+    [
+      'write_imagef(dst, p, at(src, plain, p));',
+      /^finding 5: The image src is both src, .* at line 2, and dst/,
+      { dst: 'src' },
+      { src: {} },
+    ],
     ['if (mode) read_imagef(src, p); else read_imageui(src, p);', undefined, {}, bytes],
     ['if (mode) read_imagef(src, p); else read_imageui(src, p);', /^finding 5/, { mode: 1 }, bytes],
     ['if (mode) read_imagef(src, p); else read_imageui(src, p);'],
     ['write_imagef(dst, p, at(src, given, p) + read_imagef(src, smooth, f));'],
   ];
   test.each(cases)('%s', async (body, wanted, args, buffers) => {
-    expectRemarks(await remarksOn(`${head}\n${body} }`, { global: [4, 4], args: { mode: 0, ...args } }, buffers), wanted);
+    expectRemarks(
+      await remarksOn(`${head}\n${body} }`, { global: [4, 4], args: { mode: 0, ...args } }, buffers),
+      wanted,
+    );
   });
 
   test('a kernel that is not launched gets warnings from its source', async () => {
@@ -107,7 +150,12 @@ describe('limits', () => {
   const cases: [parameters: string, wanted?: RegExp, step?: object, buffers?: object][] = [
     ['constant float *a', /^note 2: a takes 65,540 bytes .* 65,536/, {}, { a: { shape: [16385] } }],
     ['constant float *a', undefined, {}, { a: { shape: [16384] } }],
-    ['constant float *a, constant float *b', /^note 2: k uses 80,000 bytes/, {}, { a: { shape: [10000] }, b: { shape: [10000] } }],
+    [
+      'constant float *a, constant float *b',
+      /^note 2: k uses 80,000 bytes/,
+      {},
+      { a: { shape: [10000] }, b: { shape: [10000] } },
+    ],
     [many(9, 'constant int *'), /^note 2: k has 9 constant arguments/],
     ['local float *t', /^note 2: k uses 65,536 bytes of local memory.* NVIDIA/, { args: { t: { count: 16384 } } }],
     ['int n', /^note 1: .* 32 × 32, or 1,024, work-items/, { global: [32, 32], local: [32, 32] }],
@@ -119,7 +167,10 @@ describe('limits', () => {
     ['read_only image2d_t a', /^note 2: .* 8,192 where it has 10,000/, {}, { a: { shape: [2, 10000] } }],
   ];
   test.each(cases)('%s', async (parameters, wanted, step, buffers) => {
-    expectRemarks(await remarksOn(`kernel void k(global int *out,\n${parameters}) { *out = 1; }`, step, buffers), wanted);
+    expectRemarks(
+      await remarksOn(`kernel void k(global int *out,\n${parameters}) { *out = 1; }`, step, buffers),
+      wanted,
+    );
   });
 
   test('a table in the source counts as constant memory', async () => {

@@ -43,5 +43,8 @@ export async function raggedLaunch(
   const { plan } = await planLaunch(project, built, traits, { ...usual, guess });
   if (!plan || isRefused || sizes.size === 0 || raggedKernels.size < kernelsOf(plan).size) return undefined;
   const buffers = plan.buffers.map((buffer) => ({ ...buffer, expect: undefined, guesses: undefined }));
-  return { plan: { ...plan, buffers, findings: [], notes: [] }, description: [...sizes].join(', ') };
+  return {
+    plan: { ...plan, buffers, findings: [], missedBarriers: [], notes: [] },
+    description: [...sizes].join(', '),
+  };
 }

@@ -5,7 +5,7 @@ import { withSeeds } from '../../../core/measure/seeds';
 import { sum } from '../../../core/measure/statistics';
 import { timedPart, timedSteps } from '../../../core/measure/timed-steps';
 import { Refusal } from '../../../core/outcome';
-import type { Plan } from '../../../core/plan/plan';
+import { findingsOfRun, type Plan } from '../../../core/plan/plan';
 import type { StackOverflow } from '../../../core/run/private-memory';
 import { verdictOf } from '../../../core/run/remarks';
 import type { Finding } from '../../../core/run/report';
@@ -175,7 +175,7 @@ export class HeldTrials implements Disposable {
       };
     }
     const differences = reference ? await this.reference.compare(plan, reference) : [];
-    const findings = [...plan.findings, ...(await this.takeOverruns(plan))];
+    const findings = [...findingsOfRun(plan), ...(await this.takeOverruns(plan))];
     const expected = Object.entries(buffers).map(([name, { comparison }]) => [name, comparison.tolerance]);
     return { verdict: verdictOf({ findings, buffers }), expected: Object.fromEntries(expected), differences };
   }

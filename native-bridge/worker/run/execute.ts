@@ -1,4 +1,4 @@
-import { type Command, type Plan, touchesOf, writtenBuffers } from '../../../core/plan/plan';
+import { findingsOfRun, type Command, type Plan, touchesOf, writtenBuffers } from '../../../core/plan/plan';
 import { overrunFinding, unguardedNotes } from '../../../core/run/remarks';
 import type { Finding, RunResult } from '../../../core/run/report';
 import type { Event } from '../../opencl/event';
@@ -86,7 +86,7 @@ export async function execute(execution: Execution): Promise<Omit<RunResult, 'ru
     const { image, memory } = deviceBuffers.get(name).storage;
     if (image) record(name, { kind: 'copy', events: [queue.copy(image, memory)] }, memory.sizeBytes);
   }
-  const findings = [...plan.findings, ...(await findOverruns(plan, deviceBuffers))];
+  const findings = [...findingsOfRun(plan), ...(await findOverruns(plan, deviceBuffers))];
   const { buffers, notes } = await describeResults(
     plan,
     deviceBuffers,
