@@ -1,5 +1,6 @@
 import * as z from 'zod/mini';
 import type { ProgramFiles } from '../bundle/bundle';
+import type { CountersOutcome } from '../counters/result';
 import type { HistoryContents, HistoryEntry } from '../history/entry';
 import type { JobComparison } from '../history/sizes';
 import type { Outcome } from '../outcome';
@@ -35,6 +36,8 @@ export const saveCalls = {
   >(),
   /** The path's extension picks the format. */
   saveBuffer: takes(z.strictObject({ ...bufferView, path })).gives<Outcome<{ path: string }>>(),
+  /** Measures as `counters` does, and writes a report for Nsight Compute's own window. */
+  saveCounters: takes(z.strictObject({ job, path })).gives<CountersOutcome & { reportPath?: string }>(),
   /** Builds and plans, and writes a host program with its sources and data into a folder. Nothing is launched. */
   exportHost: takes(z.strictObject({ job, host: z.enum(hostKinds), path })).gives<Report & { exported?: Exported }>(),
 };

@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import type { CountersOutcome } from '../counters/result';
 import { dataExtensions } from '../data/source';
 import type { DeviceList } from '../device/device';
 import type { JobComparison } from '../history/sizes';
@@ -8,6 +9,7 @@ import type { Report } from '../run/report';
 import { bufferCalls, bufferView } from './buffers';
 import { type Api, takes, takesNothing } from './call';
 import { checkCalls } from './check';
+import { counterCalls } from './counters';
 import { type HostFiles, hostKinds } from './export';
 import { bundledJobSchema, type JobSchema } from './job';
 import { measureCalls, type MeasureEvent } from './measure';
@@ -47,6 +49,7 @@ export const sharedCalls = <Job extends JobSchema>(job: Job) => ({
   ...nvidiaCalls(job),
   ...checkCalls(job),
   ...measureCalls(job),
+  ...counterCalls(job),
 });
 
 const job = bundledJobSchema;
@@ -63,6 +66,8 @@ export const workbenchCalls = {
   emitProgram: takes(z.strictObject({ job, format: programFormat })).gives<Report & { emitted?: EmittedProgram }>(),
   emitAssembly: takes(z.strictObject({ job, ...assemblyRequest })).gives<Report & { contents?: string | Uint8Array }>(),
   emitBuffer: takes(z.strictObject({ ...bufferView, format: z.enum(dataExtensions), output })).gives<Outcome>(),
+  /** As `counters`, with all that Nsight Compute can measure. Its report is the output. */
+  emitCounters: takes(z.strictObject({ job, output })).gives<CountersOutcome>(),
   /** Builds and plans. Nothing is launched. */
   emitHost: takes(z.strictObject({ job, host })).gives<Report & { hostFiles?: HostFiles }>(),
   /** One of the data files that `emitHost` names. */

@@ -2,6 +2,7 @@ import { bufferCalls } from '../../core/contract/buffers';
 import { type Api, validated } from '../../core/contract/call';
 import { type Workbench, workbenchCalls } from '../../core/contract/workbench';
 import { createCheckCalls } from './check';
+import { createCounterCalls } from './counters/calls';
 import { createEmitCalls } from './emit';
 import { createMeasureCalls } from './measure/calls';
 import { sweepScratchFolders } from '../common/process/scratch';
@@ -30,6 +31,7 @@ export function createWorkbench(options: WorkbenchOptions): OpenWorkbench {
     ...createCheckCalls(host),
     ...createMeasureCalls(host),
     ...createEmitCalls(host),
+    ...createCounterCalls(host),
     devices({ refresh }) {
       if (refresh) host.devices.refresh();
       return host.devices.list();

@@ -8,6 +8,7 @@ import { loadProject } from '../common/program/project';
 import { checkAnswers } from './check/answers';
 import { withEmulatorFindings } from './check/ordinary-run';
 import type { WorkerState } from './state';
+import { counterAnswers } from './counters/answers';
 import { exportAnswers } from './export/answers';
 import { measureAnswers } from './measure/answers';
 import type { WorkerApi } from '../common/protocol/worker';
@@ -71,6 +72,7 @@ export const answers = (state: WorkerState): WorkerApi => ({
   ...checkAnswers(state),
   ...measureAnswers(state),
   ...exportAnswers(state),
+  ...counterAnswers(state),
   listDevices: () => attempt(() => listDevices(state)),
   warmUp: ({ device }) => state.onDevice(device, (opened) => warmUp(opened).then(() => ({ status: 'ok' }) as const)),
   cancel: async () => state.cancel(),

@@ -1,5 +1,6 @@
 import { fstatSync, ftruncateSync } from 'node:fs';
 import { limits } from '../../core/limits';
+import { Owner } from '../opencl/owned';
 import { flushNativeOutput } from '../opencl/system';
 import { type CapturedOutput, readCaptured } from '../common/process/captured';
 
@@ -23,4 +24,12 @@ export function capOutput(): Disposable {
       if (fstatSync(descriptor).size > keptBytes) ftruncateSync(descriptor, keptBytes);
   }, 100);
   return { [Symbol.dispose]: () => clearInterval(timer) };
+}
+
+/** For runs that are only measured or compared, whose printing is of no use to anyone. */
+export function discardOutput(): Disposable {
+  const owner = new Owner();
+  owner.own(capOutput());
+  owner.own({ [Symbol.dispose]: takeOutput });
+  return owner;
 }

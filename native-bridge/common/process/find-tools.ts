@@ -4,7 +4,7 @@ import { Refusal } from '../../../core/outcome';
 import { isFile } from '../files/read';
 import { pathFolders } from './search-path';
 
-export type ToolName = 'clang' | 'libclc' | 'ptxas' | 'nvdisasm';
+export type ToolName = 'clang' | 'libclc' | 'ptxas' | 'nvdisasm' | 'ncu';
 
 const suffix = process.platform === 'win32' ? '.exe' : '';
 const libclcName = 'nvptx64--nvidiacl.bc';
@@ -14,6 +14,7 @@ const installCommands: Record<ToolName, string> = {
   libclc: 'sudo apt install clang-19 libclc-19',
   ptxas: 'conda install -c conda-forge cuda-nvcc-tools',
   nvdisasm: 'conda install -c conda-forge cuda-nvdisasm',
+  ncu: 'conda install -c conda-forge nsight-compute',
 };
 
 const variableFor = (tool: ToolName) => `CLPAD_${tool.toUpperCase()}`;
@@ -53,10 +54,20 @@ function cudaFolders(): string[] {
 
 const clangs = () => pathFolders().flatMap((folder) => newestIn(folder, /^clang(-\d+)?(\.exe)?$/));
 
+/** Nsight Compute can also be installed by itself. On Windows only a batch file is put on the PATH. */
+function nsightFolders(): string[] {
+  const { ProgramFiles } = process.env;
+  if (!ProgramFiles) return [...newestIn('/opt/nvidia/nsight-compute', /^\d/), '/usr/local/NVIDIA-Nsight-Compute'];
+  const versions = newestIn(join(ProgramFiles, 'NVIDIA Corporation'), /^Nsight Compute \d/);
+  return versions.map((folder) => join(folder, 'target', 'windows-desktop-win7-x64'));
+}
+
 function candidates(tool: ToolName, ownFolders: string[]): string[] {
   if (tool === 'clang') return clangs();
   if (tool !== 'libclc')
-    return [...pathFolders(), ...ownFolders, ...cudaFolders()].map((folder) => join(folder, executableName(tool)));
+    return [...pathFolders(), ...ownFolders, ...cudaFolders(), ...(tool === 'ncu' ? nsightFolders() : [])].map(
+      (folder) => join(folder, executableName(tool)),
+    );
   const prefixes = [...clangs().map((clang) => dirname(dirname(clang))), '/usr', '/usr/local'];
   return prefixes.flatMap((prefix) => ['lib', 'lib64', 'share'].map((part) => join(prefix, part, 'clc', libclcName)));
 }

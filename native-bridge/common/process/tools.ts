@@ -1,4 +1,4 @@
-import { spawn } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
 import { basename } from 'node:path';
 import { formatBytes } from '../../../core/format';
 import { Refusal } from '../../../core/outcome';
@@ -11,21 +11,47 @@ export interface ToolResult {
   stderr: string;
 }
 
+export interface ToolOptions {
+  folder?: string;
+  signal: AbortSignal;
+  /** Additions to this process's own. */
+  environment?: NodeJS.ProcessEnv;
+  /** It starts other programs, which must end with it. */
+  hasChildren?: boolean;
+}
+
+/** The process must lead a group of its own, except on Windows. */
+function killWithChildren(pid: number): void {
+  try {
+    if (process.platform === 'win32') spawnSync('taskkill', ['/pid', String(pid), '/t', '/f'], { windowsHide: true });
+    else process.kill(-pid, 'SIGKILL');
+  } catch {
+    // They have ended already.
+  }
+}
+
 const maxOutputBytes = 256 * 1024 * 1024;
 
 /** Runs a program without a shell. An abort kills it, and the promise rejects with the signal's reason. */
 export function runTool(
   program: string,
   args: string[],
-  { folder, signal }: { folder?: string; signal: AbortSignal },
+  { folder, signal, environment, hasChildren = false }: ToolOptions,
 ): Promise<ToolResult> {
   signal.throwIfAborted();
   return new Promise((resolve, reject) => {
-    const child = spawn(program, args, { cwd: folder, stdio: ['ignore', 'pipe', 'pipe'], windowsHide: true });
+    const child = spawn(program, args, {
+      cwd: folder,
+      env: { ...process.env, ...environment },
+      detached: hasChildren && process.platform !== 'win32',
+      stdio: ['ignore', 'pipe', 'pipe'],
+      windowsHide: true,
+    });
     lowerPriority(child.pid);
     let failure: unknown;
     const kill = (reason: unknown) => {
       failure ??= reason;
+      if (hasChildren && child.pid !== undefined) killWithChildren(child.pid);
       child.kill('SIGKILL');
       // A wrapper script's own child may hold the pipes open.
       child.stdout.destroy();

@@ -19,7 +19,7 @@ const toleranceSchema = z.strictObject({ rtol: z.number(), atol: z.number(), ulp
 const seedsSchema = z.array(z.strictObject({ buffer: z.string(), high: z.number(), seed: z.int() }));
 
 /** One run's outputs, in files that any worker can load. */
-const referenceSchema = z.strictObject({
+export const referenceSchema = z.strictObject({
   outputs: z.array(
     z.strictObject({
       buffer: z.string(),

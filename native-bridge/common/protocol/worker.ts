@@ -7,6 +7,7 @@ import type { DeviceInfo } from '../../../core/device/device';
 import type { Outcome } from '../../../core/outcome';
 import type { Report } from '../../../core/run/report';
 import { checkWorkerCalls } from './check';
+import { counterWorkerCalls } from './counters';
 import { exportWorkerCalls } from './export';
 import { measureWorkerCalls } from './measure';
 import { type Ending, taskFields, taskSchema } from './task';
@@ -32,6 +33,7 @@ export const workerCalls = {
   ...checkWorkerCalls,
   ...measureWorkerCalls,
   ...exportWorkerCalls,
+  ...counterWorkerCalls,
 };
 
 export type WorkerApi = Api<typeof workerCalls>;

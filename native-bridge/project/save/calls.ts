@@ -4,6 +4,8 @@ import type { Api } from '../../../core/contract/call';
 import type { BundledJob, Job } from '../../../core/contract/job';
 import type { saveCalls } from '../../../core/contract/project';
 import type { Workbench } from '../../../core/contract/workbench';
+import { reportExtension } from '../../../core/counters/ncu';
+import type { Counters, CountersOutcome } from '../../../core/counters/result';
 import { dataFormatOf } from '../../../core/data/source';
 import { limits } from '../../../core/limits';
 import { attempt, Refusal } from '../../../core/outcome';
@@ -95,6 +97,21 @@ export const createSaveCalls = (
       await contents.save(path, (output) => workbench.emitBuffer({ ...view, format, output }));
       return { path };
     }),
+
+  saveCounters: ({ job, path: to }) =>
+    withBundle(job, (bundled) =>
+      attempt(async () => {
+        const path = resolve(to);
+        if (extensionOf(path) !== reportExtension)
+          throw new Refusal(`Nsight Compute opens only .${reportExtension} files. Choose a name that ends so.`);
+        let counters: CountersOutcome | undefined;
+        await contents.save(
+          path,
+          async (output) => (counters = await workbench.emitCounters({ job: bundled, output })),
+        );
+        return { ...(counters as Counters), reportPath: path };
+      }),
+    ),
 
   exportHost: ({ job, host, path: to }) =>
     withBundle(job, async (bundled) => {

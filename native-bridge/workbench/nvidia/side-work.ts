@@ -25,9 +25,14 @@ async function endingWith<T>(causes: AbortSignal[], work: Work<T>): Promise<T | 
   }
 }
 
-export function withTimeLimit<T>(signal: AbortSignal, seconds: number, work: Work<T>): Promise<T | Failure> {
+export function withTimeLimit<T>(
+  signal: AbortSignal,
+  seconds: number,
+  work: Work<T>,
+  tooSlow = timeoutFailure('build', seconds),
+): Promise<T | Failure> {
   const limit = new AbortController();
-  const timer = setTimeout(() => limit.abort(timeoutFailure('build', seconds)), Math.min(seconds * 1000, 2 ** 31 - 1));
+  const timer = setTimeout(() => limit.abort(tooSlow), Math.min(seconds * 1000, 2 ** 31 - 1));
   return endingWith([signal, limit.signal], work).finally(() => clearTimeout(timer));
 }
 

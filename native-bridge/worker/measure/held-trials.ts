@@ -12,7 +12,7 @@ import type { Finding } from '../../../core/run/report';
 import { lowThresholds } from '../data/helpers';
 import { dispose, Owner } from '../../opencl/owned';
 import { loadProject } from '../../common/program/project';
-import { capOutput, takeOutput } from '../output';
+import { discardOutput } from '../output';
 import { findOverruns } from '../run/execute';
 import { stackOverflowOf } from '../run/launch-facts';
 import { DeviceBuffers } from '../run/device-buffers';
@@ -195,12 +195,4 @@ export class HeldTrials implements Disposable {
     if (!trial) throw new Error(`HeldTrial ${id} is not held`);
     return trial;
   }
-}
-
-/** What thousands of runs print is of no use to anyone. */
-function discardOutput(): Disposable {
-  const owner = new Owner();
-  owner.own(capOutput());
-  owner.own({ [Symbol.dispose]: takeOutput });
-  return owner;
 }

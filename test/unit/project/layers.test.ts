@@ -15,6 +15,9 @@ const banned = [
   ['native-bridge/worker', '../../cli/x'],
   ['native-bridge/opencl', 'electron'],
   ['native-bridge/opencl', '../worker/x'],
+  ['native-bridge/cuda', '../worker/x'],
+  ['native-bridge/workbench', '../cuda/x'],
+  ['cli', '../native-bridge/cuda/x'],
   ['native-bridge/common/a', '../../project/x'],
   ['native-bridge/project', '../workbench/x'],
   ['native-bridge/project/a', '../../opencl/x'],
@@ -35,6 +38,7 @@ const banned = [
 ];
 const allowed = [
   ['native-bridge/opencl', 'koffi'],
+  ['native-bridge/cuda', 'koffi'],
   ['native-bridge/workbench', '../common/protocol/worker'],
   ['renderer/a', '../../core/x'],
   ['cli', '../native-bridge/workbench/workbench'],

@@ -1,0 +1,119 @@
+// A plan, as the commands that make the same run through CUDA.
+import { formatCount } from '../format';
+import type { AssemblerSettings } from '../nvidia/assembler';
+import { Refusal } from '../outcome';
+import type { LaunchStep, Plan } from '../plan/plan';
+import type { CudaModule } from './cuda-ptx';
+
+/** Bytes, or the address of the buffer with this name. */
+export type CudaArg = number[] | string;
+
+export interface CudaLaunch {
+  kernel: string;
+  groups: number[];
+  groupSize: number[];
+  sharedBytes: number;
+  args: CudaArg[];
+  /** The bytes of the `%envreg` words. */
+  environment: number[];
+  isMeasured: boolean;
+}
+
+export type CudaCommand = CudaLaunch | { from: string; to: string };
+
+/** All that the launcher needs, as JSON. Its paths are in the Workbench's scratch folder. */
+export interface CudaRun {
+  deviceUuid?: string;
+  ptxPath: string;
+  hasEnvironmentVariable: boolean;
+  assembler: AssemblerSettings;
+  /** One without `initialPath` starts as zeros. */
+  buffers: { name: string; sizeBytes: number; initialPath?: string }[];
+  commands: CudaCommand[];
+  outputs: { name: string; path: string }[];
+  /** Where the launcher says why it failed. */
+  failurePath: string;
+}
+
+const mostGroups = [2 ** 31 - 1, 65535, 65535];
+
+const unsupported = (step: LaunchStep, message: string) =>
+  new Refusal(message, { status: 'unavailable', padPath: step.path });
+
+export const launchesOf = ({ commands }: Pick<Plan, 'commands'>) =>
+  commands.filter((command) => command.kind === 'launch');
+
+/** Refuses what no rewriting of the PTX can launch. */
+export function checkLaunchable(plan: Plan): void {
+  const images = new Set(plan.buffers.filter(({ image }) => image).map(({ name }) => name));
+  for (const step of launchesOf(plan)) {
+    const arg = step.args.find(
+      (each) => each.kind === 'sampler' || (each.kind === 'buffer' && images.has(each.buffer)),
+    );
+    if (arg)
+      throw unsupported(
+        step,
+        `${step.kernel} takes ${arg.name}, and CUDA cannot pass OpenCL's images or samplers. Use a buffer, or choose another kernel.`,
+      );
+  }
+}
+
+/** The first launch of each timed step, and how many the step makes. A run with no timed step counts them all. */
+export function measuredLaunches(plan: Plan): Map<LaunchStep, number> {
+  const all = launchesOf(plan);
+  const timed = all.filter((step) => step.timed);
+  const steps = new Map<string, [LaunchStep, number]>();
+  for (const step of timed.length > 0 ? timed : all) {
+    const key = step.path.join('\0');
+    const [first, count] = steps.get(key) ?? [step, 0];
+    steps.set(key, [first, count + 1]);
+  }
+  return new Map(steps.values());
+}
+
+const inThree = (sizes: readonly number[], rest: number) => [0, 1, 2].map((axis) => sizes[axis] ?? rest);
+const bytesOf = ({ buffer }: ArrayBufferView) => [...new Uint8Array(buffer)];
+
+function toCudaLaunch(step: LaunchStep, local: number[], { kernels }: CudaModule, isMeasured: boolean): CudaLaunch {
+  const { kernel, global, offset = [] } = step;
+  const groupSize = inThree(local, 1);
+  const groups = inThree(global, 1).map((size, axis) => size / (groupSize[axis] ?? 1));
+  if (!groups.every(Number.isInteger))
+    throw unsupported(step, `CUDA cannot launch ${kernel} with groups of two sizes. Round the global size up.`);
+  const axis = groups.findIndex((count, index) => count > (mostGroups[index] ?? 0));
+  if (axis >= 0)
+    throw unsupported(
+      step,
+      `${kernel} has ${formatCount(groups[axis] ?? 0)} groups in dimension ${axis}, and CUDA launches at most ${formatCount(mostGroups[axis] ?? 0)}. Use larger groups or a smaller launch.`,
+    );
+  const alignments = kernels.get(kernel)?.localAlignments;
+  if (alignments?.length !== step.args.length)
+    throw unsupported(step, `The PTX has no ${kernel} with these arguments. Build the program from its source.`);
+
+  let sharedBytes = 0;
+  const args = step.args.map((arg, index): CudaArg => {
+    if (arg.kind === 'value') return [...arg.bytes];
+    if (arg.kind === 'buffer') return arg.buffer;
+    if (arg.kind !== 'local') return bytesOf(BigUint64Array.of(0n));
+    const alignment = alignments[index] ?? 1;
+    const start = Math.ceil(sharedBytes / alignment) * alignment;
+    sharedBytes = start + arg.sizeBytes;
+    return bytesOf(BigUint64Array.of(BigInt(start)));
+  });
+  const environment = bytesOf(Uint32Array.of(0, 0, 0, ...inThree(offset, 0), ...groups, global.length));
+  return { kernel, groups, groupSize, sharedBytes, args, environment, isMeasured };
+}
+
+/** In the plan's order, which also suits an out-of-order queue: a command waits only for earlier ones. */
+export function toCudaCommands(
+  plan: Plan,
+  module: CudaModule,
+  groupSizeOf: (step: LaunchStep) => number[],
+): CudaCommand[] {
+  const measured = measuredLaunches(plan);
+  return plan.commands.map((command) =>
+    command.kind === 'copy'
+      ? { from: command.from, to: command.to }
+      : toCudaLaunch(command, groupSizeOf(command), module, measured.has(command)),
+  );
+}

@@ -1,0 +1,3 @@
+import { buildNodeProgram } from '../node-program.mjs';
+
+await buildNodeProgram('worker/launcher', 'native-bridge/worker/counters/launcher.ts');
