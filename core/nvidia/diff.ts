@@ -36,7 +36,7 @@ interface Step {
 }
 
 /** For each line of `before`, the index of its partner in `after`. */
-function align(before: string[], after: string[]): Map<number, number> {
+export function align(before: string[], after: string[]): Map<number, number> {
   const partners = new Map<number, number>();
   const shorter = Math.min(before.length, after.length);
   let head = 0;

@@ -5,6 +5,7 @@ import type { AssemblyLanguage } from '../../core/nvidia/listing';
 import { valueAt } from '../../core/nvidia/row-values';
 import { linkAt } from '../../core/nvidia/source-links';
 import { isSameFile, runCommand, useDocuments } from '../api';
+import { SampleSummary, useSassSamples } from '../counters/sass-samples';
 import { IconButton, PanelBar, Stale } from '../ui';
 import { type Editor, wholeLine } from './decorations';
 import { useNeed } from './follow';
@@ -41,6 +42,7 @@ function LinkedListing({ shown, file }: { shown: Shown; file: string }) {
   const activeFile = useDocuments(({ active }) => active);
   const [editor, setEditor] = useState<Editor>();
   useListingLink(editor, shown);
+  const { samples, marksAt } = useSassSamples(shown);
 
   const decorate = useCallback(
     (row: number) => {
@@ -50,9 +52,10 @@ function LinkedListing({ shown, file }: { shown: Shown; file: string }) {
       return [
         ...(link ? [tint(row + 1, link)] : []),
         ...(spills ? [wholeLine(row + 1, { marginClassName: 'spill-margin' })] : []),
+        ...marksAt(row),
       ];
     },
-    [origins, operations, links, activeFile],
+    [origins, operations, links, activeFile, marksAt],
   );
   const liveCount = useCallback((row: number) => String(valueAt(liveRegisters, row) ?? ''), [liveRegisters]);
   const goTo = (row: number) => {
@@ -64,6 +67,7 @@ function LinkedListing({ shown, file }: { shown: Shown; file: string }) {
   return (
     <>
       <LiveRegisters profile={pressure} onGoTo={goTo} />
+      <SampleSummary samples={samples} onGoTo={goTo} />
       <Viewer
         label={languageNames[language]}
         shown={shown}

@@ -29,7 +29,7 @@ async function measureCounters(
   // What is missing is said at once, and overtakes no other work.
   const found = await host.withDevice(job, async ({ name, info }) => {
     if (traitsOf(info).nvidiaArch) return { status: 'ok', program: findTool('ncu', []) } as const;
-    throw new Refusal(`Hardware counters need an NVIDIA GPU, and ${name} is not one. Choose one as the device.`, {
+    throw new Refusal(`Counters need an NVIDIA GPU, and ${name} is not one. Choose one as the device.`, {
       status: 'unavailable',
     });
   });

@@ -29,7 +29,7 @@ function unconfirmed(difference: OutputDifference, isUnstable: boolean): Refusal
     ? 'It also differs between OpenCL\'s own runs. Check finds a data race. If the order of atomics is the cause, give it an "expect" with a tolerance, or mark it "scratch".'
     : 'Check finds a data race, or a read of memory that was never written.';
   return new Refusal(
-    `Counters are not shown, because under CUDA ${difference.buffer} ${differenceText(difference)}. ${remedy}`,
+    `The run that was measured is not OpenCL's: under CUDA, ${difference.buffer} ${differenceText(difference)}. ${remedy}`,
     { status: 'wrong-result' },
   );
 }
