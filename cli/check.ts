@@ -1,7 +1,8 @@
 import type { Command } from 'commander';
-import type { CheckResult, InstructionCounts } from '../core/check/result';
+import type { CheckReport, CheckResult, InstructionCounts } from '../core/check/result';
 import { formatBytes, formatCount, plural } from '../core/format';
-import { type Answer, answerWith, openWorkbench } from './command';
+import type { Remark } from '../core/run/report';
+import { type Answer, answerWith, asJson, openWorkbench } from './command';
 import { jobCommand, jobOf, type JobOptions } from './job';
 import { buildText } from './print/build';
 import { launchText, outputText, remarksText } from './print/run';
@@ -20,23 +21,45 @@ const countsText = ({ kernel, total, counts }: InstructionCounts) =>
   );
 
 const coverageText = ({ partial, coverage }: CheckResult) =>
-  partial ? colour.yellow(`${plain(coverage)} --full checks all.`) : coverage;
+  partial ? colour.yellow(`${plain(coverage)} --full checks all.`) : plain(coverage);
+
+function answerText(report: CheckReport): string {
+  const { form, run, check, device } = report;
+  return paragraphs(
+    buildText(report),
+    form && launchText(form),
+    ...(device?.type === 'Emulator' ? (check?.instructions.map(countsText) ?? []) : []),
+    outputText(report),
+    run && remarksText(run),
+    check && coverageText(check),
+  );
+}
+
+/** What the emulator added to an answer that has been printed. */
+function additionsText({ run }: CheckReport, printed: CheckReport): string {
+  const known = new Set(
+    [...(printed.run?.findings ?? []), ...(printed.run?.notes ?? [])].map(({ message }) => message),
+  );
+  const fresh = <Kind extends Remark>(remarks: Kind[]) => remarks.filter(({ message }) => !known.has(message));
+  return run ? remarksText({ ...run, findings: fresh(run.findings), notes: fresh(run.notes) }) : '';
+}
 
 async function check(options: JobOptions & { full?: boolean }, file = ''): Promise<Answer> {
-  const report = await openWorkbench().check({ job: jobOf(file, options), full: options.full });
-  const { form, run, check: result } = report;
+  let printed: CheckReport | undefined;
+  const workbench = openWorkbench((event) => {
+    if (event.kind !== 'checked' || asJson) return;
+    printed = event.report;
+    process.stdout.on('error', () => {}).write(`${answerText(printed)}\n\n`);
+  });
+  const report = await workbench.check({ job: jobOf(file, options), full: options.full });
+  const { run, check: result } = report;
   const matched = Object.keys(run?.buffers ?? {}).filter((name) => run?.buffers[name]?.comparison);
   return {
     outcome: report,
     json: { ...runJson(report), ...result },
     text: () =>
       paragraphs(
-        buildText(report),
-        form && launchText(form),
-        ...(result?.instructions.map(countsText) ?? []),
-        outputText(report),
-        run && remarksText(run),
-        result && coverageText(result),
+        printed ? additionsText(report, printed) : answerText(report),
         report.status === 'ok' &&
           colour.green(`No findings.${matched.length > 0 ? ` As expected: ${plain(matched.join(', '))}.` : ''}`),
       ),
@@ -44,6 +67,6 @@ async function check(options: JobOptions & { full?: boolean }, file = ''): Promi
 }
 
 export function addCheck(program: Command): void {
-  const command = jobCommand(program, 'check', 'run on the emulator, looking for races, bad accesses and more');
-  answerWith(command.option('--full', 'check every work-group, however long it takes'), check);
+  const command = jobCommand(program, 'check', 'check every work-item for races, bad accesses and more');
+  answerWith(command.option('--full', 'have the emulator run every work-group too, however long it takes'), check);
 }

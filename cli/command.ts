@@ -17,7 +17,7 @@ export interface Answer {
 }
 
 /** `--json` holds wherever it stands, even where another flag would take it for its missing value. */
-const asJson = process.argv.includes('--json');
+export const asJson = process.argv.includes('--json');
 export const commandLine = process.argv.slice(2).filter((word) => word !== '--json');
 
 const exitCodes: Record<FailureStatus | 'ok', number> = {
@@ -29,6 +29,7 @@ const exitCodes: Record<FailureStatus | 'ok', number> = {
   'invalid-input': 2,
   'no-device': 2,
   unavailable: 2,
+  incomplete: 2,
   crashed: 3,
   timeout: 3,
   cancelled: 130,

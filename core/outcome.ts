@@ -38,6 +38,8 @@ export type FailureStatus =
   | 'launch-failed'
   | 'wrong-result'
   | 'findings'
+  /** A check found nothing, and did not cover every group. */
+  | 'incomplete'
   | 'crashed'
   | 'timeout'
   /** Stopped by the user, or overtaken by a newer request. */

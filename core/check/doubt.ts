@@ -2,6 +2,7 @@
 import { functionNameOf, isMistracked, passesLanesOn } from './built-ins';
 import type { Call } from './instructions';
 import type { LoggedReport, LoggedSite } from './oclgrind-log';
+import { raceDoubts } from './sentences';
 import { placeKey, type Tallied } from './tally';
 
 /** All that is known of some launches that ran together. */
@@ -49,9 +50,8 @@ function ownDoubt(
     return 'An array this short may stand for one of any length.';
   if (report.kind === 'race') {
     if (report.hasRead && report.sites.some(({ instruction }) => /atom(ic)?_(cmp)?xchg/.test(instruction)))
-      return 'This is safe if the value read is only the first guess of a compare-and-swap loop.';
-    if (called.some(isFence) && atomicsMayOrder(report.kernel ?? '', report.sites))
-      return 'One of them depends on an atomic that follows the other, and the emulator cannot tell whether that orders the two.';
+      return raceDoubts.firstGuess;
+    if (called.some(isFence) && atomicsMayOrder(report.kernel ?? '', report.sites)) return raceDoubts.ordered;
   }
   if (report.kind !== 'uninitialized') return undefined;
   if (report.sites.some(movesPadding)) return 'It may be only padding.';

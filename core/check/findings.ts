@@ -1,12 +1,12 @@
 import type { Locate } from '../build/diagnostics';
 import { formatCount, plural } from '../format';
-import { fileName } from '../pad/names';
 import type { PlannedBuffer } from '../plan/plan';
 import { formatIndex, guessedSizeAdvice } from '../run/remarks';
-import type { Finding, FindingKind, Note, RemarkSite, RunResult } from '../run/report';
+import type { Finding, FindingKind, Note, Remarks, RemarkSite } from '../run/report';
 import { elementCount } from '../types/cl-type';
 import type { Judged } from './doubt';
 import type { Address, LoggedReport, LoggedSite } from './oclgrind-log';
+import { atLine, forbiddenAccess, raceRemedy, raceSentence, relianceSentence, sameBarrier } from './sentences';
 import type { Tallied } from './tally';
 import { actorOf, capitalised } from './words';
 
@@ -19,8 +19,6 @@ export interface Naming {
   /** The group size that Check chose, for a launch of several dimensions that gives none. */
   chosenGroupOf?(this: void, kernel: string): number[] | undefined;
 }
-
-type Remarks = Pick<RunResult, 'findings' | 'notes'>;
 
 const kinds: Partial<Record<LoggedReport['kind'], FindingKind>> = {
   invalid: 'out-of-bounds',
@@ -69,29 +67,22 @@ function messageOf(each: Judged, sites: RemarkSite[], naming: Naming, buffer?: P
   const { report } = each;
   const [first = { action: 'accesses' }, second] = sites;
   const who = capitalised(actorOf(first));
-  const at = ({ file, line }: RemarkSite) =>
-    file ? ` at ${file === first.file ? 'line ' : `${fileName(file)}:`}${line}` : '';
   switch (report.kind) {
     case 'invalid':
       return `${who} ${first.action} ${strayAccess(each, report, buffer)}`;
     case 'array-index':
       return `${who} ${first.action} index ${report.index} of an array of ${formatCount(report.length)}.`;
     case 'forbidden':
-      return `${who} ${first.action} a buffer whose "access" forbids it. Change the access in the pad.`;
+      return `${who} ${first.action} ${forbiddenAccess}`;
     case 'race': {
       const other = second ?? first;
-      const fence = report.address.space === 'local' ? 'CLK_LOCAL_MEM_FENCE' : 'CLK_GLOBAL_MEM_FENCE';
-      const remedy =
-        String(first.group) !== String(other.group)
-          ? 'They are in different groups, which no barrier orders: use an atomic, another buffer or a second launch.'
-          : report.hasRead
-            ? `Nothing orders the two: put barrier(${fence}) between them, or use an atomic.`
-            : 'Nothing orders the two: give each its own element, or use an atomic.';
-      const chosen = String(first.group) === String(other.group) && naming.chosenGroupOf?.(report.kernel ?? '');
-      const choice = chosen
-        ? ` With no local size, groups of ${chosen.join(' × ')} were used: set it if the kernel needs others.`
-        : '';
-      return `${who} ${first.action} ${elementAt(report.address, buffer)}${at(first)}, and ${actorOf(other)} ${other.action} it${at(other)}.${each.doubt ? '' : ` ${remedy}${choice}`}`;
+      const remedy = raceRemedy({
+        isLocal: report.address.space === 'local',
+        hasRead: report.hasRead,
+        isInGroup: String(first.group) === String(other.group),
+        chosenGroup: naming.chosenGroupOf?.(report.kernel ?? ''),
+      });
+      return `${raceSentence(first, other, elementAt(report.address, buffer))}${each.doubt ? '' : ` ${remedy}`}`;
     }
     case 'uninitialized':
       if (report.use === 'stored')
@@ -99,9 +90,9 @@ function messageOf(each: Judged, sites: RemarkSite[], naming: Naming, buffer?: P
       return `${who} uses an uninitialised value ${report.use === 'address' ? 'as an index or an address' : 'in a condition or a call'}.`;
     case 'divergence': {
       const problem = second
-        ? `${who} waits at this ${report.at}, and others of its group at a different one${at(second)}.`
+        ? `${who} waits at this ${report.at}, and others of its group at a different one${atLine(second, first)}.`
         : `Only ${report.reached ?? 'some'} of the ${report.groupSize ?? ''} work-items of ${actorOf({ ...first, workItem: undefined })} reach this ${report.at}.`;
-      return `${problem} All of a group must reach the same one.`;
+      return `${problem} ${sameBarrier}`;
     }
     default:
       return `${report.text.replace(/\.$/, '')} (${actorOf(first)}).`;
@@ -148,7 +139,7 @@ export function relianceNote(buffer: string, use: Tallied, { locate }: Pick<Nami
     buffer,
     kernel: use.report.kernel,
     ...(place && locate(place.file, place.line, place.byteColumn)),
-    message: `${use.report.kernel} relies on ${buffer} starting as zeros, which it does here. A host program has to clear it. To say that this is meant, set "init": { "fill": 0 }.`,
+    message: relianceSentence(use.report.kernel, buffer),
   };
 }
 

@@ -24,12 +24,12 @@ const costPerBufferByte = 0.05;
 const usualGroupSize = 64;
 
 /** Left to itself the emulator makes groups of one, in which no barrier can be missing. */
-export function groupSizeOf({ global, local }: LaunchStep): number[] {
-  let room = usualGroupSize;
+export function groupSizeOf({ global, local }: LaunchStep, largest = usualGroupSize): number[] {
+  let room = Math.min(largest, usualGroupSize);
   return (
     local ??
     global.map((extent, axis) => {
-      let size = Math.min(extent, axis === 0 && global.length > 1 ? Math.sqrt(room) : room);
+      let size = Math.min(extent, axis === 0 && global.length > 1 ? Math.floor(Math.sqrt(room)) : room);
       while (extent % size !== 0) size--;
       room = Math.floor(room / size);
       return size;
@@ -37,10 +37,13 @@ export function groupSizeOf({ global, local }: LaunchStep): number[] {
   );
 }
 
-export function groupCountOf(step: LaunchStep): number {
+/** Along each axis. */
+export function groupCountsOf(step: LaunchStep): number[] {
   const local = groupSizeOf(step);
-  return elementCount(step.global.map((extent, axis) => Math.ceil(extent / (local[axis] ?? 1))));
+  return step.global.map((extent, axis) => Math.ceil(extent / (local[axis] ?? 1)));
 }
+
+export const groupCountOf = (step: LaunchStep) => elementCount(groupCountsOf(step));
 
 /** A sample is a launch's first group and its last. */
 export const sampledGroupsOf = (step: LaunchStep) => Math.min(2, groupCountOf(step));

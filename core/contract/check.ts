@@ -4,6 +4,6 @@ import { takes } from './call';
 import type { JobSchema } from './job';
 
 export const checkCalls = <Job extends JobSchema>(job: Job) => ({
-  /** Runs on the emulator, whatever the job's device. Without `full`, a large launch is checked in part. */
+  /** Checks every work-item on the job's device. The emulator looks at only part of a large launch, unless `full`. */
   check: takes(z.strictObject({ job, full: z.optional(z.boolean()) })).gives<CheckReport>(),
 });

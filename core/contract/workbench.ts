@@ -1,5 +1,6 @@
 import * as z from 'zod/mini';
 import type { CountersOutcome } from '../counters/result';
+import type { CheckReport } from '../check/result';
 import { dataExtensions } from '../data/source';
 import type { DeviceList } from '../device/device';
 import type { JobComparison } from '../history/sizes';
@@ -87,6 +88,8 @@ export interface Contents {
 export type WorkbenchEvent =
   /** A run's build is done and its kernels are taking a while. */
   | { kind: 'built'; tag?: number; report: Report }
+  /** A device has answered a check, and the emulator has yet to add to it. */
+  | { kind: 'checked'; tag?: number; report: CheckReport }
   | MeasureEvent
   | NvidiaEvent
   | { kind: 'historyChanged'; tag?: undefined };

@@ -43,9 +43,12 @@ export function codeOf(model: ProgramModel, kernels: Iterable<string>): Function
 function collectCode(model: ProgramModel, kernels: string[]): FunctionCode[] {
   const found = new Map<FunctionSyntax, FunctionCode>();
   const visit = (name: string, preferredUnit?: number) => {
-    const { unit: index = 0, definition } = findFunction(model, name, preferredUnit) ?? {};
+    const index = findFunction(model, name, preferredUnit)?.unit ?? 0;
+    for (const overload of model.units[index]?.functionsNamed(name) ?? []) visitDefinition(index, overload);
+  };
+  const visitDefinition = (index: number, definition: FunctionSyntax) => {
     const unit = model.units[index];
-    if (!unit || !definition?.body || found.has(definition)) return;
+    if (!unit || !definition.body || found.has(definition)) return;
     const declarations: Declaration[] = [];
     const expressions: Expression[] = [];
     walk(definition.body, {

@@ -21,6 +21,7 @@ export const failureTitles: Record<Failure['status'], string> = {
   'build-failed': 'Build failed',
   'launch-failed': 'Launch failed',
   'wrong-result': 'Wrong result',
+  incomplete: 'Check incomplete',
   findings: 'Bug found',
   crashed: 'Crashed',
   timeout: 'Timed out',

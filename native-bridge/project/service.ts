@@ -41,8 +41,12 @@ export function createProjectService(options: ProjectOptions): OpenProjectServic
   const identityOf = ({ bundle }: BundledJob) => ({ bundleId: bundle.id, files: bundle.files });
 
   const workbench = options.connect(contents, (event) => {
-    const job = event.kind === 'built' && [...running].findLast(({ tag }) => tag === event.tag);
-    onEvent(job && event.kind === 'built' ? { ...event, report: { ...event.report, ...identityOf(job) } } : event);
+    const job = 'report' in event && [...running].findLast(({ tag }) => tag === event.tag);
+    onEvent(
+      job && (event.kind === 'built' || event.kind === 'checked')
+        ? { ...event, report: { ...event.report, ...identityOf(job) } }
+        : event,
+    );
   });
 
   const complete = async (result: unknown, job: BundledJob): Promise<unknown> => {

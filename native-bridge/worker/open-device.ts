@@ -5,6 +5,7 @@ import { dispose } from '../opencl/owned';
 import { DeviceSession } from '../opencl/session';
 import { type Asked, Builder } from './build/builder';
 import { prepare, type Prepared } from './prepare';
+import { Recorder } from './record/recorder';
 import { DeviceBuffers } from './run/device-buffers';
 
 /** One device, with what is kept on it between jobs. */
@@ -12,11 +13,13 @@ export class OpenDevice implements Disposable {
   readonly session: DeviceSession;
   readonly builder: Builder;
   readonly deviceBuffers: DeviceBuffers;
+  readonly recorder: Recorder;
 
   constructor(context: Context) {
     this.session = new DeviceSession(context.device, context);
     this.builder = new Builder(this.session);
     this.deviceBuffers = new DeviceBuffers(this.session);
+    this.recorder = new Recorder(this.session, this.builder, this.deviceBuffers);
   }
 
   prepare(job: BundledJob, asked: Asked, tell?: (reached: Reached) => void): Promise<Prepared> {
@@ -29,6 +32,6 @@ export class OpenDevice implements Disposable {
   }
 
   [Symbol.dispose](): void {
-    dispose(this.deviceBuffers, this.builder, this.session);
+    dispose(this.recorder, this.deviceBuffers, this.builder, this.session);
   }
 }

@@ -19,6 +19,16 @@ function isSameType(unit: UnitModel, a?: TypeSyntax, b?: TypeSyntax, depth = 0):
   return nameOf(a) !== undefined && nameOf(a) === nameOf(b);
 }
 
+const takesExactly = (unit: UnitModel, { parameters }: FunctionSyntax, types: Args) =>
+  parameters.length === types.length &&
+  parameters.every(({ type }, index) => isSameType(unit, valueType(resolveType(unit, type)), types[index]));
+
+/** The user's function whose parameters are the types of a call's arguments. */
+export function exactOverload(unit: UnitModel, { callee, args }: ExpressionOf<'call'>): FunctionSyntax | undefined {
+  const types = args.map((arg) => valueType(unit.typeOf(arg)));
+  return unit.functionsNamed(callee).find((overload) => takesExactly(unit, overload, types));
+}
+
 /** Of overloads, the one whose parameters are the arguments' own types, unless all give the same type anyway. */
 function ownResult(unit: UnitModel, overloads: readonly FunctionSyntax[], args: () => Args): TypeSyntax | undefined {
   const resultOf = (overload: FunctionSyntax) => unqualified(resolveType(unit, overload.returns));
@@ -26,9 +36,7 @@ function ownResult(unit: UnitModel, overloads: readonly FunctionSyntax[], args: 
   if (overloadable.length === 0) return overloads[0] && resultOf(overloads[0]);
   const types = args();
   const fitting = overloadable.filter(({ parameters }) => parameters.length === types.length);
-  const exact = fitting.find(({ parameters }) =>
-    parameters.every(({ type }, index) => isSameType(unit, valueType(resolveType(unit, type)), types[index])),
-  );
+  const exact = fitting.find((overload) => takesExactly(unit, overload, types));
   const [first, ...others] = (exact ? [exact] : fitting).map(resultOf);
   return others.every((other) => isSameType(unit, first, other)) ? first : undefined;
 }

@@ -20,7 +20,10 @@ export class Writer {
   }
 
   write(text: string): void {
-    if (text) this.text += this.isAtLineStart ? this.indent + text : text;
+    if (!text) return;
+    this.text += this.isAtLineStart ? this.indent + text : text;
+    const start = this.text.length - text.length;
+    for (let at = text.indexOf('\n'); at >= 0; at = text.indexOf('\n', at + 1)) this.lineStarts.push(start + at + 1);
   }
 
   endLine(): void {

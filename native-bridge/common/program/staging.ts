@@ -10,7 +10,7 @@ export class StagingFolder {
   constructor(readonly path: string) {}
 
   /** Call it just before each compile: two units can stage one header differently. */
-  hold(unit: SnapshotUnit): void {
+  hold(unit: Pick<SnapshotUnit, 'headers'>): void {
     try {
       mkdirSync(this.path, { recursive: true });
       for (const { name, text } of unit.headers()) {

@@ -21,7 +21,10 @@ export type Task = z.infer<typeof taskSchema>;
 /** How a task ended. What it reached on the way has been sent ahead, as progress. */
 export type Ending<T = object> = (Failure | { status: 'ok' }) & Partial<T>;
 
-export type Reached = Pick<Report, 'files' | 'build' | 'form' | 'launchProblem' | 'portability'>;
+export type Reached = Pick<Report, 'files' | 'build' | 'form' | 'launchProblem' | 'portability'> & {
+  /** In a check: the emulator has something to look for. */
+  mayUseUnset?: boolean;
+};
 
 /** Sent before kernels start, since a crash leaves nobody to ask. */
 export interface CrashHints {

@@ -13,7 +13,7 @@ import type { Program } from '../../opencl/program';
 import type { DeviceSession } from '../../opencl/session';
 import { digest } from '../../common/program/digest';
 import type { BundledProject, Project } from '../../common/program/project';
-import { takeSnapshot } from '../../common/program/snapshot';
+import { type SnapshotUnit, takeSnapshot } from '../../common/program/snapshot';
 import { explainFromBundle } from '../../common/source/explain';
 import { loadModel } from '../../common/source/load-model';
 import { giveUp } from '../give-up';
@@ -109,6 +109,21 @@ export class Builder implements Disposable {
     const recipe = this.recipe(project, 'executable');
     const binary = await this.binaryOf({ ...recipe, flags: [...recipe.flags, '-nv-line-info'] });
     return renamePtxFiles(cleanPtx(binary), (path) => recipe.snapshot.userPath(path) ?? '');
+  }
+
+  /** Builds sources of our own making, which include nothing. The caller owns the program. */
+  async buildTexts(texts: Pick<SnapshotUnit, 'text' | 'locate'>[], flags: string[]) {
+    const units = texts.map((unit, at) => ({
+      ...unit,
+      source: `recorded-${at}.cl`,
+      key: digest(unit.text),
+      headers: () => [],
+    }));
+    const snapshot = { units, restoreNames: (text: string) => text };
+    const compiled = await this.mutex.run(() =>
+      this.compiler.make({ snapshot, flags, libraries: [], goal: 'executable', isBare: true }),
+    );
+    return { ...compiled, kernelName: this.compiler.quirks.userName };
   }
 
   [Symbol.dispose](): void {

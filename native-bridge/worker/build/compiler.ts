@@ -11,6 +11,12 @@ import { StagingFolder } from '../../common/program/staging';
 import { takeOutput } from '../output';
 import { type Quirks, quirksOf } from './quirks';
 
+/** What a compiler needs of a source. */
+type Unit = Omit<SnapshotUnit, 'input'>;
+
+/** What a compiler needs of a `Recipe`. */
+type Texts = Omit<Recipe, 'snapshot'> & { snapshot: Pick<Snapshot, 'restoreNames'> & { units: Unit[] } };
+
 export interface Recipe {
   snapshot: Snapshot;
   flags: string[];
@@ -49,14 +55,14 @@ export class Compiler implements Disposable {
     this.staging = new StagingFolder(this.quirks.includeFolder);
   }
 
-  async make(recipe: Recipe): Promise<Compiled> {
+  async make(recipe: Texts): Promise<Compiled> {
     const compiled = await this.attempt(recipe);
     const mayDoWithout =
       !recipe.isBare && compiled.error && compiled.stages.some(({ log }) => this.quirks.brokeOnArgInfo(log));
     return mayDoWithout ? this.attempt({ ...recipe, isBare: true }) : compiled;
   }
 
-  private async attempt(recipe: Recipe): Promise<Compiled> {
+  private async attempt(recipe: Texts): Promise<Compiled> {
     const { units } = recipe.snapshot;
     const [only] = units;
     if (only && units.length === 1 && recipe.libraries.length === 0 && recipe.goal === 'executable') {
@@ -108,7 +114,7 @@ export class Compiler implements Disposable {
     this.objects.clear();
   }
 
-  private async compile(unit: SnapshotUnit, recipe: Recipe): Promise<Compiled> {
+  private async compile(unit: Unit, recipe: Texts): Promise<Compiled> {
     const appended = recipe.appended?.unit === unit ? recipe.appended.text : '';
     const slot = [unit.source, appended !== '', !!recipe.prepended, !!recipe.isBare].join();
     const key = digest(unit.key, recipe.prepended ?? '', appended, ...recipe.flags);
@@ -123,8 +129,8 @@ export class Compiler implements Disposable {
 
   private translate(
     kind: 'build' | 'compile',
-    unit: SnapshotUnit,
-    { snapshot, flags, isBare, prepended = '', appended }: Recipe,
+    unit: Unit,
+    { snapshot, flags, isBare, prepended = '', appended }: Texts,
     extraFlags: string[],
     run: (program: Program, options: string) => Promise<CompilerAnswer>,
   ): Promise<Compiled> {
@@ -138,7 +144,7 @@ export class Compiler implements Disposable {
     }));
   }
 
-  private async link(objects: Compiled[], { snapshot, flags, libraries, goal }: Recipe): Promise<Compiled> {
+  private async link(objects: Compiled[], { snapshot, flags, libraries, goal }: Texts): Promise<Compiled> {
     using owner = new Owner();
     const { context } = this.session;
     const libraryBytes = await Promise.all(libraries.map((library) => library.read()));

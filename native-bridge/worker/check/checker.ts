@@ -8,6 +8,7 @@ import {
   groupCountOf,
   isAffordable,
   type Launch,
+  launchesOf,
   raceShadowFactor,
   sampledGroupsOf,
   sampledLaunches,
@@ -17,7 +18,7 @@ import { placeKey } from '../../../core/check/tally';
 import { formatBytes } from '../../../core/format';
 import { type Plan, touchesOf } from '../../../core/plan/plan';
 import type { Note, RunResult } from '../../../core/run/report';
-import { dispose } from '../../opencl/owned';
+import { elementCount } from '../../../core/types/cl-type';
 import type { DeviceBuffers } from '../run/device-buffers';
 import { namingOf } from './naming';
 import { emulate, type Emulation, type EmulationOrder } from './emulation';
@@ -27,6 +28,9 @@ const deepPatienceMs = 10_000;
 
 /** How long to look for a use of a buffer's first zeros, which is only worth a note. */
 const reliancePatienceMs = 3000;
+
+/** Up to this many work-items, all are followed for unset values. */
+const wholeValueItems = 2048;
 
 /** The outcome of running the plan once, whole or in samples. */
 export interface Pass extends Coverage {
@@ -73,11 +77,17 @@ export class Checker {
     return { ...quick, remarks: [remarks], unfinished: deep.unfinished, sawBounds: true };
   }
 
-  async whole(patienceMs = Infinity): Promise<Pass> {
+  /** Only values that were never set, beside a check on a device. A large plan is sampled unless `full`. */
+  values(full: boolean, patienceMs: number): Promise<Pass> {
+    const items = launchesOf(this.plan).reduce((sum, { global }) => sum + elementCount(global), 0);
+    return full || items <= wholeValueItems ? this.whole(patienceMs, false) : this.samples('values', patienceMs);
+  }
+
+  async whole(patienceMs = Infinity, wantsRaces = true): Promise<Pass> {
     const { plan } = this;
-    await this.restart();
+    await this.deviceBuffers.restart(plan);
     const shadowBytes = raceShadowFactor * bytesOf(plan.buffers);
-    const findsRaces = shadowBytes <= Math.max(raceShadowFactor * sampledRaceBytes, freemem() / 2);
+    const findsRaces = wantsRaces && shadowBytes <= Math.max(raceShadowFactor * sampledRaceBytes, freemem() / 2);
     const emulation = await this.emulate({
       ...this.settings,
       patienceMs,
@@ -88,7 +98,7 @@ export class Checker {
       keepsResults: true,
     });
     const remarks = this.describe(emulation, false);
-    if (!findsRaces) {
+    if (wantsRaces && !findsRaces) {
       const message = `Races were not looked for: that would take ${formatBytes(shadowBytes)} of memory. Use smaller buffers.`;
       remarks.notes.push({ kind: 'not-checked', message });
     }
@@ -131,11 +141,11 @@ export class Checker {
   }
 
   /** Each sample runs alone. What skipped work would have written is left uninitialised, so that its uses show. */
-  private async samples(depth: 'bounds' | 'everything', patienceMs: number): Promise<Pass> {
+  private async samples(depth: 'bounds' | 'values' | 'everything', patienceMs: number): Promise<Pass> {
     const { plan } = this;
     const isDeep = depth === 'everything';
-    const tracksValues = isDeep && this.settings.tracksValues;
-    await this.restart();
+    const tracksValues = depth !== 'bounds' && this.settings.tracksValues;
+    await this.deviceBuffers.restart(plan);
     const sampled = sampledLaunches(plan);
     const unknown = new Set<string>();
     const emulations: Emulation[] = [];
@@ -188,15 +198,6 @@ export class Checker {
       emulation: { ...all, tallied: [] },
       judged: judge({ ...all, ...this.source, tallied, hasStandIns: true }),
     };
-  }
-
-  private async restart(): Promise<void> {
-    const { plan, deviceBuffers } = this;
-    await deviceBuffers.allocate(plan);
-    for (const { name } of plan.buffers)
-      dispose(...(await deviceBuffers.get(name).reset(false)).flatMap(({ events }) => events));
-    await deviceBuffers.session.queue.finish();
-    deviceBuffers.markWritten(plan);
   }
 
   private emulate(order: Omit<EmulationOrder, 'source' | 'binary' | 'deadlineMs'>): Promise<Emulation> {

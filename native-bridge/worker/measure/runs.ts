@@ -75,13 +75,9 @@ export class Runs {
       enqueued++;
       return [];
     };
-    const events = await runCommands(
-      { ...plan, commands },
-      this.built.kernels,
-      deviceBuffers,
-      owner,
-      restoreBetweenRuns,
-    );
+    const events = await runCommands({ ...plan, commands }, this.built.kernels, deviceBuffers, owner, {
+      alsoAfter: restoreBetweenRuns,
+    });
 
     for (const { image, memory } of [...written].map((name) => deviceBuffers.get(name).storage)) {
       if (!image) continue;

@@ -50,6 +50,15 @@ export class DeviceBuffers implements Disposable {
     }
   }
 
+  /** Gives the plan's buffers their initial data, for commands that will be enqueued without it being timed. */
+  async restart(plan: Plan): Promise<void> {
+    await this.allocate(plan);
+    for (const { name } of plan.buffers)
+      dispose(...(await this.get(name).reset(false)).flatMap(({ events }) => events));
+    await this.session.queue.finish();
+    this.markWritten(plan);
+  }
+
   /** Call it before the plan's commands are enqueued, so that it holds even if they fail. */
   markWritten(plan: Plan): void {
     for (const name of writtenBuffers(plan)) this.get(name).markChanged();

@@ -71,7 +71,9 @@ export async function execute(execution: Execution): Promise<Omit<RunResult, 'ru
     for (const name of names) unused.delete(name);
   }
   takeOutput();
-  const events = await runCommands(plan, kernels, deviceBuffers, owner, (command) => firstUploads.get(command) ?? []);
+  const events = await runCommands(plan, kernels, deviceBuffers, owner, {
+    alsoAfter: (command) => firstUploads.get(command) ?? [],
+  });
   const output = takeOutput();
   plan.commands.forEach((command, index) => {
     const event = events[index];

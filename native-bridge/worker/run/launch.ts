@@ -28,16 +28,20 @@ function refusedLaunch(step: LaunchStep, error: unknown): unknown {
   );
 }
 
-/**
- * Enqueues a plan's commands, waits for them, and gives their events, which `owner` holds.
- * `alsoAfter` adds to a command's wait list.
- */
+export interface Additions {
+  /** Adds to a command's wait list. */
+  alsoAfter?(this: void, command: Command): Event[];
+  /** Given to each kernel after its own arguments. */
+  hiddenArgs?: KernelArgValue[];
+}
+
+/** Enqueues a plan's commands, waits for them, and gives their events, which `owner` holds. */
 export async function runCommands(
   plan: Plan,
   kernels: ReadonlyMap<string, Kernel>,
   deviceBuffers: DeviceBuffers,
   owner: Owner,
-  alsoAfter: (command: Command) => Event[] = () => [],
+  { alsoAfter = () => [], hiddenArgs = [] }: Additions = {},
 ): Promise<Event[]> {
   const { session } = deviceBuffers;
   const queue = plan.outOfOrder ? session.outOfOrderQueue : session.queue;
@@ -52,7 +56,7 @@ export async function runCommands(
     const kernel = kernels.get(step.kernel);
     if (!kernel) throw new Error(`The plan names ${step.kernel}, which was not built`);
     try {
-      return queue.launch(kernel.setArgs(step.args.map(valueOf)), step, after);
+      return queue.launch(kernel.setArgs([...step.args.map(valueOf), ...hiddenArgs]), step, after);
     } catch (error) {
       throw refusedLaunch(step, error);
     }

@@ -1,0 +1,60 @@
+// Joins the answers of a device and of the emulator.
+import type { Failure } from '../outcome';
+import { fileName } from '../pad/names';
+import { verdictOf } from '../run/remarks';
+import type { Note, Remark } from '../run/report';
+import type { CheckReport } from './result';
+
+const isAboutValues = ({ kind }: Remark) => kind === 'uninitialized' || kind === 'possible-uninitialized';
+
+function gapIn(sample: CheckReport): string | undefined {
+  if (sample.status === 'timeout' || sample.check?.ranOutOfTime)
+    return 'The emulator ran out of time while it looked for private values that were never set. Check a smaller size too.';
+  if (sample.run || sample.status === 'ok') return undefined;
+  return `Private values that were never set were not looked for, since only the emulator can. ${sample.message}`;
+}
+
+/** Adds what only the emulator sees. After a fault that the device found, an unset value may just follow from it. */
+export function withUnsetValues(answer: CheckReport, sample: CheckReport): CheckReport {
+  const { run, check } = answer;
+  if (!run || !check) return answer;
+  if (sample.status === 'cancelled') return sample;
+  const isSpoilt = run.findings.some(({ kind }) => ['uninitialized', 'data-race', 'barrier-divergence'].includes(kind));
+  const own = <Kind extends Remark>(remarks: Kind[] = []) => (isSpoilt ? [] : remarks.filter(isAboutValues));
+  const gap = gapIn(sample);
+  const notes: Note[] = [
+    ...run.notes,
+    ...own(sample.run?.notes),
+    ...(gap ? [{ kind: 'not-checked', message: gap }] : []),
+  ];
+  const joined = { ...run, findings: [...run.findings, ...own(sample.run?.findings)], notes };
+  return {
+    ...answer,
+    ...verdictOf(joined),
+    run: joined,
+    check: { ...check, instructions: sample.check?.instructions ?? [] },
+  };
+}
+
+/** The emulator's answer, where the device gave none. */
+export function afterFallback(answer: CheckReport & Failure, emulated: CheckReport): CheckReport {
+  const { status, file, line, column } = answer;
+  const place = status === 'incomplete' && file ? `At ${fileName(file)}:${line}, ` : '';
+  const reason = place + answer.message;
+  if (emulated.status === 'cancelled') return emulated;
+  // A crash that the emulator cannot explain is still a crash.
+  if (status !== 'incomplete' && emulated.status !== 'findings') return answer;
+  if (!emulated.run)
+    return {
+      ...answer,
+      message: `${reason} The emulator could not check it either. ${emulated.status === 'ok' ? '' : emulated.message}`,
+    };
+  const note = {
+    kind: 'emulated',
+    file,
+    line,
+    column,
+    message: `${reason} So the emulator checked it, and not ${answer.device?.name}.`,
+  };
+  return { ...emulated, run: { ...emulated.run, notes: [note, ...emulated.run.notes] } };
+}

@@ -1,0 +1,77 @@
+// Check's additions to a recorded kernel. They find barriers that part of a group misses.
+import checkSource from '../../../assets/kernels/record-check.cl';
+import { sharedSpaceOf } from '../../record/objects';
+import { type Branch, type Question, raw, type Rewriter, textOf, valueTypeOf } from '../../record/rewriter';
+import { codeOf } from '../../run/kernel-code';
+import type { Expression, Located } from '../../source/ast';
+import { pointeeOf } from '../../source/check/types';
+import { type ProgramModel, resolveType } from '../../source/model';
+import { kernelEnd, NextBarriers } from './next-barriers';
+
+export class CheckQuestion implements Question {
+  readonly barriers: NextBarriers;
+  private readonly grouped = new Map<string, boolean>();
+
+  constructor(
+    private readonly model: ProgramModel,
+    kernels: ReadonlySet<string>,
+  ) {
+    this.barriers = new NextBarriers(model, kernels);
+  }
+
+  /** Whether a kernel has local memory or barriers, so that each running group needs a slot. */
+  usesGroups(kernel: string): boolean {
+    const uses =
+      this.grouped.get(kernel) ??
+      codeOf(this.model, [kernel]).some(({ unit, definition, declarations, expressions }) => {
+        const pointees = definition.parameters.map(({ type }) => pointeeOf(unit, resolveType(unit, type)));
+        const types = [...declarations.map(({ type }) => type), ...pointees];
+        const hasLocal = types.some((type) => sharedSpaceOf(unit, type) === 'local');
+        return hasLocal || expressions.some((each) => each.kind === 'call' && this.barriers.bits.has(each));
+      });
+    this.grouped.set(kernel, uses);
+    return uses;
+  }
+
+  source(): string {
+    return checkSource;
+  }
+
+  enter({ isLaunched, definition }: Rewriter): string {
+    if (!isLaunched) return '';
+    return this.usesGroups(definition.name) ? 'clpad_begin(clpad); clpad_begin_group(clpad);' : 'clpad_begin(clpad);';
+  }
+
+  leave(out: Rewriter, at: Located): string {
+    if (!out.isLaunched || !this.usesGroups(out.definition.name)) return '';
+    return `clpad_end_group(clpad, ${out.site('end', at)}, ${kernelEnd}, CLPAD_GROUP_SIZE);`;
+  }
+
+  condition(out: Rewriter, branch: Branch, rewritten: string): string | undefined {
+    const edges = this.barriers.edgesOf(branch, out.definition.name);
+    if (!edges) return undefined;
+    const [held, copy] = [out.name(), out.name()];
+    const isSwitch = branch.kind === 'switch';
+    const tests = isSwitch
+      ? branch.cases.map(({ value }) => (value ? `${copy} == ${out.unevaluated(value)}` : '0'))
+      : [copy];
+    const chosen = (values: number[]) =>
+      `${tests.map((test, at) => `${test} ? ${values[at]} : `).join('')}${values.at(-1)}`;
+    const sites = edges.map(() => out.site('branch', branch));
+    const type = isSwitch ? valueTypeOf(`+${out.unevaluated(branch.value)}`) : 'int';
+    // Read twice, so that a compiler which takes the branch to be uniform cannot take the record to be.
+    return `({ volatile ${type} ${held} = ${isSwitch ? '' : '!!'}${rewritten}; ${type} ${copy} = ${held}; clpad_narrow(clpad, ${chosen(sites)}, ${chosen(edges)}); ${held}; })`;
+  }
+
+  expression(out: Rewriter, original: Expression, rewritten: Expression): Expression | undefined {
+    const bit = original.kind === 'call' && this.barriers.bits.get(original);
+    if (!bit) return undefined;
+    const arrive = `clpad_arrive(clpad, ${out.site('barrier', original)}, ${bit});`;
+    const text = textOf(rewritten);
+    if (/barrier$|^wait_/.test(original.callee)) return raw(`({ ${arrive} ${text}; clpad_depart(clpad); })`, original);
+    // A collective need not wait for the group, and the records must be in step.
+    const result = out.name();
+    const held = out.hold(result, original, text);
+    return raw(`({ ${arrive} barrier(CLK_GLOBAL_MEM_FENCE); clpad_depart(clpad); ${held} ${result}; })`, original);
+  }
+}

@@ -1,0 +1,89 @@
+import type { Fault } from '../../record/layout';
+import { elementName, type Names } from '../../record/names';
+import { codeOf } from '../../run/kernel-code';
+import type { Remark, RemarkSite } from '../../run/report';
+import type { ProgramModel } from '../../source/model';
+import { atomicOrderOf } from '../atomic-order';
+import { launchesOf } from '../sampling';
+import { atLine, raceDoubts, raceRemedy, raceSentence } from '../sentences';
+import { actorOf, capitalised } from '../words';
+import type { Observed } from './passes';
+import { checkKinds, keyOf } from './shadow';
+
+const isFence = /mem_fence$|^atomic_(work_item_fence|load|store|exchange|compare_exchange|fetch|flag)/;
+
+function doubtOf(pair: Fault[], names: Names, model: ProgramModel, kernel: string): string | undefined {
+  const [a, b] = pair.map((fault) => ({
+    position: names.site(fault)?.position,
+    writes: names.party(fault).action !== 'reads',
+  }));
+  const exchanges = pair.some((fault) => /xchg|exchange/.test(names.site(fault)?.access?.builtIn ?? ''));
+  if (exchanges && !(a?.writes && b?.writes)) return raceDoubts.firstGuess;
+  const hasFence = codeOf(model, [kernel]).some(({ expressions }) =>
+    expressions.some((each) => each.kind === 'call' && isFence.test(each.callee)),
+  );
+  const unknown = { writes: true };
+  return hasFence && atomicOrderOf(model, kernel)(a ?? unknown, b ?? unknown) ? raceDoubts.ordered : undefined;
+}
+
+function remedyOf(fault: Observed, sites: RemarkSite[], names: Names): string {
+  const { first, kind } = fault;
+  const object = names.object(first);
+  if (object?.buffer?.image) return 'Nothing orders the two: give each pixel one writer, and read another image.';
+  if (kind === checkKinds.raceInGroup && sites.some(({ workItem }) => !workItem))
+    return 'A copy needs a barrier before it, and wait_group_events after it.';
+  const planned = launchesOf(names.plan)[first.launch];
+  return raceRemedy({
+    isLocal: object?.space === 'local',
+    hasRead: sites.some(({ action }) => action === 'reads'),
+    isInGroup: kind === checkKinds.raceInGroup,
+    chosenGroup:
+      planned && !planned.local && planned.global.length > 1 ? names.launches[first.launch]?.local : undefined,
+  });
+}
+
+function raceRemark(fault: Observed, other: Fault | undefined, names: Names, model: ProgramModel): Remark | undefined {
+  const pair = other ? [fault, other] : [fault];
+  // A race is shown at its write.
+  const rank = (site: RemarkSite) => (site.action === 'reads' ? Infinity : (site.line ?? 0));
+  const sites = pair.map((each) => names.party(each)).sort((a, b) => rank(a) - rank(b));
+  const [first, second] = sites;
+  const object = names.object(fault.first);
+  if (!first || !object || (second && first.action === 'reads')) return undefined;
+  const element = elementName(object, fault.first.values[0] ?? 0);
+  // With atomics or a race deciding who does what, a second run can go another way.
+  const sentence = second
+    ? raceSentence(first, second, element)
+    : `${capitalised(actorOf(first))} ${first.action} ${element}${atLine(first, first)}, which another work-item also uses. Which one changes from run to run.`;
+  const doubt = doubtOf(pair, names, model, names.launches[fault.first.launch]?.kernel ?? '');
+  return names.remark(
+    doubt ? 'possible-data-race' : 'data-race',
+    `${sentence} ${doubt ?? remedyOf(fault, sites, names)}`,
+    fault,
+    sites,
+  );
+}
+
+/** One remark for each memory and pair of lines. Which side a run meets first makes no difference. */
+export function raceRemarks(faults: Observed[], names: Names, model: ProgramModel): Remark[] {
+  const remarks = new Map<string, Remark>();
+  const kinds = [checkKinds.raceOfGroups, checkKinds.raceInGroup];
+  const races = kinds.flatMap((kind) => faults.filter((fault) => fault.kind === kind));
+  const explained = new Set(
+    races.flatMap(({ site, others }) => (others.length > 0 ? [site, ...others.map((other) => other.site)] : [])),
+  );
+  for (const fault of races) {
+    const counted = new Set<string>();
+    const object = names.object(fault.first);
+    for (const other of fault.others.length > 0 || explained.has(fault.site) ? fault.others : [undefined]) {
+      const remark = raceRemark(fault, other, names, model);
+      const lines = remark?.sites?.map(({ file, line }) => `${file}:${line}`).sort();
+      const key = [object && keyOf(object), remark?.kind, lines].join();
+      if (!remark || counted.has(key)) continue;
+      counted.add(key);
+      const known = remarks.get(key);
+      remarks.set(key, known ? { ...known, count: (known.count ?? 0) + fault.count } : remark);
+    }
+  }
+  return [...remarks.values()];
+}
