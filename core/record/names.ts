@@ -27,6 +27,15 @@ export function elementName(object: BoundObject, offsetBytes: number): string {
   return lengths.length === 0 && index !== 0 ? `(&${object.name})[${index}]` : object.name + brackets.join('');
 }
 
+/** The same with the field, such as `rays[3].origin`. */
+export function placeName(object: BoundObject, offsetBytes: number): string {
+  const bytes = elementBytesOf(object);
+  return (
+    elementName(object, offsetBytes) +
+    (bytes === object.elementBytes ? (object.fieldAt?.(offsetBytes % bytes) ?? '') : '')
+  );
+}
+
 export class Names {
   constructor(
     readonly table: SiteTable,

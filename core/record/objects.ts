@@ -27,9 +27,31 @@ function laneBytesOf(unit: UnitModel, written: TypeSyntax): number {
   return numeric ? scalars[numeric.scalar].bytes : 4;
 }
 
-function shapeOf(unit: UnitModel, type: TypeSyntax): Pick<RecordedObject, 'lengths' | 'elementBytes' | 'laneBytes'> {
-  if (type.kind !== 'array')
-    return { lengths: [], elementBytes: unit.layoutOf(type)?.sizeBytes, laneBytes: laneBytesOf(unit, type) };
+function fieldAt(unit: UnitModel, written: TypeSyntax, offset: number): string {
+  const type = resolveType(unit, written);
+  if (type.kind === 'array') {
+    const stride = unit.layoutOf(type.element)?.sizeBytes;
+    return stride ? `[${Math.floor(offset / stride)}]${fieldAt(unit, type.element, offset % stride)}` : '';
+  }
+  if (type.kind !== 'record' || type.isUnion) return '';
+  const offsets = unit.layoutOf(type)?.offsets ?? [];
+  const at = offsets.findLastIndex((start) => start <= offset);
+  const field = type.fields[at];
+  return field ? (field.name && `.${field.name}`) + fieldAt(unit, field.type, offset - (offsets[at] ?? 0)) : '';
+}
+
+type Shape = Pick<RecordedObject, 'lengths' | 'elementBytes' | 'laneBytes' | 'fieldAt'>;
+
+function shapeOf(unit: UnitModel, type: TypeSyntax): Shape {
+  if (type.kind !== 'array') {
+    const elementBytes = unit.layoutOf(type)?.sizeBytes;
+    return {
+      lengths: [],
+      elementBytes,
+      laneBytes: laneBytesOf(unit, type),
+      fieldAt: (offset) => fieldAt(unit, type, offset),
+    };
+  }
   const inner = shapeOf(unit, resolveType(unit, type.element));
   return { ...inner, lengths: [(type.length && integerOf(unit, type.length)) ?? 0, ...inner.lengths] };
 }

@@ -39,6 +39,8 @@ export interface RecordedObject {
   /** The size of an element that is no array, and of its smallest number. */
   elementBytes?: number;
   laneBytes?: number;
+  /** Such as `.rows[2]`, for a byte of an element that is a struct. */
+  fieldAt?(this: void, offsetBytes: number): string;
   /** Of an array, outermost first. */
   lengths: number[];
   /** For a `local` variable. */

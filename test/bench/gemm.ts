@@ -12,8 +12,8 @@ export const gemmDefines = { LX: 16, LY: 8, WX: 4, WY: 4, TK: 16 };
 export const gemmSizeFor = ({ device }: Bench) =>
   device.type === 'GPU' ? ({ n: 2048, space: 'full' } as const) : ({ n: 256, space: 'small' } as const);
 
-export function writeGemm(bench: Bench): string {
-  const { n, space } = gemmSizeFor(bench);
+export function writeGemm(bench: Bench, n: number = gemmSizeFor(bench).n): string {
+  const { space } = gemmSizeFor(bench);
   const matrix = (seed?: number) => ({ shape: ['n', 'n'], init: seed && { random: [0, 1], seed } });
   const pad = {
     version: 1,

@@ -27,7 +27,11 @@ describe.each(examples)('$id', ({ id, file }) => {
     });
   } else {
     test('passes the check', async () => {
-      expect(await workbench.check({ job: { file } })).toMatchObject({ status: 'ok', run: { notes: [] } });
+      expect(await workbench.check({ job: { file, device: testDevice } })).toMatchObject({
+        status: 'ok',
+        check: { partial: false },
+        run: { notes: [] },
+      });
     });
   }
 });

@@ -45,6 +45,10 @@ export function jobFor(source: string, settings?: object, extra: Partial<Job> = 
   return { file: folderWith({ 'k.cl': source, ...pad })('k.cl'), device: testDevice, explicit: true, ...extra };
 }
 
+/** The same on the emulator. */
+export const emulatorJob = (source: string, settings?: object, extra: Partial<Job> = {}) =>
+  jobFor(source, settings, { device: 'Oclgrind', ...extra });
+
 /** Runs the built command line. `json` is there when `--json` is among the arguments. */
 export function clpad(args: string[], options: { cwd?: string; env?: NodeJS.ProcessEnv } = {}) {
   const settings = {

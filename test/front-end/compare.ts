@@ -3,19 +3,13 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Job } from '../../core/contract/job';
 import { traitsOf } from '../../core/device/traits';
 import type { Position } from '../../core/outcome';
-import { editPad, newPadText } from '../../core/pad/edit';
 import type { Report } from '../../core/run/report';
 import { predefinedMacros } from '../../core/source/predefined';
 import { printItems } from '../../core/source/print/print';
-import { loadProject } from '../../native-bridge/common/program/project';
 import { sourceInputOf } from '../../native-bridge/common/program/source-input';
 import { loadModel } from '../../native-bridge/common/source/load-model';
-import type { createLocalService } from '../../native-bridge/local-service';
-import { Bundler } from '../../native-bridge/project/bundle/bundler';
-import { LocalContents } from '../../native-bridge/project/contents';
+import { buildWithFixes, bytesOf, projectOf, type Service } from '../real-kernels';
 import { type Counts, withAssertions } from './assertions';
-
-type Service = ReturnType<typeof createLocalService>;
 
 export interface Comparison extends Counts {
   /** Why the program itself does not build. */
@@ -29,43 +23,7 @@ export interface Comparison extends Counts {
 
 export const placeOf = ({ file, line, column }: Partial<Position> = {}) => `${file}:${line}:${column}`;
 
-const projectOf = (job: Job) => loadProject(new Bundler(new LocalContents()).now(job));
 const errorsOf = ({ build }: Report) => build?.diagnostics.filter(({ severity }) => severity === 'error') ?? [];
-
-/** Takes the first quick fix that edits the pad, a few times over, as a user would. */
-async function buildWithFixes(service: Service, job: Job): Promise<{ job: Job; report: Report }> {
-  for (let round = 0; ; round++) {
-    const report = await service.build(job);
-    const edits = report.build?.diagnostics.find(({ fixes }) => fixes)?.fixes[0].padEdits;
-    if ((report.build?.succeeded && report.build.kernels.length > 0) || !edits || round === 3) return { job, report };
-    const { padFile, padText, hasPad } = projectOf(job);
-    job = { ...job, unsaved: { [padFile]: editPad(hasPad ? padText : newPadText(job.file), edits) } };
-  }
-}
-
-const pageElements = 65_536;
-
-/** The bytes of a run's buffers, each up to its first million elements. */
-async function outputOf(service: Service, job: Job) {
-  const { run } = await service.run(job);
-  if (!run) return undefined;
-  const pages: unknown[] = [run.printf];
-  for (const [buffer, { shape, written }] of Object.entries(run.buffers)) {
-    const length = written
-      ? Math.min(
-          16 * pageElements,
-          shape.reduce((a, b) => a * b, 1),
-        )
-      : 0;
-    for (let start = 0; start < length; start += pageElements) {
-      const count = Math.min(pageElements, length - start);
-      const page = await service.readPage({ runId: run.runId, buffer, view: 'after', start, count });
-      if (page.status !== 'ok') return undefined;
-      pages.push(Buffer.from(page.bytes));
-    }
-  }
-  return pages;
-}
 
 /** `maxKernels` limits how many kernels are run. Every function is type-checked. */
 export async function compareWithCompiler(service: Service, given: Job, maxKernels = Infinity): Promise<Comparison> {
@@ -106,7 +64,8 @@ export async function compareWithCompiler(service: Service, given: Job, maxKerne
   const printedJob = withSources(units.map((unit) => printItems(unit.items)));
   const kernels = project.pad.steps ? [undefined] : report.build.kernels.map(({ name }) => name);
   for (const kernel of kernels.slice(0, maxKernels)) {
-    const run = (each: Job) => outputOf(service, { ...each, overrides: { ...each.overrides, kernel } });
+    const run = async (each: Job) =>
+      bytesOf(service, await service.run({ ...each, overrides: { ...each.overrides, kernel } }));
     const original = await run(job);
     const printed = original && (await run(printedJob));
     if (original && isDeepStrictEqual(original, printed)) result.same++;

@@ -1,10 +1,10 @@
-import { mkdtempSync, readdirSync, rmSync } from 'node:fs';
+import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 import { parseArgs } from 'node:util';
-import { extensionOf, sourceExtensions } from '../../core/pad/names';
 import { expressionText } from '../../core/source/print/print';
 import { createLocalService } from '../../native-bridge/local-service';
+import { sourcesIn } from '../real-kernels';
 import { compareWithCompiler, placeOf } from './compare';
 
 async function main() {
@@ -14,12 +14,7 @@ async function main() {
   });
   if (positionals.length === 0)
     throw new Error('Usage: npm run compare-front-end -- FOLDER... [--device NAME] [--kernels N]');
-  const files = positionals.flatMap((folder) =>
-    readdirSync(folder, { recursive: true, encoding: 'utf8' })
-      .filter((name) => sourceExtensions.includes(extensionOf(name)))
-      .map((name) => resolve(folder, name))
-      .sort(),
-  );
+  const files = sourcesIn(positionals);
   // On one thread, a kernel with a race still gives the same result every time.
   process.env.POCL_MAX_PTHREAD_COUNT ??= '1';
   const dataDir = mkdtempSync(join(tmpdir(), 'clpad-front-end-'));

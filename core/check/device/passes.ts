@@ -126,20 +126,21 @@ class Passes {
 
   private async explain(pass: Pass, faults: Fault[]): Promise<void> {
     const isLocal = ({ first }: Fault) => this.shadows[first.launch]?.objects[first.object]?.space === 'local';
-    const fresh: Observed[] = [];
+    const watched: Observed[] = [];
     for (const fault of faults.filter(({ kind }) => kind !== checkKinds.likeWrites)) {
       const key = `${fault.site} ${fault.kind}`;
       const known = this.observed.get(key);
       // Only races in global memory are shared out among the windows.
       if (known && isRace(fault) && !isLocal(fault) && pass.slice === 0 && !pass.bySubGroup) known.count += fault.count;
-      if (known) continue;
-      const observed = { ...fault, others: [] };
-      this.observed.set(key, observed);
-      fresh.push(observed);
+      const observed = { ...fault, others: known?.others ?? [] };
+      if (!known) this.observed.set(key, observed);
+      // A read that races with the first write may come before it, and is then no read of unset memory.
+      const mayRace =
+        fault.kind === checkKinds.unset &&
+        observed.others.length === 0 &&
+        faults.some((each) => isRace(each) && isLocal(each));
+      if (mayRace || (!known && (isRace(fault) || fault.kind === checkKinds.diverged))) watched.push(observed);
     }
-    // A read that races with the first write may come before it, and is then no read of unset memory.
-    const mayRace = (fault: Fault) => fault.kind === checkKinds.unset && faults.some(isRace);
-    const watched = fresh.filter((fault) => isRace(fault) || fault.kind === checkKinds.diverged || mayRace(fault));
     for (let run = 0; run < mostWatchRuns && watched.length > 0; run++) {
       const batch = watched.splice(0, mostWatches);
       const found = await this.run(

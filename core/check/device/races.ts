@@ -1,5 +1,5 @@
 import type { Fault } from '../../record/layout';
-import { elementName, type Names } from '../../record/names';
+import { placeName, type Names } from '../../record/names';
 import { codeOf } from '../../run/kernel-code';
 import type { Remark, RemarkSite } from '../../run/report';
 import type { ProgramModel } from '../../source/model';
@@ -50,7 +50,7 @@ function raceRemark(fault: Observed, other: Fault | undefined, names: Names, mod
   const [first, second] = sites;
   const object = names.object(fault.first);
   if (!first || !object || (second && first.action === 'reads')) return undefined;
-  const element = elementName(object, fault.first.values[0] ?? 0);
+  const element = placeName(object, fault.first.values[0] ?? 0);
   // With atomics or a race deciding who does what, a second run can go another way.
   const sentence = second
     ? raceSentence(first, second, element)
@@ -64,7 +64,23 @@ function raceRemark(fault: Observed, other: Fault | undefined, names: Names, mod
   );
 }
 
-/** One remark for each memory and pair of lines. Which side a run meets first makes no difference. */
+const lineOf = ({ file, line }: RemarkSite) => `${file}:${line}`;
+
+/** Adds another race of the same write. */
+function joined(known: Remark, { sites: [, other] = [] }: Remark, count: number): Remark {
+  const { sites = [] } = known;
+  const isNew = other && !sites.slice(1).some((site) => lineOf(site) === lineOf(other));
+  return { ...known, count: (known.count ?? 0) + count, sites: isNew ? [...sites, other] : sites };
+}
+
+function withOtherLines(remark: Remark): Remark {
+  const [first, , ...others] = remark.sites ?? [];
+  if (!first || others.length === 0) return remark;
+  const lines = others.toSorted((a, b) => (a.line ?? 0) - (b.line ?? 0)).map((site) => atLine(site, first));
+  return { ...remark, message: `${remark.message} That write also races with accesses${lines.join(',')}.` };
+}
+
+/** One remark for each memory and line that writes it. Which side a run meets first makes no difference. */
 export function raceRemarks(faults: Observed[], names: Names, model: ProgramModel): Remark[] {
   const remarks = new Map<string, Remark>();
   const kinds = [checkKinds.raceOfGroups, checkKinds.raceInGroup];
@@ -77,13 +93,12 @@ export function raceRemarks(faults: Observed[], names: Names, model: ProgramMode
     const object = names.object(fault.first);
     for (const other of fault.others.length > 0 || explained.has(fault.site) ? fault.others : [undefined]) {
       const remark = raceRemark(fault, other, names, model);
-      const lines = remark?.sites?.map(({ file, line }) => `${file}:${line}`).sort();
-      const key = [object && keyOf(object), remark?.kind, lines].join();
-      if (!remark || counted.has(key)) continue;
-      counted.add(key);
+      if (!remark) continue;
+      const key = [object && keyOf(object), remark.kind, remark.file, remark.line].join();
       const known = remarks.get(key);
-      remarks.set(key, known ? { ...known, count: (known.count ?? 0) + fault.count } : remark);
+      remarks.set(key, known ? joined(known, remark, counted.has(key) ? 0 : fault.count) : remark);
+      counted.add(key);
     }
   }
-  return [...remarks.values()];
+  return [...remarks.values()].map(withOtherLines);
 }

@@ -1,5 +1,5 @@
 // From what the passes observed to findings and notes.
-import { elementName, type Names } from '../../record/names';
+import { placeName, type Names } from '../../record/names';
 import { strayFinding } from '../../record/strays';
 import type { Finding, Note, Remark, Remarks } from '../../run/report';
 import type { ProgramModel } from '../../source/model';
@@ -24,7 +24,7 @@ function unsetRemark(fault: Observed, names: Names): Remark | undefined {
       sites: undefined,
     };
   }
-  const element = elementName(object, fault.first.values[0] ?? 0);
+  const element = placeName(object, fault.first.values[0] ?? 0);
   const message = `${capitalised(actorOf(party))} ${party.action} ${element}, which nothing in its group has written. Local memory starts with no value.`;
   return names.remark('uninitialized', message, fault);
 }

@@ -1,7 +1,7 @@
-import { type Bench, clpad, hasProgram, medianMs, writeFile } from '../bench';
+import { type Bench, clpad, medianMs, writeFile } from '../bench';
 import { reportGrowth } from '../growth';
 
-const usualItems = 4096;
+const usualItems = 2 ** 18;
 
 const source = (index: string) => `kernel void k(global const float *x, global float *y) {
   local float tile[64];
@@ -12,16 +12,15 @@ const source = (index: string) => `kernel void k(global const float *x, global f
 }`;
 
 export default async function (bench: Bench) {
-  if (!hasProgram('oclgrind')) return;
-  async function check(scale: number, index: string, ...flags: string[]) {
+  async function check(scale: number, index: string) {
     const buffer = { shape: [usualItems * scale], init: { random: [0, 1] } };
     const steps = [{ global: buffer.shape, local: [64] }];
     const pad = { version: 1, sources: ['k.cl'], buffers: { x: buffer, y: buffer }, steps };
     writeFile(bench, 'k.clpad.json', JSON.stringify(pad));
-    await clpad('check', writeFile(bench, 'k.cl', source(index)), ...flags);
+    await clpad('check', writeFile(bench, 'k.cl', source(index)), '--device', String(bench.device.index));
   }
   const checkFaulty = (scale: number) =>
-    check(scale, '-1 - i', '--full').then(
+    check(scale, '-1 - i').then(
       () => Promise.reject(new Error('The fault was not found.')),
       (error) => JSON.parse(error.stdout).status === 'findings' || Promise.reject(error),
     );
@@ -29,10 +28,9 @@ export default async function (bench: Bench) {
   await reportGrowth(bench, {
     describe: (scale) => `\`clpad check\` of ${(usualItems * scale).toLocaleString('en')} work-items`,
     time: async (scale) => ({
-      'as by default': await medianMs(() => check(scale, 'i'), 1),
-      'in full': await medianMs(() => check(scale, 'i', '--full'), 1),
-      'in full, with a fault in each': await medianMs(() => checkFaulty(scale), 1),
+      'with no fault': await medianMs(() => check(scale, 'i'), 1),
+      'with a fault in each': await medianMs(() => checkFaulty(scale), 1),
     }),
-    repeat: (scale) => check(scale, 'i', '--full'),
+    repeat: (scale) => check(scale, 'i'),
   });
 }

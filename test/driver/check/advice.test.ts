@@ -26,7 +26,7 @@ describe.skipIf(isNvidia)('private memory that overflows the stack', () => {
 
   test('is a note in a check', async () => {
     const { run } = await workbench.check({ job: { ...job(64), overrides: { set: { n: '4' } } } });
-    expect(run?.notes).toMatchObject([{ kind: 'private-memory', line: 2, message }]);
+    expect(run?.notes).toMatchObject([{ kind: 'emulated' }, { kind: 'private-memory', line: 2, message }]);
   });
 });
 

@@ -1,6 +1,6 @@
 // Where the emulator's own reports are wrong, or too many.
 import { describe, expect, test } from 'vitest';
-import { headOf, jobFor, useWorkbench } from '../support';
+import { headOf, emulatorJob, jobFor, runtimes, useWorkbench } from '../support';
 
 const workbench = useWorkbench();
 
@@ -12,7 +12,7 @@ const kindsOf = (remarks: { kind: string }[] = []) => remarks.map(({ kind }) => 
 describe('images', () => {
   const check = (body: string, order = 'RGBA', options = '') =>
     workbench.check({
-      job: jobFor(
+      job: emulatorJob(
         sourceOf(
           'read_only image2d_t src, write_only image2d_t dst, global float *out',
           `int2 p = (int2)(i % 8, i / 8); ${body}`,
@@ -56,7 +56,7 @@ describe('images', () => {
         'write_only image2d_t dst',
         `float4 v; v.${lane} = 1; write_imagef(dst, (int2)(i, 0), v);`,
       );
-      const { run } = await workbench.check({ job: jobFor(source, { steps }) });
+      const { run } = await workbench.check({ job: emulatorJob(source, { steps }) });
       return [kindsOf(run?.findings), kindsOf(run?.notes).filter((kind) => kind.startsWith('possible'))];
     };
     expect(await checkGuessed('x')).toEqual([[], ['possible-uninitialized']]);
@@ -70,7 +70,7 @@ describe('images', () => {
       image: { order: 'R', channelType },
       init: { range: [0, 1] },
     });
-    const job = jobFor(sourceOf('read_only image3d_t a, read_only image1d_array_t b, global int *out', body), {
+    const job = emulatorJob(sourceOf('read_only image3d_t a, read_only image1d_array_t b, global int *out', body), {
       buffers: { a: image([2, 3, 4], 'SIGNED_INT32'), b: image([3, 4], 'UNSIGNED_INT32'), out: { shape: [64] } },
       steps,
     });
@@ -87,7 +87,7 @@ describe('built-ins that the tracker of values cannot follow', () => {
       o[6] = frexp(x, &n); o[7] = n; float2 v = (float2)(x, 1); int2 m;
       o[8] = lgamma_r(v, &m).x; o[9] = isfinite(o[8]) ? m.x : 0; o[10] = remquo(v, (float2)0.7f, &m).x; o[11] = isfinite(x) ? m.x % 8 : 0;
       o[0] += (clamp(v, -1, 2) + mix(v, v.yx, 0.25f) + max(v, 0.5f) + fma(v, v, v) + native_divide(v, (float2)2) + floor(v)).x;`;
-    const job = jobFor(sourceOf('global float *a, global float *out', body), {
+    const job = emulatorJob(sourceOf('global float *a, global float *out', body), {
       buffers: { a: { shape: [16], init: { values } }, out: { shape: [16 * 12] } },
       steps: [{ kernel: 'k', global: [16] }],
     });
@@ -102,7 +102,7 @@ describe('built-ins that the tracker of values cannot follow', () => {
       });
       return [...new Float32Array(Uint8Array.from(page.bytes).buffer)].map((value) => value + 0);
     };
-    const ordinary = await outputOf(await workbench.run({ ...job, device: 'Oclgrind' }));
+    const ordinary = await outputOf(await workbench.run(job));
     const checked = await outputOf(await workbench.check({ job }));
     expect(checked).toEqual(ordinary);
   });
@@ -117,23 +117,27 @@ describe('built-ins that the tracker of values cannot follow', () => {
   ])('give no finding, and hide none: %s', async (body) => {
     const source = sourceOf('global float *a, global float *out', `${body}\nfloat unset; if (i == 5) out[i] = unset;`);
     const buffers = { a: { shape: [64], init: { range: [0, 1] } }, out: { shape: [64] } };
-    const { run } = await workbench.check({ job: jobFor(source, { buffers, steps }) });
+    const { run } = await workbench.check({ job: emulatorJob(source, { buffers, steps }) });
     expect(run).toMatchObject({ findings: [{ kind: 'uninitialized', line: 4, count: 1 }], notes: [] });
   });
 });
 
-describe('a buffer with no init', () => {
+describe.each(runtimes)('a buffer with no init, on %s', (device) => {
   const check = (body: string, n = 64, init?: object) =>
     workbench.check({
-      job: jobFor(sourceOf('global int *out', body), {
-        buffers: { out: { shape: [n], init } },
-        steps: [{ kernel: 'k', global: [n], local: [32] }],
-      }),
+      job: jobFor(
+        sourceOf('global int *out', body),
+        {
+          buffers: { out: { shape: [n], init } },
+          steps: [{ kernel: 'k', global: [n], local: [32] }],
+        },
+        { device },
+      ),
     });
 
   test.each([
     ['atomic_inc(out + i % 4);', 64, 16],
-    ['out[i] += 3;', 2 ** 17, 3],
+    ['out[i] += 3;', 128, 3],
     ['if (out[i] == 0) out[i] = 5;', 64, 5],
   ])('holds zeros, and relying on them is a note: %s', async (body, n, first) => {
     const report = await check(body, n);
@@ -147,11 +151,13 @@ describe('a buffer with no init', () => {
   });
 });
 
-describe('fences and atomics', () => {
+describe.each(runtimes)('fences and atomics, on %s', (device) => {
   const check = async (body: string) => {
     const zeros = { shape: [64], init: { fill: 0 } };
     const source = sourceOf('global int *out, global volatile int *count', body);
-    return (await workbench.check({ job: jobFor(source, { buffers: { out: zeros, count: zeros }, steps }) })).run;
+    return (
+      await workbench.check({ job: jobFor(source, { buffers: { out: zeros, count: zeros }, steps }, { device }) })
+    ).run;
   };
 
   test('do not excuse a fence in place of a barrier', async () => {

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { jobFor, useWorkbench } from '../support';
+import { emulatorJob, useWorkbench } from '../support';
 
 const workbench = useWorkbench();
 
@@ -103,7 +103,7 @@ test.each(Object.entries(kernels))('no finding for %s', async (_, [parameters, b
   const source = `${before}\nkernel void k(${parameters}) { int i = get_global_id(0), l = get_local_id(0); ${body} }`;
   const used = Object.entries({ a: input, b: output, z: zeros }).filter(([name]) => parameters.includes(`*${name}`));
   const report = await workbench.check({
-    job: jobFor(source, { buffers: Object.fromEntries(used), steps: [launch], ...pad }),
+    job: emulatorJob(source, { buffers: Object.fromEntries(used), steps: [launch], ...pad }),
   });
   expect(report).toMatchObject({ status: 'ok', run: { findings: [] }, check: { partial: false } });
 });

@@ -1,11 +1,11 @@
 import { expect, test } from 'vitest';
-import { jobFor, useWorkbench } from '../support';
+import { emulatorJob, useWorkbench } from '../support';
 
 const workbench = useWorkbench();
 
 const check = (statement: string) =>
   workbench.check({
-    job: jobFor(
+    job: emulatorJob(
       `#pragma OPENCL EXTENSION cl_khr_fp16 : enable
       kernel void k(global half *y, global const half *x) { int i = get_global_id(0); ${statement}; }`,
       { steps: [{ global: [16] }] },

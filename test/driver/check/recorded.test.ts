@@ -22,11 +22,26 @@ const commentsIn = (name: string) =>
       return label ? { label, line: at + 1, message: expect.stringContaining(words) } : [];
     });
 
-const others = process.env.CLPAD_TEST_DEVICE
-  ? []
-  : [...(canHaveIntelRuntime ? [['Intel', intelOnly] as const] : []), ['llvmpipe', rusticlOnly] as const];
+const isLocal = !process.env.CLPAD_TEST_DEVICE;
+const devices = [[testDevice, {}] as const, ...(isLocal && canHaveIntelRuntime ? [['Intel', intelOnly] as const] : [])];
 
-describe.each([[testDevice, {}] as const, ...others])('on %s', (device, env) => {
+// It inlines every call, and would take minutes to build the fixtures.
+test.runIf(isLocal)('rusticl finds a race between groups and a stray read', async () => {
+  const { file } = jobFor(
+    'kernel void k(global const float *a, global float *b) {\nb[get_local_id(0)] = a[get_global_id(0) + 1];\n}',
+    { buffers: { a: buffers.a, b: buffers.b }, steps: [launch()] },
+  );
+  const { json } = await clpad(['check', file, '--device', 'llvmpipe', '--json'], { env: rusticlOnly });
+  expect(json).toMatchObject({
+    device: { platform: 'rusticl' },
+    findings: [
+      { kind: 'out-of-bounds', count: 1 },
+      { kind: 'data-race', count: 32 },
+    ],
+  });
+});
+
+describe.each(devices)('on %s', (device, env) => {
   async function answer(command: string, name: string, pad: object) {
     const { json } = await clpad([command, jobFor(textOf(name), pad).file, '--device', device, '--json'], { env });
     expect(json.notes.filter(({ kind }) => kind === 'emulated')).toEqual([]);

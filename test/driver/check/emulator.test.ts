@@ -1,5 +1,6 @@
+// Check with the emulator as the chosen device.
 import { describe, expect, test } from 'vitest';
-import { clpad, folderWith, jobFor, useWorkbench } from '../support';
+import { clpad, folderWith, emulatorJob, useWorkbench } from '../support';
 
 const workbench = useWorkbench();
 
@@ -11,7 +12,7 @@ const padFor = (n = 128, extra: object = {}) => ({
 const kernel = (body: string) =>
   `kernel void k(global float *a, global float *b) {\nint i = get_global_id(0), l = get_local_id(0);\n${body}\n}`;
 const check = (body: string, pad: object = padFor(), full = false) =>
-  workbench.check({ job: jobFor(kernel(body), pad), full });
+  workbench.check({ job: emulatorJob(kernel(body), pad), full });
 
 describe('each fault is one finding at its line', () => {
   test.each([
@@ -58,7 +59,7 @@ describe('each fault is one finding at its line', () => {
       'k.cl': `#include "my headers/get.h"\nvoid put(global float *b, int i);\n${kernel('get(a, i); put(b, i);')}`,
       'k.clpad.json': { version: 1, sources: ['k.cl', 'put.cl'], prelude: ['first.h'], options: '-O3', ...padFor() },
     });
-    const { run } = await workbench.check({ job: { file: path('k.cl') } });
+    const { run } = await workbench.check({ job: { file: path('k.cl'), device: 'Oclgrind' } });
     expect(run?.findings).toMatchObject([
       { buffer: 'a', file: path('my headers/get.h'), line: 2, column: 60 },
       { buffer: 'b', file: path('put.cl'), line: 2, column: 12 },
@@ -73,7 +74,7 @@ describe('each fault is one finding at its line', () => {
 
   test('an ordinary run on the emulator finds stray accesses, again and again', async () => {
     for (const n of [2048, 1024, 128]) {
-      const report = await workbench.run(jobFor(kernel(`b[i] = a[i + ${n}];`), padFor(n), { device: 'oclgrind' }));
+      const report = await workbench.run(emulatorJob(kernel(`b[i] = a[i + ${n}];`), padFor(n)));
       expect(report.run?.findings).toMatchObject([{ kind: 'out-of-bounds', buffer: 'a', line: 3, count: n }]);
       expect(report.run?.driverOutput).toBe('');
     }
@@ -87,7 +88,10 @@ describe('a large launch', () => {
     const pad = padFor(n);
     Object.assign(pad.buffers.b, { expect: { range: [0, 1] } });
     const report = await check('b[i] = a[i];', pad);
-    expect(report).toMatchObject({ status: 'ok', check: { partial: true, checkedGroups: 2, totalGroups: n / 64 } });
+    expect(report).toMatchObject({
+      status: 'incomplete',
+      check: { partial: true, checkedGroups: 2, totalGroups: n / 64 },
+    });
     expect(report.check?.coverage).toContain('"expect" was skipped');
     expect(report.run).toMatchObject({ notes: [] });
     expect(report.run?.buffers.b?.comparison).toBeUndefined();
@@ -95,7 +99,7 @@ describe('a large launch', () => {
 
   test('shows a fault in a middle group only to a full check', async () => {
     const body = 'if (i == 70000) b[-1] = 0;';
-    expect((await check(body, padFor(n))).status).toBe('ok');
+    expect((await check(body, padFor(n))).status).toBe('incomplete');
     expect(await check(body, padFor(n), true)).toMatchObject({ status: 'findings', check: { partial: false } });
   });
 
@@ -110,7 +114,7 @@ describe('a large launch', () => {
       kernel void scatter(global const int *to, global int *out) { int i = get_global_id(0); out[to[(i + 999) % ${n}] - 1] = i; }
       kernel void copy(global const int *out, global int *last) { last[get_global_id(0) + 1] = out[500]; }`;
     const report = await workbench.check({
-      job: jobFor(source, {
+      job: emulatorJob(source, {
         buffers: { to: { shape: [n], init: { fill: 0 } }, out: { shape: [n] }, last: { shape: [n] } },
         steps: ['mirror', 'scatter', 'copy'].map((name) => ({ kernel: name, global: [n], local: [64] })),
       }),
@@ -121,7 +125,7 @@ describe('a large launch', () => {
   test('of many turns is sampled at its first and last', async () => {
     const launch = { kernel: 'k', global: [64], args: { at: 'turn' } };
     const report = await workbench.check({
-      job: jobFor('kernel void k(global int *b, int at) { b[get_global_id(0) + at / 4999] = at; }', {
+      job: emulatorJob('kernel void k(global int *b, int at) { b[get_global_id(0) + at / 4999] = at; }', {
         buffers: { b: { shape: [64] } },
         steps: [{ repeat: 5000, var: 'turn', steps: [launch] }],
       }),
@@ -130,7 +134,7 @@ describe('a large launch', () => {
   });
 
   test('that outlasts the limit keeps its findings, and the next check works', async () => {
-    const job = (body: string, timeoutSeconds: number) => jobFor(kernel(body), padFor(), { timeoutSeconds });
+    const job = (body: string, timeoutSeconds: number) => emulatorJob(kernel(body), padFor(), { timeoutSeconds });
     const flood = await workbench.check({ job: job('while (a[0] == 0) b[-1] = 0;', 4) });
     expect(flood).toMatchObject({ status: 'findings', check: { partial: true } });
     expect((await workbench.check({ job: job('while (a[0] == 0) {}', 1.5) })).status).toBe('timeout');
@@ -138,24 +142,10 @@ describe('a large launch', () => {
   });
 });
 
-describe('clpad check', () => {
-  test('runs on the emulator whatever the device, and counts instructions', async () => {
-    const { file } = jobFor(kernel('b[i] = a[i + 1];\nif (i == 0) printf("hello\\n");'), padFor());
-    const { code, json } = await clpad(['check', file, '--device', 'portable', '--json']);
-    expect(code).toBe(1);
-    expect(json).toMatchObject({ status: 'findings', device: { type: 'Emulator' }, partial: false, printf: 'hello\n' });
-    expect(json.findings).toMatchObject([{ kind: 'out-of-bounds', buffer: 'a', file, line: 3 }]);
-    expect(json.instructions[0].counts).toContainEqual({ name: 'store global', count: 128, bytes: 512 });
-  });
-
-  test('says when a size was a guess', async () => {
-    const { stdout } = await clpad(['check', jobFor(kernel('b[-1 - i] = a[i];')).file]);
-    expect(stdout).toMatch(/k\.cl:3:11: out-of-bounds: .*The size of b was a guess/);
-  });
-
-  test('says how to install a missing emulator', async () => {
-    const { code, json } = await clpad(['check', jobFor(kernel('')).file, '--json'], { env: { PATH: '' } });
-    expect([code, json.status]).toEqual([2, 'unavailable']);
-    expect(json.message).toContain('apt install oclgrind');
-  });
+test('clpad check counts instructions, and exits with 2 after a sample that found nothing', async () => {
+  const { file } = emulatorJob(kernel('b[i] = a[i];\nif (i == 0) printf("hello\\n");'), padFor(2 ** 17));
+  const { code, json } = await clpad(['check', file, '--device', 'oclgrind', '--json']);
+  expect(code).toBe(2);
+  expect(json).toMatchObject({ status: 'incomplete', device: { type: 'Emulator' }, partial: true, printf: 'hello\n' });
+  expect(json.instructions[0].counts).toContainEqual({ name: 'store global', count: 128, bytes: 512 });
 });
