@@ -133,6 +133,10 @@ class HeldPlace {
     const laneBytes = numeric ? scalars[numeric.scalar].bytes : 1;
     if (typeof lanes === 'string')
       return [{ skip: `${lanes} * ${laneBytes}`, bytes: laneBytes, value: value && `&${value}` }];
+    if (out.program.question.takesWholeAccesses) {
+      const first = Math.min(...(lanes ?? []));
+      return [lanes ? { skip: first * laneBytes, bytes: (Math.max(...lanes) - first + 1) * laneBytes } : {}];
+    }
     if (!lanes && type.kind !== 'record' && numeric?.width !== 3) return [{ value: value && `&${value}` }];
     const pieces = lanes ? lanePieces(lanes, laneBytes) : value || numeric ? piecesOf(out.unit, type) : undefined;
     return (pieces ?? [undefined]).map((piece) => ({

@@ -12,6 +12,8 @@ export type Branch = Extract<Statement, { kind: 'if' | 'for' | 'while' | 'do' | 
 export interface Question {
   /** Its file from `assets/kernels/`. Read once the whole program has been rewritten. */
   source(table: SiteTable): string;
+  /** `clpad_touch` hears of each access once, from its first byte to its last, and not of what is written. */
+  readonly takesWholeAccesses?: boolean;
   /** Statements for the start of a function, and for each of its ways out. */
   enter?(out: Rewriter): string;
   leave?(out: Rewriter, at: Located): string;

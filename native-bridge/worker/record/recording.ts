@@ -32,12 +32,12 @@ export interface RecordedKernels extends Disposable {
 export interface RecordedRun {
   /** The kernels' `clpad->memory`. */
   memory: DeviceBuffer;
-  /** Called before each launch, with the device idle. `index` counts the plan's launches. */
+  /** Called before each launch, with the device idle. `index` counts the plan's launches. Nothing leaves it out. */
   before(
     launch: RecordedLaunch,
     index: number,
     objects: (BoundObject | undefined)[],
-  ): LaunchSettings | Promise<LaunchSettings>;
+  ): LaunchSettings | undefined | Promise<LaunchSettings | undefined>;
   /** Called once the launch has ended. */
   after?(launch: RecordedLaunch, index: number): void | Promise<void>;
 }
@@ -82,7 +82,12 @@ export class Recording<Asked extends Question> {
       const launch = command.kind === 'launch' ? launches[index] : undefined;
       if (launch) {
         const objects = objectsOf(this.table, plan, launch);
-        const table = launchTable(objects, launch, index, await run.before(launch, index, objects));
+        const settings = await run.before(launch, index, objects);
+        if (!settings) {
+          await run.after?.(launch, index++);
+          continue;
+        }
+        const table = launchTable(objects, launch, index, settings);
         if (!tables || tables.sizeBytes < table.byteLength)
           tables = owner.own(session.createBuffer(2 * table.byteLength));
         events.own(await queue.write(tables, 0, table));
