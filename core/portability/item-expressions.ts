@@ -1,7 +1,7 @@
 import { isFloat } from '../data/scalar';
 import type { FunctionCode } from '../run/kernel-code';
 import type { BinaryOperator, Declaration, Expression, ExpressionOf, TypeSyntax } from '../source/ast';
-import { applyOperator, converted, isTrue, truth } from '../source/check/numbers';
+import { applyOperator, commonScalar, converted, isTrue, truth } from '../source/check/numbers';
 import { numericOf, swizzleLanes } from '../source/check/types';
 import { resolveType, variableOf } from '../source/model';
 import { childExpressions } from '../source/walk';
@@ -159,7 +159,7 @@ export class Frame {
     else {
       const key = this.partKeyOf(target);
       const others = partsIn(this.variables.get(variable)) ?? [];
-      this.variables.set(variable, key === undefined ? undefined : { parts: new Map([...others, [key, stored]]) });
+      this.set(variable, key === undefined ? undefined : { parts: new Map([...others, [key, stored]]) });
     }
     return stored;
   }
@@ -179,14 +179,31 @@ export class Frame {
 
   private binary(expression: ExpressionOf<'binary'>): Value {
     const { operator, left, right } = expression;
-    if (operator !== '&&' && operator !== '||')
-      return operate(expression, operator, this.evaluate(left), this.evaluate(right));
+    if (operator !== '&&' && operator !== '||') {
+      const [a, b] = [this.evaluate(left), this.evaluate(right)];
+      return (partsIn(a) ?? partsIn(b)) ? this.byLane(expression, a, b) : operate(expression, operator, a, b);
+    }
     const settles = operator === '||';
     const first = this.truthOf(left);
     if (first === settles) return truth(settles);
     if (first === undefined) return this.skip(this.follower.regions.ofExpression(this.inside, right));
     const second = this.truthOf(right);
     return second === undefined ? undefined : truth(second);
+  }
+
+  /** Only for lanes of `int` or wider, which C would not promote. A comparison that holds gives -1. */
+  private byLane(expression: ExpressionOf<'binary'>, a: Value, b: Value): Value {
+    const { unit } = this.inside;
+    const type = unit.typeOf(expression);
+    const { scalar = 'char', width = 0 } = numericOf(unit, type) ?? {};
+    if (scalar !== commonScalar(scalar)) return undefined;
+    const isComparison = /^([<>]=?|[=!]=)$/.test(expression.operator);
+    const lanes = Array.from({ length: width }, (_, at) => {
+      const [x, y] = [a, b].map((value) => (partsIn(value) ? partsIn(value)?.get(at) : value));
+      const result = operate(expression, expression.operator, x, y);
+      return isComparison && result ? integer(-Number(integerIn(result)), 'int') : result;
+    });
+    return this.convert(listOf(lanes), type);
   }
 
   private conditional(expression: ExpressionOf<'conditional'>): Value {

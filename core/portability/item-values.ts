@@ -90,6 +90,9 @@ export function builtInValue({ callee }: Call, args: Value[], step: LaunchStep, 
   if (callee === 'get_work_dim') return integer(step.global.length);
   if (first && 'image' in first) return imageValue(callee.replace(/^get_image_/, ''), first.image);
   if (/^convert_u?(int|long)\d*$/.test(callee)) return first;
+  const lanes = [...(partsIn(first)?.values() ?? [])].map(integerIn);
+  if ((callee === 'any' || callee === 'all') && lanes.length > 0 && !lanes.includes(undefined))
+    return integer(Number(lanes[callee === 'any' ? 'some' : 'every']((lane = 0) => lane < 0)));
   const [a, b, c] = args.map(integerIn);
   if (a === undefined) return undefined;
   if (callee.startsWith('get_')) return integer(positionValue(callee.slice('get_'.length), step, item, a));

@@ -44,6 +44,7 @@ describe('barriers', () => {
     ['if (out[g] < 0) return;\nbarrier(1);', 0, /^warning 2: This return/],
     ['if (g / 2 >= n) return;\nbarrier(1);', 50, /^finding 2/],
     ['if (g >= n) return;\nwork_group_reduce_add(1);', 100, /^finding 2: .* work_group_reduce_add at line 3/],
+    ['if (any((int2)(g, 0) + 1 > (int2)(n, 1))) return;\nbarrier(1);', 100, /^finding 2: Work-item 127/],
     ['barrier(1); if (g >= n) return;', 100],
     ['if (get_group_id(0) >= n) return; barrier(1);', 1],
     ['if (g - l >= n || g / 64 >= n) return; barrier(1);', 1],
