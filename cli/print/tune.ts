@@ -2,6 +2,7 @@ import { formatBytes, formatCount, formatDuration, plural } from '../../core/for
 import {
   byTime,
   checkedText,
+  cleanWinnerText,
   gainText,
   remarksOn,
   triedText,
@@ -61,7 +62,8 @@ export function tuneText(tune: Tune, showsAll: boolean): string {
     [
       plain(`${triedText(tune)} on ${device.name} in ${cost}.`),
       checked && plain(checkedText(checked)),
-      ...remarksOn(tune),
+      cleanWinnerText(tune),
+      ...remarksOn(tune).map(plain),
       !complete && '--resume goes on from here.',
     ]
       .filter(Boolean)

@@ -1,4 +1,5 @@
 import type { Failure, Outcome } from '../outcome';
+import type { Finding } from '../run/report';
 import type { TrialResources, TuneResult } from './report';
 import type { Point } from './space';
 
@@ -14,6 +15,11 @@ export interface Variant {
   readonly samplesNs: number[];
 }
 
+/** What Check found. With no finding, it covered the whole launch. */
+export interface Inspection {
+  findings: Finding[];
+}
+
 /** Does the work that the scheduler asks for. A failure is a value, and Stop is one with the status `cancelled`. */
 export interface Executor {
   /** Does nothing while the variant's worker still holds it. */
@@ -24,6 +30,8 @@ export interface Executor {
   makeReference(variant: Variant): Promise<Outcome<{ unprovable?: Failure }>>;
   /** Ends after `count` runs or `forMs`, whichever comes first, and after one run at least. */
   time(variant: Variant, count: number, forMs: number): Promise<Outcome<{ runsNs: number[] }>>;
+  /** Runs Check on it. A failure says why the check was incomplete, and nothing about the variant. */
+  inspect(variant: Variant): Promise<Outcome<Inspection>>;
   /** Equal for variants that launch the same code in the same way. */
   identify(variant: Variant): Promise<Outcome<{ identity: string }>>;
   /** Frees its build. */

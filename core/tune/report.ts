@@ -3,8 +3,9 @@ import type { DeviceSummary } from '../device/device';
 import { formatCount, plural } from '../format';
 import { toleranceText } from '../measure/agreement';
 import { formatFactor } from '../measure/verdict';
-import type { Failure, FailureStatus, PadEdit } from '../outcome';
-import type { Report } from '../run/report';
+import type { Failure, FailureStatus, Outcome, PadEdit } from '../outcome';
+import type { Finding, Report } from '../run/report';
+import { placeText } from '../session/problems';
 import { type Config, configText, type SpaceSource } from './space';
 
 /** NVIDIA's figures. Of several timed kernels, each is the worst. */
@@ -39,6 +40,16 @@ export interface CheckedAgainst {
   seeded?: string[];
 }
 
+/** What Check made of the winner. It has findings only when the reference has them too. */
+export interface WinnerCheck {
+  status: 'ok' | 'findings' | 'incomplete';
+  /** Why it was incomplete. */
+  message?: string;
+  findings: Finding[];
+  /** Faster configurations whose values were right, and in which Check found a fault. */
+  rejected: Config[];
+}
+
 /** What is known of a tune before any configuration is tried. */
 export interface TuneSetup {
   device: DeviceSummary;
@@ -53,7 +64,7 @@ export interface TuneSetup {
 }
 
 export interface TuneProgress {
-  phase: 'searching' | 'confirming';
+  phase: 'searching' | 'confirming' | 'checking';
   done: number;
   /** Missing under a time budget. */
   total?: number;
@@ -64,8 +75,9 @@ export interface TuneProgress {
 export interface Tune extends TuneSetup {
   /** In the order in which they ended, with an earlier tune's first. */
   results: TuneResult[];
-  /** Named only once the leaders have been measured again. */
+  /** Named only once the leaders have been measured again, and Check has looked at it. */
   best?: TuneResult;
+  winnerCheck?: WinnerCheck;
   untuned?: TuneResult;
   /** The untuned pad's time over the best's. Present only when the best is faster beyond doubt. */
   speedup?: number;
@@ -112,6 +124,7 @@ function resumeText({ resumeProblem }: Pick<Tune, 'resumeProblem'>): string | un
 
 export function progressText({ phase, done, total, secondsLeft }: TuneProgress): string {
   if (phase === 'confirming') return 'measuring the leaders again';
+  if (phase === 'checking') return 'checking the winner';
   const seconds = Math.ceil(secondsLeft ?? 0);
   const left = seconds < 90 ? `${seconds} s` : `${Math.round(seconds / 60)} min`;
   return `${done}${total === undefined ? ' tried' : ` of ${total}`}${secondsLeft === undefined ? '' : `, ${left} left`}`;
@@ -149,9 +162,45 @@ export function driftText({ best, results }: Pick<Tune, 'best' | 'results'>): st
   return 'Times below the best were taken earlier, while the device ran faster. Only the finalists were timed side by side. Tune again on an idle machine to be sure.';
 }
 
+export const findingText = ({ file, line, message }: Finding) =>
+  `${file ? `${placeText(file, line)}: ` : ''}${message}`;
+
+const mostNamed = 3;
+
+function rejectedText({
+  winnerCheck: { rejected = [] } = {},
+}: {
+  winnerCheck?: Partial<WinnerCheck>;
+}): string | undefined {
+  if (rejected.length === 0) return undefined;
+  const names = rejected.slice(0, mostNamed).map(configText).join('; ') + (rejected.length > mostNamed ? '; …' : '');
+  return `Check found a fault in ${plural(rejected.length, 'faster configuration')} (${names}), so the next one was taken.`;
+}
+
+const incompleteText = ({ winnerCheck }: Tune) =>
+  winnerCheck?.status === 'incomplete'
+    ? `The winner's values are right, but its check for races and stray accesses was incomplete: ${winnerCheck.message} Adopt it and run Check.`
+    : undefined;
+
+export const cleanWinnerText = ({ winnerCheck }: Tune) =>
+  winnerCheck?.status === 'ok' ? 'Check found no race or stray access in the winner.' : undefined;
+
+/** How a tune that has a winner ends. */
+export function winnerOutcome({ winnerCheck, checked }: Tune): Outcome {
+  const [finding] = winnerCheck?.findings ?? [];
+  if (!finding) return { status: 'ok' };
+  const { reference = 'untuned' } = checked ?? {};
+  const other = typeof reference === 'string' ? 'the pad as it stands' : `the reference, ${configText(reference)},`;
+  const { file, line, column } = finding;
+  const message = `The winner has a fault, and ${other} has it too. Mend the kernel, and tune again. ${findingText(finding)}`;
+  return { status: 'findings', message, file, line, column };
+}
+
 /** What the user should know before trusting the table. */
 export const remarksOn = (tune: Tune): string[] =>
-  [resumeText(tune), tune.clockNote, driftText(tune)].filter((remark) => remark !== undefined);
+  [resumeText(tune), tune.clockNote, driftText(tune), rejectedText(tune), incompleteText(tune)].filter(
+    (remark) => remark !== undefined,
+  );
 
 export function triedText({ results, size, resumed }: Tune): string {
   const earlier = resumed > 0 ? ` (${formatCount(resumed)} earlier)` : '';

@@ -7,6 +7,7 @@ import { byTime, type Tune, type TuneResult } from './report';
 import type { SearchPlan } from './search-plan';
 import type { Config, Point, Space } from './space';
 import { isOk, leadersAmong, speedupOf, timeLeaders, type Timer, timeRoughly } from './timing';
+import { findCheckedWinner } from './winner-check';
 
 export interface SchedulerOptions {
   space: Space;
@@ -26,7 +27,7 @@ export interface SchedulerOptions {
   standIn?: Config;
 }
 
-export type Winner = Pick<Tune, 'best' | 'untuned' | 'speedup'>;
+export type Winner = Pick<Tune, 'best' | 'winnerCheck' | 'untuned' | 'speedup'>;
 
 /** What is waiting for one worker. */
 interface WorkerQueue {
@@ -62,8 +63,8 @@ export class Scheduler {
   private untuned: Variant | undefined;
   /** The fastest so far, fastest first. */
   private leaders: Variant[] = [];
-  /** Leaders from an earlier tune, which are checked again before one can win. */
-  private readonly inherited: Set<Variant>;
+  /** Leaders that were not held, such as an earlier tune's, which are checked again before one can win. */
+  private readonly inherited = new Set<Variant>();
   private readonly queues: WorkerQueue[];
   private readonly builders = new Map<string, WorkerQueue>();
   /** Timing holds it alone. Every other launch shares it, and on a CPU device so does every compiler. */
@@ -81,9 +82,7 @@ export class Scheduler {
     });
     this.checking = new Checking(executor, this.withBuild.bind(this), (failure) => (this.ending ??= failure));
     this.timer = { runsOf: this.runsOf.bind(this), hasEnded: () => !!this.ending, nowMs };
-    for (const result of earlier.toSorted(byTime).slice(0, heldLeaders))
-      this.rank({ result, worker: 0, samplesNs: [] });
-    this.inherited = new Set(this.leaders);
+    this.inherit(earlier);
   }
 
   /** The configuration that is the reference, where the untuned pad is not. */
@@ -115,26 +114,53 @@ export class Scheduler {
     await this.time(this.queues);
   }
 
-  /** Times the leaders again and names the winner. One that slips behind a variant outside them brings on another final. */
-  async confirm(): Promise<Winner> {
-    const noise = noiseOn[this.options.sharesProcessor ? 'cpu' : 'gpu'];
+  /** Times the leaders again, has Check look at the fastest, and names the winner. */
+  async confirm(onChecking: () => void = () => {}): Promise<Winner> {
+    const { executor, sharesProcessor } = this.options;
+    const noise = noiseOn[sharesProcessor ? 'cpu' : 'gpu'];
     const roundsNs = new Map<Variant, number[]>();
     const { untuned } = this;
-    for (let count = 0; count < mostFinals && !this.ending; count++) {
-      // The gain over the untuned pad is a figure that people quote, so it comes from the same rounds.
-      const beside = untuned && isOk(untuned) && this.leaders.length > 0 ? [untuned] : [];
-      const finalists = [...new Set([...(await this.checkedLeaders(noise)), ...beside])];
-      for (const [variant, timesNs] of await timeLeaders(finalists, noise, this.timer)) roundsNs.set(variant, timesNs);
-      if (this.leaders.map(({ result }) => result).sort(byTime)[0]?.finalist) break;
-    }
-    const inSpace = [...roundsNs.keys()].filter((each) => isOk(each) && this.results.includes(each.result));
-    const [best] = inSpace.sort((a, b) => byTime(a.result, b.result));
+    const { best, check } = await findCheckedWinner({
+      reference: this.checking.reference,
+      nextBest: () => this.timeFinals(noise, roundsNs),
+      inspect: async (variant) => {
+        onChecking();
+        const inspection = await executor.inspect(variant);
+        if (inspection.status === 'cancelled') this.ending ??= inspection;
+        return inspection;
+      },
+      reject: (variant, failure) => void this.fail(variant, failure),
+    });
     if (!best || this.ending) return { untuned: this.untunedResult };
-    const winner = { best: best.result, untuned: this.untunedResult };
+    const winner = { best: best.result, winnerCheck: check, untuned: this.untunedResult };
     if (!untuned || !isOk(untuned) || best === untuned) return winner;
     // Two builds of one program can differ widely, from where their code and data land in memory.
     if (await this.isSame(best, untuned)) return untuned.point ? winner : { ...winner, untuned: best.result };
     return { ...winner, speedup: speedupOf(roundsNs.get(untuned) ?? [], roundsNs.get(best) ?? [], noise) };
+  }
+
+  /** Gives the fastest finalist. One that slips behind a variant outside them brings on another final. */
+  private async timeFinals(noise: number, roundsNs: Map<Variant, number[]>): Promise<Variant | undefined> {
+    const { untuned } = this;
+    const isSettled = () => roundsNs.size > 0 && this.leaders.map(({ result }) => result).sort(byTime)[0]?.finalist;
+    if (!this.leaders.some(isOk)) this.inherit(this.results);
+    for (let count = 0; count < mostFinals && !this.ending && !isSettled(); count++) {
+      // The gain over the untuned pad is a figure that people quote, so it comes from the same rounds.
+      const beside = untuned && isOk(untuned) && this.leaders.length > 0 ? [untuned] : [];
+      const finalists = [...new Set([...(await this.checkedLeaders(noise)), ...beside])];
+      for (const [variant, timesNs] of await timeLeaders(finalists, noise, this.timer)) roundsNs.set(variant, timesNs);
+    }
+    const inSpace = [...roundsNs.keys()].filter((each) => isOk(each) && this.results.includes(each.result));
+    return this.ending ? undefined : inSpace.sort((a, b) => byTime(a.result, b.result))[0];
+  }
+
+  /** Makes leaders of the fastest results, whose builds are no longer held. */
+  private inherit(results: readonly TuneResult[]): void {
+    for (const result of results.toSorted(byTime).slice(0, heldLeaders)) {
+      const variant = { result, worker: 0, samplesNs: [] };
+      this.inherited.add(variant);
+      this.rank(variant);
+    }
   }
 
   private async isSame(...variants: [Variant, Variant]): Promise<boolean> {

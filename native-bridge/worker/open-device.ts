@@ -31,6 +31,21 @@ export class OpenDevice implements Disposable {
     );
   }
 
+  /** The same device, recording into other buffers than the last run's. It owns only its recorder. */
+  withBuffers(deviceBuffers: DeviceBuffers): OpenDevice {
+    const { session, builder } = this;
+    const recorder = new Recorder(session, builder, deviceBuffers);
+    return {
+      session,
+      builder,
+      deviceBuffers,
+      recorder,
+      prepare: this.prepare.bind(this),
+      withBuffers: this.withBuffers.bind(this),
+      [Symbol.dispose]: () => dispose(recorder),
+    };
+  }
+
   [Symbol.dispose](): void {
     dispose(this.recorder, this.deviceBuffers, this.builder, this.session);
   }

@@ -1,7 +1,7 @@
 import { Download, SlidersHorizontal, Square, StepForward } from 'lucide-react';
 import { useEffect } from 'react';
 import { formatDuration } from '../../core/format';
-import { checkedText, remarksOn, gainText, progressText, triedText } from '../../core/tune/report';
+import { checkedText, cleanWinnerText, remarksOn, gainText, progressText, triedText } from '../../core/tune/report';
 import { currentJob, runCommand, stop, useSession, workbench } from '../api';
 import { useCanMeasure } from '../bench/can-measure';
 import { Unmeasured } from '../bench/unmeasured';
@@ -83,6 +83,7 @@ export default function TuningPanel() {
   const { setup, tune, failure, isRunning, isStale: stale, results } = useTuning();
   const hasResults = results.length > 0;
   const remarks = tune && remarksOn(tune).join(' ');
+  const checked = tune?.checked && [cleanWinnerText(tune), checkedText(tune.checked)].filter(Boolean).join(' ');
   const device = useSession(({ file, device }) => (file === undefined ? undefined : device));
   // Starting a process for each core takes a GPU's driver seconds, which can pass while the user looks at this.
   useEffect(() => {
@@ -112,8 +113,8 @@ export default function TuningPanel() {
                     proposed space
                   </Badge>
                 )}
-                <span className="truncate" title={tune?.checked && checkedText(tune.checked)}>
-                  {tune?.checked ? checkedText(tune.checked) : 'Every configuration is checked before it is timed.'}
+                <span className="truncate" title={checked}>
+                  {checked ?? 'Every configuration is checked before it is timed.'}
                 </span>
               </p>
             </div>

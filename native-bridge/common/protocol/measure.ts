@@ -9,6 +9,7 @@ import type { Failure, Outcome, PadEdit } from '../../../core/outcome';
 import type { Finding, Note } from '../../../core/run/report';
 import type { TrialResources } from '../../../core/tune/report';
 import type { SpaceSource } from '../../../core/tune/space';
+import type { Inspection } from '../../../core/tune/executor';
 import { type Ending, taskFields } from './task';
 
 const id = z.int();
@@ -125,6 +126,8 @@ export const measureWorkerCalls = {
   >(),
   /** For the trial that made the reference: finds which of its values are sums that cancel. It takes several runs. */
   measureTerms: takes(z.strictObject({ id, reference: referenceSchema })).gives<Outcome<{ reference: Reference }>>(),
+  /** Runs Check on it. The status is `incomplete` where the recorder cannot follow. */
+  inspectTrial: takes(z.strictObject({ id })).gives<Outcome<Inspection>>(),
   /** Equal for trials that launch the same code in the same way. */
   identifyTrial: takes(z.strictObject({ id })).gives<Outcome<{ identity: string }>>(),
   /** For each run, the time of each timed step. */

@@ -60,6 +60,11 @@ export class Trial {
     return this.ask((api) => api.checkTrial({ id: this.id, reference }));
   }
 
+  /** Runs Check on it, for at most `seconds`. */
+  inspect(seconds: number) {
+    return this.ask((api) => api.inspectTrial({ id: this.id }), Math.min(0, seconds - timeoutOf(this.job)));
+  }
+
   saveOutputs(folder: string, request: Omit<SaveRequest, 'folder'> = {}) {
     return this.ask((api) => api.saveOutputs({ id: this.id, folder, ...request }));
   }

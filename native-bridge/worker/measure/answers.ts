@@ -57,6 +57,7 @@ export function measureAnswers(state: WorkerState): Api<typeof measureWorkerCall
       });
     },
     checkTrial: ({ id, reference }) => launching(id, (trials) => trials.check(id, reference)),
+    inspectTrial: ({ id }) => launching(id, (trials) => trials.inspect(id)),
     saveOutputs: ({ id, ...request }) => launching(id, (trials) => trials.saveOutputs(id, request)),
     measureTerms: ({ id, reference }) =>
       launching(id, async (trials) => ({ reference: await trials.measureTerms(id, reference) })),

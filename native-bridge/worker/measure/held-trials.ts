@@ -6,9 +6,12 @@ import { sum } from '../../../core/measure/statistics';
 import { timedPart, timedSteps } from '../../../core/measure/timed-steps';
 import { Refusal } from '../../../core/outcome';
 import { findingsOfRun, type Plan } from '../../../core/plan/plan';
+import { NotFollowed } from '../../../core/record/table';
 import type { StackOverflow } from '../../../core/run/private-memory';
 import { verdictOf } from '../../../core/run/remarks';
 import type { Finding } from '../../../core/run/report';
+import type { Inspection } from '../../../core/tune/executor';
+import { checkPlan } from '../check/on-device';
 import { lowThresholds } from '../data/helpers';
 import { dispose, Owner } from '../../opencl/owned';
 import { loadProject } from '../../common/program/project';
@@ -104,6 +107,18 @@ export class HeldTrials implements Disposable {
 
   async check(id: number, reference?: Reference): Promise<Checked> {
     return this.checkRun(this.runsOf(id, reference?.seeds), reference?.seeds, reference);
+  }
+
+  /** Check, on this launch alone: a tune says nothing about other sizes. */
+  async inspect(id: number): Promise<Inspection> {
+    const { prepared, whole } = this.trial(id);
+    using opened = this.opened.withBuffers(this.deviceBuffers);
+    try {
+      return { findings: (await checkPlan(prepared, opened, whole.plan)).findings };
+    } catch (error) {
+      if (!(error instanceof NotFollowed)) throw error;
+      throw new Refusal(error.message, { status: 'incomplete', ...error.position });
+    }
   }
 
   async saveOutputs(id: number, request: SaveRequest) {

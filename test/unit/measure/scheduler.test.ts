@@ -37,6 +37,9 @@ interface Behaviour {
   output?: string;
   code?: string;
   crashes?: boolean;
+  /** The line at which Check finds a fault. */
+  faultAt?: number;
+  isUncheckable?: boolean;
 }
 
 interface Scenario extends Partial<SchedulerOptions> {
@@ -84,6 +87,14 @@ async function tune(behaviours: Behaviour[], scenario: Scenario = {}) {
       const { ms = 1 } = of(variant);
       return perform('time', variant, count * ms, () => ({ runsNs: Array(count).fill(ms * 1e6) }));
     },
+    inspect: (variant) =>
+      perform('inspect', variant, 500, () => {
+        const { faultAt, isUncheckable } = of(variant);
+        if (isUncheckable) return { status: 'timeout', message: 'It took too long.' };
+        return {
+          findings: faultAt ? [{ kind: 'out-of-bounds', file: 'k.cl', line: faultAt, message: 'Past t.' }] : [],
+        };
+      }),
     identify: async (variant) => ({ status: 'ok', identity: of(variant).code ?? String(variant.result.config.X) }),
     drop: (variant) => void built.delete(variant),
   };
@@ -182,4 +193,40 @@ test('a configuration is never faster than itself, whatever the times say', asyn
   expect(gainText(await tune([{ ms: 1, code: 'default' }, { ms: 2 }], { untuned }))).toBe("which is the pad's own");
   expect(gainText(await tune([{ ms: 1 }, { ms: 2, code: 'default' }], { untuned }))).toBe('3.00× faster than untuned');
   expect(gainText(await tune([{ ms: 2.99 }], { untuned }))).toBe('no faster than untuned');
+});
+
+const inspected = (tasks: { kind: string; x: unknown }[]) =>
+  tasks.filter(({ kind }) => kind === 'inspect').map(({ x }) => x);
+
+test('a winner with a fault gives way to the next, even past all the leaders that were held', async () => {
+  const clean = await tune(alike(6));
+  expect([clean.best?.config, clean.winnerCheck?.status, inspected(clean.tasks)]).toEqual([{ X: 0 }, 'ok', [0]]);
+  const faulty = alike(20).map((each, x) => ({ ...each, faultAt: x < 14 ? 7 : undefined }));
+  const { best, winnerCheck, scheduler } = await tune(faulty);
+  expect([best?.config, winnerCheck?.status, winnerCheck?.rejected.length]).toEqual([{ X: 14 }, 'ok', 14]);
+  expect(scheduler.results.find(({ config }) => config.X === 0)).toMatchObject({
+    status: 'findings',
+    medianNs: undefined,
+    message: expect.stringContaining('k.cl:7: Past t.'),
+  });
+});
+
+test('a fault that the reference has too costs a few checks, and leaves the ranking as it is', async () => {
+  const everywhere = await tune(
+    alike(10).map((each) => ({ ...each, faultAt: 7 })),
+    { untuned: { ms: 20, faultAt: 7 } },
+  );
+  expect(everywhere).toMatchObject({
+    best: { config: { X: 0 }, medianNs: 1e6 },
+    winnerCheck: { status: 'findings', rejected: [] },
+  });
+  expect(new Set(Object.values(everywhere.statuses))).toEqual(new Set(['ok']));
+  expect(inspected(everywhere.tasks)).toEqual([0, undefined, 1, 2]);
+  const avoidable = await tune([{ ms: 1, faultAt: 7 }, { ms: 2 }], { untuned: { faultAt: 7 } });
+  expect([avoidable.best?.config, avoidable.statuses[0]]).toEqual([{ X: 1 }, 'findings']);
+});
+
+test('a winner whose check was incomplete is named, with the reason', async () => {
+  const { best, winnerCheck } = await tune([{ ms: 1, isUncheckable: true }, { ms: 2 }]);
+  expect([best?.config, winnerCheck]).toMatchObject([{ X: 0 }, { status: 'incomplete', message: 'It took too long.' }]);
 });

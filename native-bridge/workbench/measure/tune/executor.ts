@@ -1,12 +1,12 @@
 import type { BundledJob } from '../../../../core/contract/job';
 import type { ToleranceRequest } from '../../../../core/contract/measure';
 import { attempt, type Outcome } from '../../../../core/outcome';
-import type { Executor, Variant } from '../../../../core/tune/executor';
+import type { Executor, Inspection, Variant } from '../../../../core/tune/executor';
 import type { CheckedAgainst } from '../../../../core/tune/report';
 import type { BuildReuse, Reference, TrialFacts } from '../../../common/protocol/measure';
 import type { DriverWorker } from '../../supervisor/driver-worker';
 import { checkNotStopped, type MeasureContext, Trial } from '../trial';
-import { checkedAgainst, needsTerms, onSeededData, outcomeOf, unprovable } from './verdicts';
+import { checkedAgainst, explainInspection, needsTerms, onSeededData, outcomeOf, unprovable } from './verdicts';
 import { workersThatFit } from './workers';
 
 /** Starting a process, opening a device and loading its compiler are no part of any build's time. */
@@ -21,6 +21,8 @@ export interface ExecutorOptions {
   /** For the reference's files. */
   folder: string;
   tolerance?: ToleranceRequest;
+  /** How long Check may take for one configuration. */
+  checkSeconds(this: void): number;
 }
 
 interface Held {
@@ -99,6 +101,11 @@ export class WorkerExecutor implements Executor {
       held.hasRun = true;
       return { runsNs: await held.trial.totalsNs(count, forMs) };
     });
+  }
+
+  async inspect(variant: Variant): Promise<Outcome<Inspection>> {
+    const seconds = this.options.checkSeconds();
+    return explainInspection(await attempt(async () => (await this.hold(variant)).trial.inspect(seconds)));
   }
 
   identify(variant: Variant) {

@@ -10,6 +10,7 @@ import {
   type TuneReport,
   type TuneSetup,
   whyNoWinner,
+  winnerOutcome,
 } from '../../../../core/tune/report';
 import { Scheduler } from '../../../../core/tune/scheduler';
 import { SearchPlan } from '../../../../core/tune/search-plan';
@@ -27,6 +28,9 @@ import { SavedTune } from './saved';
 import { sharesProcessor, type TuneWorkers, usualWorkers } from './workers';
 
 const mostSpareBuilds = 64;
+/** Checking the winner may take this share of the tune's time so far, or a few seconds in a short tune. */
+const checkShare = 0.25;
+const leastCheckSeconds = 8;
 const progressMs = 100;
 const checkpointMs = 5000;
 
@@ -92,7 +96,15 @@ async function runTune(input: TuneInput): Promise<TuneReport> {
     launchOnly: launchOnly.filter((name) => name !== registerCap && !space.isVar(name)),
     spareBuilds: plan.revisitsBuilds ? mostSpareBuilds : 2,
   };
-  const executor = new WorkerExecutor({ context, jobOf, startWorker, reuse, folder: folder.path, tolerance });
+  const executor = new WorkerExecutor({
+    context,
+    jobOf,
+    startWorker,
+    reuse,
+    folder: folder.path,
+    tolerance,
+    checkSeconds: () => Math.max(leastCheckSeconds, (checkShare * nowMs()) / 1000),
+  });
   const workers = Math.min(Math.ceil(request.workers ?? usualWorkers(context.device)), plan.usefulWorkers);
   const scheduler = new Scheduler({
     space,
@@ -128,7 +140,7 @@ async function runTune(input: TuneInput): Promise<TuneReport> {
     .then(() => {
       phase = 'confirming';
       if (!scheduler.ending) tell();
-      return scheduler.confirm();
+      return scheduler.confirm(() => (phase = 'checking'));
     })
     .finally(() => timers.forEach(clearInterval));
   await save();
@@ -149,5 +161,5 @@ async function runTune(input: TuneInput): Promise<TuneReport> {
     workerBytes: executor.workerBytes,
     durationNs: Math.round(nowMs() * 1e6),
   };
-  return { ...(scheduler.ending ?? (winner.best ? { status: 'ok' } : whyNoWinner(reached))), tune: reached };
+  return { ...(scheduler.ending ?? (winner.best ? winnerOutcome(reached) : whyNoWinner(reached))), tune: reached };
 }

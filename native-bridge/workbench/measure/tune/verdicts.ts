@@ -7,7 +7,8 @@ import {
   toleranceText,
 } from '../../../../core/measure/agreement';
 import type { Failure, Outcome } from '../../../../core/outcome';
-import type { Variant } from '../../../../core/tune/executor';
+import { placeText } from '../../../../core/session/problems';
+import type { Inspection, Variant } from '../../../../core/tune/executor';
 import type { CheckedAgainst } from '../../../../core/tune/report';
 import type { Checked, Reference, Seeds } from '../../../common/protocol/measure';
 
@@ -40,6 +41,13 @@ export function onSeededData(seeds: Seeds, outcome: Outcome): Outcome {
   const names = namesOf(seeds).join(', ');
   const advice = `If random data does not suit ${names}, give the pad realistic data with "init".`;
   return { ...outcome, message: `With seeded data in ${names}: ${outcome.message} ${advice}` };
+}
+
+/** The usual advice for a time-out is to look for an endless loop, and this configuration has already run. */
+export function explainInspection(outcome: Outcome<Inspection>): Outcome<Inspection> {
+  if (outcome.status === 'timeout') return { ...outcome, message: 'It ran out of time.' };
+  if (outcome.status === 'ok' || !outcome.file) return outcome;
+  return { ...outcome, message: `${placeText(outcome.file, outcome.line)}: ${outcome.message}` };
 }
 
 export function unprovable([own]: Reference[]): Failure {
