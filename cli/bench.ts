@@ -9,7 +9,7 @@ import { jobCommand, jobOf, type JobOptions, namedValue, targetOf } from './job'
 import { benchText, devicesText, rooflineText, sweepText } from './print/bench';
 import { buildText } from './print/build';
 import { startProgress } from './print/progress';
-import { launchText, remarksText } from './print/run';
+import { checkAdvice, launchText, remarksText } from './print/run';
 import { paragraphs } from './print/text';
 import { sweepRegisters } from './register-sweep';
 import { reportJson } from './report-json';
@@ -55,6 +55,7 @@ async function benchOnce(job: Job, { cold, roofline, remeasure }: BenchOptions):
         bench && benchText(bench),
         bench && peaks && rooflineText(peaks, bench),
         run && remarksText(run),
+        checkAdvice(report),
       ),
   };
 }

@@ -1,6 +1,6 @@
 import { formatCount, formatDuration, formatRate, plural } from '../../core/format';
 import type { FormField, LaunchForm } from '../../core/plan/form';
-import { isWarning } from '../../core/run/remarks';
+import { isLineUnknown, isWarning } from '../../core/run/remarks';
 import type { BufferResult, Remark, Report, RunEvent, RunResult } from '../../core/run/report';
 import { elementCount, lanesOf } from '../../core/types/cl-type';
 import { buildText, resourcesText } from './build';
@@ -108,6 +108,9 @@ export function remarksText({ findings, notes }: Pick<RunResult, 'findings' | 'n
   ].join('\n');
 }
 
+export const checkAdvice = (report: Report) =>
+  isLineUnknown(report) && `To find the line, run ${colour.bold('clpad check')} with the same file and settings.`;
+
 const section = (title: string, text = '') => text.trim() && `${colour.dim(title)}\n${plain(text).trimEnd()}`;
 
 export function outputText({ run, lastOutput }: Report): string {
@@ -129,5 +132,6 @@ export function runText(report: Report): string {
     run && Object.entries(run.buffers).map(bufferText).join('\n'),
     outputText(report),
     remarks && remarksText(remarks),
+    checkAdvice(report),
   );
 }

@@ -4,7 +4,7 @@ import type { Failure } from '../outcome';
 import { guessesText } from '../plan/guesses-behind';
 import type { PlannedBuffer } from '../plan/plan';
 import { elementCount } from '../types/cl-type';
-import type { BufferResult, Finding, Note } from './report';
+import type { BufferResult, Finding, Note, Remark, Report } from './report';
 
 /** A note about something that is wrong if it happens, rather than only worth knowing. */
 export const isWarning = ({ kind }: Pick<Note, 'kind'>) => kind === 'possible-undefined-behaviour';
@@ -32,8 +32,18 @@ export function overrunFinding(buffer: PlannedBuffer, { side, changed, reach, fi
     buffer: buffer.name,
     message:
       `${mayBeMore ? 'At least ' : ''}${plural(changed, 'element')} written ${where} of ${buffer.name}, which has ${formatCount(count)}: ` +
-      `as far as index ${formatCount(farthest)}${fillsGuard ? ' or beyond' : ''}.${guessedSizeAdvice(buffer)}`,
+      `as far as index ${formatCount(farthest)}${fillsGuard ? ' or beyond' : ''}.${guessedSizeAdvice(buffer)} Check finds the line.`,
   };
+}
+
+/** A guard shows that a buffer was overrun, and not where. */
+export const isGuardFinding = ({ kind, line }: Pick<Remark, 'kind' | 'line'>) =>
+  kind === 'out-of-bounds' && line === undefined;
+
+/** Whether a kernel crashed or overran a buffer at a line that only Check can tell. A compiler's crash is no kernel's. */
+export function isLineUnknown(report: Report & { check?: object }): boolean {
+  if (report.status === 'crashed') return report.build?.succeeded === true && report.line === undefined;
+  return !report.check && (report.run?.findings.some(isGuardFinding) ?? false);
 }
 
 /** For a buffer so near the device's limit that there is no room for a guard on these sides. */

@@ -24,6 +24,8 @@ export interface Work<Given extends Answer, Result> {
   reportOf?(answer: Given): Report | undefined;
   /** The same, for a build that is told of while its kernels still run. Default: all of it. */
   reportOfBuild?(report: Report): Report | undefined;
+  /** The answer so far, if an event carries one. It is shown as an answer is, while the task goes on. */
+  answerIn?(event: WorkbenchEvent): Given | undefined;
   /** An edit started it. */
   isLive?: boolean;
   settings?: Pick<Job, 'explicit' | 'continueRun'>;
@@ -55,7 +57,12 @@ export function createActivities(surroundings: Surroundings) {
       dispatch({ kind: 'progressed', tag, ...update });
     };
     listeners.set(tag, (event) => {
-      if (event.kind === 'built') {
+      const early = work.answerIn?.(event);
+      if (early) {
+        const report = work.reportOf?.(early);
+        if (report) dispatch({ kind: 'built', tag, report });
+        show({ result: work.resultOf?.(early, soFar) });
+      } else if (event.kind === 'built') {
         const report = work.reportOfBuild ? work.reportOfBuild(event.report) : event.report;
         if (report) dispatch({ kind: 'built', tag, report });
       } else {

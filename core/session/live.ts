@@ -1,7 +1,9 @@
 import type { Job } from '../contract/job';
 import type { Device, DeviceList } from '../device/device';
+import { isLineUnknown } from '../run/remarks';
 import type { Report } from '../run/report';
 import type { Activities } from './activities';
+import { type CheckRequest, createCheck } from './check';
 import { createEarlyBuilds } from './early-builds';
 import type { SessionEvent } from './reducer';
 import { isCurrent, isOccupied } from './state';
@@ -14,10 +16,13 @@ export type ChangeCause = 'typing' | 'form' | 'drag' | 'disk';
 
 const typingPauseMs = 150;
 
-/** Decides when edits and choices lead to a build or a run. */
-export function createLive(surroundings: Surroundings, { runTask, isActive }: Activities) {
+/** Decides when edits and choices lead to a build, a run or a check. */
+export function createLive(surroundings: Surroundings, activities: Activities) {
+  const { runTask, isActive } = activities;
   const { getSession, dispatch, subscribe, workbench, settings } = surroundings;
   const earlyBuilds = createEarlyBuilds(surroundings);
+  const check = createCheck(surroundings, activities);
+  const keepsChecking = () => settings().live && settings().liveCheck;
   let pauseTimer: ReturnType<typeof setTimeout> | undefined;
 
   /** Changes the job's target, and tries again, for as long as the report shows a better one. */
@@ -30,7 +35,17 @@ export function createLive(surroundings: Surroundings, { runTask, isActive }: Ac
     return perform(call, { ...job, overrides: better, asksAgain: false });
   }
 
-  function start(call: 'build' | 'run', { isLive = false, continueRun = false } = {}) {
+  /** A check starts from the pad's own data, so it would undo a run that was continued. */
+  async function start(call: 'build' | 'run', { isLive = false, continueRun = false } = {}) {
+    const report = await buildOrRun(call, isLive, continueRun);
+    const session = getSession();
+    const isIdle = !session.busy && !session.pending && !session.wasStopped && isCurrent(session, session.report);
+    const hasRun = report && (report.run !== undefined || isLineUnknown(report));
+    if (keepsChecking() && hasRun && isIdle && !continueRun) void check({ isLive: true });
+    return report;
+  }
+
+  function buildOrRun(call: 'build' | 'run', isLive: boolean, continueRun: boolean) {
     clearTimeout(pauseTimer);
     pauseTimer = undefined;
     // The benchmarks time a result from here.
@@ -98,6 +113,14 @@ export function createLive(surroundings: Surroundings, { runTask, isActive }: Ac
     runNow({ continueRun = false } = {}) {
       dispatch({ kind: 'runAsked' });
       return start('run', { continueRun });
+    },
+    /** Checks, and arms Live if that keeps checking. Gives nothing where the program does not build. */
+    async checkNow(request: CheckRequest = {}) {
+      if (keepsChecking()) dispatch({ kind: 'runAsked' });
+      // The build chooses a kernel, and is owed to the other panels whichever device ends up checking.
+      const isBuilt = isCurrent(getSession(), getSession().lastBuild);
+      const status = isBuilt ? 'ok' : ((await start('build'))?.status ?? 'cancelled');
+      return status === 'cancelled' || status === 'build-failed' ? undefined : check(request);
     },
     onLiveSwitchedOn(): void {
       if (!isCurrent(getSession(), getSession().report)) catchUp();

@@ -148,7 +148,7 @@ export function reduceSession(session: Session, event: SessionEvent): Session {
       // An edit whose build this displaces is still owed one, unless this gives a report in its place.
       const isOwed = session.pending || (session.busy !== undefined && !isCurrent(session, session.report));
       const busy = { task, job, subject, isLive };
-      const started = { ...session, busy, pending: task.exclusive && isOwed, wasStopped: false };
+      const started = { ...session, busy, pending: task.exclusive && !isLive && isOwed, wasStopped: false };
       return result ? withResult(started, task, result, subject) : started;
     }
     case 'resultSet':

@@ -91,10 +91,9 @@ export function resultOf<Result extends object>(session: Session, task: Task<Res
 export const isDoing = ({ busy }: Session, task: Task) => busy?.task === task;
 
 /** A task is under way that edits and other tasks should wait for. */
-export const isOccupied = ({ busy }: Session) => busy?.task.exclusive === true;
+export const isOccupied = ({ busy }: Session) => busy !== undefined && busy.task.exclusive && !busy.isLive;
 
 /** A build or a run is under way, which an edit overtakes. */
 export const isBuildingOrRunning = ({ busy }: Session) => busy?.task.exclusive === false;
 
-/** The build to speak of. A check's report has none, so that the real device's stays on show. */
-export const shownBuild = ({ report, lastBuild }: Session) => report?.build ?? (report?.run && lastBuild?.build);
+export const shownBuild = ({ report }: Session) => report?.build;

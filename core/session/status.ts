@@ -104,8 +104,9 @@ export function statusParts(report: CheckReport & BenchReport): StatusPart[] {
       subject: 'bench',
     });
   }
-  // The emulator's times say nothing about a real device's, and one run's says less than a median.
-  if (run) parts.push(...runParts(run).filter(({ subject }) => !(check ?? bench) || subject !== 'timing'));
+  // A check has no time of its own, and one run's says less than a median.
+  const isTimed = !bench && (!check || run?.events.length !== 0);
+  if (run) parts.push(...runParts(run).filter(({ subject }) => isTimed || subject !== 'timing'));
   if (check && report.status === 'ok') {
     parts.push({
       text: `${check.partial ? 'partial check' : 'checked'}: no findings`,

@@ -1,3 +1,4 @@
+import type { CheckReport } from '../check/result';
 import type { Job } from '../contract/job';
 import type { WorkbenchEvent } from '../contract/workbench';
 import type { Report } from '../run/report';
@@ -13,12 +14,13 @@ export interface Surroundings {
   workbench: {
     build(job: Job): Promise<Report>;
     run(job: Job): Promise<Report>;
+    check(request: { job: Job; full?: boolean }): Promise<CheckReport>;
     identify(job: Job): Promise<Answer & Pick<Report, 'files'>>;
     stop(): Promise<void>;
   };
   onWorkbenchEvent(this: void, listener: (event: WorkbenchEvent) => void): void;
   unsavedTexts(this: void): Record<string, string>;
-  settings(this: void): { live: boolean; timeoutSeconds: number };
+  settings(this: void): { live: boolean; liveCheck: boolean; timeoutSeconds: number };
 }
 
 /** The open program as it is now, unsaved edits included. */

@@ -1,10 +1,11 @@
+import type { CheckReport } from '../check/result';
 import { type Aspect, everyAspect } from './subject';
 
 /** A kind of work, such as Check. It is told from the others by reference, and the session holds its last result. */
 export interface Task<Result extends object = object> {
   /** Only for the status bar, such as `Checking`. */
   label: string;
-  /** Edits wait for it to end, rather than overtake it. */
+  /** Edits wait for it to end, rather than overtake it, unless an edit started it. */
   exclusive: boolean;
   /** What its result is about. */
   dependsOn: readonly Aspect[];
@@ -19,3 +20,5 @@ export const defineTask = <Result extends object = never>(
 
 export const building = defineTask('Building', { exclusive: false });
 export const running = defineTask('Running', { exclusive: false });
+/** Its result outlasts later builds and runs, so that findings can be mended one by one. */
+export const checking = defineTask<CheckReport>('Checking');

@@ -1,6 +1,7 @@
 import { CircleX, LoaderCircle, type LucideIcon } from 'lucide-react';
 import type { Failure } from '../../core/outcome';
-import { NoResult, showPanel } from '../api';
+import { isLineUnknown } from '../../core/run/remarks';
+import { FindLine, NoResult, showPanel } from '../api';
 import { Button, Empty } from '../ui';
 
 interface UnmeasuredProps {
@@ -26,7 +27,7 @@ export function Unmeasured({ icon, titles, working, failure, children }: Unmeasu
     <Button onClick={() => showPanel('problems', { focus: true })}>Show problems</Button>
   );
   return (
-    <NoResult icon={CircleX} title={titles.failed} action={action}>
+    <NoResult icon={CircleX} title={titles.failed} action={isLineUnknown(failure) ? <FindLine /> : action}>
       {failure.message}
     </NoResult>
   );

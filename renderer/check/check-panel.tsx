@@ -1,129 +1,147 @@
 import { CircleCheck, LoaderCircle, ShieldCheck, ShieldX } from 'lucide-react';
-import type { CheckReport } from '../../core/check/result';
+import type { CheckReport, CheckResult } from '../../core/check/result';
 import { plural } from '../../core/format';
-import { building } from '../../core/session/task';
-import { FixButtons, isOccupied, runCommand, ShowProblems, useSession, useTask } from '../api';
+import { isWarning } from '../../core/run/remarks';
+import type { RunResult } from '../../core/run/report';
+import { building, checking } from '../../core/session/task';
+import { FixButtons, isOccupied, runCommand, ShowProblems, useRunSettings, useSession, useTask } from '../api';
 import { NoFile } from '../editor/no-file';
-import { Badge, Button, Empty, Notice, PanelBar, Stale } from '../ui';
+import { Badge, Button, Checkbox, Empty, Notice, PanelBar, Stale } from '../ui';
 import './check.css';
-import { InstructionTable } from './instruction-counts';
 import { RemarkRow } from './remark-row';
-import { checking, runCheck } from './store';
+import { keepsChecking, runCheck, setLiveCheck } from './store';
 
 function CheckButton({ full = false, children }: { full?: boolean; children: string }) {
   const disabled = useSession(isOccupied);
   return (
-    <Button disabled={disabled} onClick={() => void runCheck(full)}>
+    <Button disabled={disabled} onClick={() => void runCheck({ full })}>
       {children}
     </Button>
   );
 }
 
-function Remarks({ report }: { report: CheckReport }) {
-  const { findings = [], notes = [] } = report.run ?? {};
+const StopButton = () => <Button onClick={() => runCommand('run.stop')}>Stop</Button>;
+
+function LiveCheckBox() {
+  const isOn = useRunSettings((settings) => keepsChecking(settings));
+  return <Checkbox label="Check as I type" checked={isOn} onChange={(checked) => void setLiveCheck(checked)} />;
+}
+
+interface Checked {
+  report: CheckReport;
+  run: RunResult;
+  check: CheckResult;
+}
+
+function Bar({ report, run, check }: Checked) {
+  const { isStale, isRunning } = useTask(checking);
+  const count = run.findings.length;
+  const isIncomplete = count === 0 && check.partial;
+  const tone = count > 0 ? 'danger' : isIncomplete ? 'warning' : 'success';
+  const emulator = isRunning
+    ? 'The emulator is still looking for values that were never set…'
+    : 'It was stopped before the emulator had looked for values that were never set.';
+  const summary = [check.coverage, check.awaitsEmulator && !isStale && emulator].filter(Boolean).join(' ');
+  return (
+    <PanelBar>
+      <Badge tone={isStale ? 'neutral' : tone}>{isIncomplete ? 'Incomplete' : plural(count, 'finding')}</Badge>
+      <span
+        className={`grow truncate ${check.partial ? 'toned tone-warning' : 'muted'}`}
+        title={`${summary} On ${report.device?.name}.`}
+      >
+        {summary}
+      </span>
+      <LiveCheckBox />
+      {check.partial && <CheckButton full>Check every group</CheckButton>}
+      {isRunning ? <StopButton /> : <CheckButton>Check again</CheckButton>}
+    </PanelBar>
+  );
+}
+
+function Remarks({ report, run: { findings, notes } }: Checked) {
   if (report.status === 'ok' && notes.length === 0) {
     return (
       <Empty icon={CircleCheck} title="No findings">
-        No race, stray access, uninitialised value or divergent barrier in the groups that ran.
+        With this data, no work-item raced, went out of bounds or missed a barrier on {report.device?.name}.
       </Empty>
     );
   }
   return (
     <>
-      {report.status !== 'ok' && report.status !== 'findings' && <Notice tone="danger">{report.message}</Notice>}
+      {report.status !== 'ok' && report.status !== 'findings' && (
+        <Notice tone={report.status === 'incomplete' ? 'warning' : 'danger'}>{report.message}</Notice>
+      )}
       <ul aria-label="Findings">
         {findings.map((remark, index) => (
           <RemarkRow key={index} remark={remark} tone="danger" />
         ))}
         {notes.map((remark, index) => (
-          <RemarkRow key={`note ${index}`} remark={remark} tone="accent" />
+          <RemarkRow key={`note ${index}`} remark={remark} tone={isWarning(remark) ? 'warning' : 'accent'} />
         ))}
       </ul>
     </>
   );
 }
 
-export default function CheckPanel() {
-  const { result: last, isStale: stale, isRunning } = useTask(checking);
-  // Why a check could not start says nothing about a newer text.
-  const report = stale && !last?.run ? undefined : last;
-  const hasFile = useSession(({ file }) => file !== undefined);
+function NoAnswer({ report }: { report?: CheckReport }) {
   const isBroken = useSession((session) => session.report?.status === 'build-failed');
   const isBuilding = useSession(({ busy }) => busy?.task === building && !busy.isLive);
-  if (!hasFile) return <NoFile />;
+  const device = useSession((session) => session.device);
+  const { isRunning } = useTask(checking);
   if (isRunning) {
     return (
-      <Empty
-        icon={LoaderCircle}
-        title="Checking on the emulator…"
-        action={<Button onClick={() => runCommand('run.stop')}>Stop</Button>}
-      >
-        It is thousands of times slower than a device.
+      <Empty icon={LoaderCircle} title="Checking…" action={<StopButton />}>
+        {device?.type === 'Emulator'
+          ? 'The emulator is thousands of times slower than a device, which would check every work-item.'
+          : `Every work-item is being watched on ${device?.name}.`}
       </Empty>
     );
   }
-  if (!report && isBuilding) return <Empty icon={LoaderCircle} title="Building…" />;
-  if (!report && isBroken) {
+  if (report && report.status !== 'ok') {
+    return (
+      <Empty
+        icon={ShieldX}
+        title={report.status === 'incomplete' ? 'This kernel could not be checked' : 'The check did not finish'}
+        action={
+          <>
+            <FixButtons fixes={report.fixes ?? []} />
+            <CheckButton>Check again</CheckButton>
+          </>
+        }
+      >
+        {report.message}
+      </Empty>
+    );
+  }
+  if (isBuilding) return <Empty icon={LoaderCircle} title="Building…" />;
+  if (isBroken) {
     return (
       <Empty icon={ShieldX} title="The program does not build" action={<ShowProblems />}>
         Mend its errors, then check it.
       </Empty>
     );
   }
-  if (!report) {
-    return (
-      <Empty icon={ShieldCheck} title="Not checked yet" action={<CheckButton>Check now</CheckButton>}>
-        Check runs the kernel on an emulator, and finds races, stray accesses, uninitialised values and divergent
-        barriers.
-      </Empty>
-    );
-  }
-  const { check, run } = report;
-  if (!check || !run) {
-    return (
-      <Empty
-        icon={ShieldX}
-        title="The check did not run"
-        action={
-          <>
-            {report.status !== 'ok' && <FixButtons fixes={report.fixes ?? []} />}
-            <CheckButton>Check again</CheckButton>
-          </>
-        }
-      >
-        {report.status !== 'ok' && report.message}
-      </Empty>
-    );
-  }
+  return (
+    <Empty icon={ShieldCheck} title="Not checked yet" action={<CheckButton>Check now</CheckButton>}>
+      Check watches every work-item on your device, and finds races, stray accesses, unset values and missed barriers at
+      their lines.
+    </Empty>
+  );
+}
+
+export default function CheckPanel() {
+  const { result: report, isStale } = useTask(checking);
+  const hasFile = useSession(({ file }) => file !== undefined);
+  if (!hasFile) return <NoFile />;
+  // Why a check could not start says nothing about a newer text.
+  if (!report?.run || !report.check) return <NoAnswer report={isStale ? undefined : report} />;
+  const checked = { report, run: report.run, check: report.check };
   return (
     <>
-      <PanelBar>
-        <Badge
-          tone={stale ? 'neutral' : run.findings.length > 0 ? 'danger' : report.status === 'ok' ? 'success' : 'neutral'}
-        >
-          {plural(run.findings.length, 'finding')}
-        </Badge>
-        <span className={`grow truncate ${check.partial ? 'toned tone-warning' : 'muted'}`} title={check.coverage}>
-          {check.coverage}
-        </span>
-        {check.partial && <CheckButton full>Check every group</CheckButton>}
-        <CheckButton>Check again</CheckButton>
-      </PanelBar>
-      <Stale stale={stale}>
-        <div className="check-body">
-          <div className="check-remarks">
-            <Remarks report={report} />
-          </div>
-          {check.instructions.length > 0 && (
-            <div className="check-counts" role="group" aria-label="Executed instructions" tabIndex={0}>
-              {check.instructions.map((counts) => (
-                <InstructionTable key={counts.kernel} counts={counts} />
-              ))}
-              <p className="muted">
-                Counted by the emulator in the groups that ran; unoptimised unless a note says otherwise.
-              </p>
-            </div>
-          )}
+      <Bar {...checked} />
+      <Stale stale={isStale}>
+        <div className="check-remarks">
+          <Remarks {...checked} />
         </div>
       </Stale>
     </>

@@ -1,8 +1,9 @@
 import { ShieldCheck } from 'lucide-react';
 import { lazy } from 'react';
+import { checking } from '../../core/session/task';
 import { type Feature, type Session, useTask } from '../api';
 import { Badge } from '../ui';
-import { checking, runCheck } from './store';
+import { findLine, keepsChecking, runCheck, setLiveCheck } from './store';
 
 function FindingCount() {
   const { result, isStale } = useTask(checking);
@@ -34,16 +35,26 @@ export default {
       icon: ShieldCheck,
       toolbar: true,
       enabled,
-      run: () => runCheck(false),
+      run: () => runCheck(),
     },
     {
       id: 'run.checkFull',
-      title: 'Check Every Work-Group',
+      title: 'Check, with the Emulator on Every Group',
       menu: 'Run',
       group: '2',
       shortcut: 'Shift+F6',
       enabled,
-      run: () => runCheck(true),
+      run: () => runCheck({ full: true }),
+    },
+    { id: 'run.findLine', title: 'Check and Go to the First Finding', menu: 'Run', group: '2', enabled, run: findLine },
+    {
+      id: 'run.liveCheck',
+      title: 'Live Check',
+      menu: 'Run',
+      group: '8',
+      shortcut: 'Mod+Alt+K',
+      checked: () => keepsChecking(),
+      run: () => setLiveCheck(!keepsChecking()),
     },
   ],
 } satisfies Feature;

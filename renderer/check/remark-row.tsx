@@ -16,15 +16,22 @@ function Site({ site }: { site: RemarkSite }) {
       onClick={() => file && void revealPosition({ file, line, column })}
     >
       <span className="check-place mono">{file ? placeText(file, line, column) : 'no line known'}</span>
-      <span className="muted">
-        {actorOf(site)} {action}
-      </span>
+      {action && <span className="muted">{`${actorOf(site)} ${action}`}</span>}
     </button>
   );
 }
 
 export function RemarkRow({
-  remark: { kind, message, kernel, count = 1, sites = [] },
+  remark: {
+    kind,
+    message,
+    kernel,
+    count = 1,
+    file,
+    line,
+    column,
+    sites = file ? [{ file, line, column, action: '' }] : [],
+  },
   tone,
 }: {
   remark: Remark;

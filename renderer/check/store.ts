@@ -1,24 +1,30 @@
-import type { CheckReport } from '../../core/check/result';
-import { buildNow, defineTask, isCurrent, runTask, showPanel, useSession, workbench } from '../api';
+import type { CheckRequest } from '../../core/session/check';
+import { checkNow, isOccupied, revealPosition, showPanel, useRunSettings, useSession } from '../api';
 
-/** Its result outlasts later builds and runs, so that findings can be mended one by one. */
-export const checking = defineTask<CheckReport>('Checking');
-
-/** The emulator's unoptimised build is not the one that the other panels are about. */
-const withoutGoodBuild = (report: CheckReport) => (report.build?.succeeded ? { ...report, build: undefined } : report);
-
-export async function runCheck(full: boolean): Promise<void> {
+export async function runCheck(request: CheckRequest = {}): Promise<void> {
   showPanel('check');
-  // The check takes the place of a build that is still owed to the other panels.
-  const session = useSession.getState();
-  const status = isCurrent(session, session.lastBuild) ? 'ok' : ((await buildNow())?.status ?? 'cancelled');
-  // The emulator's compiler would only put its own words for the same errors in place of the device's.
-  if (status === 'cancelled' || status === 'build-failed') return;
-  const report = await runTask(checking, {
-    call: (job) => workbench.check({ job, full }),
-    resultOf: (answer) => (answer.status === 'cancelled' ? undefined : answer),
-    reportOf: withoutGoodBuild,
-    reportOfBuild: () => undefined,
+  const report = await checkNow(request);
+  // Findings bring Problems forward, which says less about them.
+  if (report && report.status !== 'cancelled') showPanel('check');
+}
+
+/** Goes to the first finding as soon as there is one. */
+export async function findLine(): Promise<void> {
+  let hasGone = false;
+  await runCheck({
+    onAnswer({ run }) {
+      const located = run?.findings.filter(({ file }) => file) ?? [];
+      const { file, line, column } = located.find(({ kind }) => kind === 'out-of-bounds') ?? located[0] ?? {};
+      if (file && !hasGone) void revealPosition({ file, line, column });
+      hasGone ||= file !== undefined;
+    },
   });
-  if (report && report.status !== 'cancelled' && report.status !== 'build-failed') showPanel('check');
+}
+
+export const keepsChecking = ({ live, liveCheck } = useRunSettings.getState()) => live && liveCheck;
+
+/** Switching it on checks at once, which also lets edits run the program. */
+export async function setLiveCheck(isOn: boolean): Promise<void> {
+  useRunSettings.setState({ liveCheck: isOn, ...(isOn && { live: true }) });
+  if (isOn && !isOccupied(useSession.getState())) await runCheck();
 }

@@ -1,8 +1,9 @@
-import { CircleCheck, Grid3x3, ShieldCheck, Timer } from 'lucide-react';
+import { CircleCheck, Grid3x3, Timer } from 'lucide-react';
 import { titleOf } from '../../core/check/words';
+import { isGuardFinding, isLineUnknown } from '../../core/run/remarks';
 import { own } from '../../core/text';
 import { placeText, type Problem } from '../../core/session/problems';
-import { FixButtons, NoResult, revealPosition, runCommand, useIsStale, useSession } from '../api';
+import { FindLine, FixButtons, NoResult, revealPosition, runCommand, useIsStale, useSession } from '../api';
 import { Button, Stale, ToneIcon, VirtualList } from '../ui';
 import './problems.css';
 import { useProblems } from './store';
@@ -13,13 +14,12 @@ const tones = { error: 'danger', warning: 'warning', note: 'accent' } as const;
 const nextSteps = {
   timeout: { title: 'Change the time limit…', icon: Timer, command: 'run.timeLimit.other' },
   'wrong-result': { title: 'Show the buffer', icon: Grid3x3, command: 'view.buffers' },
-  crashed: { title: 'Find the line with Check', icon: ShieldCheck, command: 'run.check' },
 };
 
 function ProblemRow({ problem: { severity, message, origin, file, line, column, fixes = [] } }: { problem: Problem }) {
-  const isBuilt = useSession(({ report }) => report?.build?.succeeded);
-  // Check cannot help when it was the compiler that crashed.
-  const remedy = origin === 'crashed' && !isBuilt ? undefined : own(nextSteps, origin);
+  const isUnplaced = origin === 'crashed' || isGuardFinding({ kind: origin, line });
+  const offersCheck = useSession(({ report }) => isUnplaced && report !== undefined && isLineUnknown(report));
+  const remedy = own(nextSteps, origin);
   const reveal = () => file && revealPosition({ file, line, column });
   return (
     <div className="problem" onDoubleClick={() => void reveal()}>
@@ -33,9 +33,10 @@ function ProblemRow({ problem: { severity, message, origin, file, line, column, 
             {placeText(file, line, column)}
           </button>
         )}
-        {(fixes.length > 0 || remedy) && (
+        {(fixes.length > 0 || offersCheck || remedy) && (
           <div className="action-row">
             <FixButtons fixes={fixes} />
+            {offersCheck && <FindLine />}
             {remedy && (
               <Button icon={remedy.icon} onClick={() => runCommand(remedy.command)}>
                 {remedy.title}

@@ -1,7 +1,8 @@
-import { CircleX, LoaderCircle, type LucideIcon, PlugZap } from 'lucide-react';
+import { CircleX, LoaderCircle, type LucideIcon, PlugZap, ShieldCheck } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useShallow } from 'zustand/react/shallow';
 import type { DeviceList } from '../../core/device/device';
+import { isLineUnknown } from '../../core/run/remarks';
 import { isCurrent, isDoing } from '../../core/session/state';
 import { failureSummary } from '../../core/session/status';
 import { running } from '../../core/session/task';
@@ -46,6 +47,12 @@ export function NoResult(props: NoResultProps) {
 
 export const ShowProblems = () => <Button onClick={() => showPanel('problems')}>Show problems</Button>;
 
+export const FindLine = () => (
+  <Button icon={ShieldCheck} onClick={() => runCommand('run.findLine')}>
+    Find the line with Check
+  </Button>
+);
+
 /** For a panel that a run fills. It offers Run only while no run is under way, and nothing stands in the way of one. */
 export function NoRun(props: Omit<NoResultProps, 'action'>) {
   const isRunning = useSettledSession((session) => isDoing(session, running));
@@ -64,7 +71,16 @@ export function NoRun(props: Omit<NoResultProps, 'action'>) {
   }
   if (failure) {
     return (
-      <NoResult icon={CircleX} title={failure.title} action={<ShowProblems />}>
+      <NoResult
+        icon={CircleX}
+        title={failure.title}
+        action={
+          <>
+            {isLineUnknown(report) && <FindLine />}
+            <ShowProblems />
+          </>
+        }
+      >
         {failure.line}
       </NoResult>
     );

@@ -1,5 +1,6 @@
 import { LoaderCircle } from 'lucide-react';
 import { useShallow } from 'zustand/react/shallow';
+import { isLineUnknown } from '../../core/run/remarks';
 import { isCurrent } from '../../core/session/state';
 import { statusParts } from '../../core/session/status';
 import { runCommand, shortcutText } from '../frame/commands';
@@ -62,6 +63,11 @@ export function ResultStatus() {
           </button>
         ))}
       {isStale && isIdle && <Badge tone="warning">Out of date</Badge>}
+      {isIdle && !isStale && report && isLineUnknown(report) && (
+        <button type="button" className="status-item toned tone-accent" onClick={() => runCommand('run.findLine')}>
+          find the line
+        </button>
+      )}
       {offersRun && (
         <button type="button" className="status-item toned tone-accent" onClick={() => runCommand('run.run')}>
           not run yet: {shortcutText('Mod+Enter')}
@@ -72,11 +78,10 @@ export function ResultStatus() {
 }
 
 export function LiveStatus() {
-  const live = useRunSettings((settings) => settings.live);
+  const { live, liveCheck } = useRunSettings();
+  const rerun = liveCheck ? 'Edits rerun and check' : 'Edits rerun';
   const { armed, hasProgram } = useSession(
     useShallow(({ armed, file }) => ({ armed, hasProgram: file !== undefined })),
   );
-  return (
-    hasProgram && <span className="status-item">{!live ? 'Live is off' : armed ? 'Edits rerun' : 'Edits rebuild'}</span>
-  );
+  return hasProgram && <span className="status-item">{!live ? 'Live is off' : armed ? rerun : 'Edits rebuild'}</span>;
 }

@@ -27,9 +27,15 @@ export function useTask<Result extends object>(task: Task<Result>) {
 
 interface RunSettings {
   live: boolean;
+  /** Live follows each run with a check. */
+  liveCheck: boolean;
   timeoutSeconds: number;
   /** By name, because indices change when a driver is added. */
   device?: { name: string; platform: string; index: number };
 }
 
-export const useRunSettings = createSetting<RunSettings>('run', { live: true, timeoutSeconds: defaultTimeoutSeconds });
+export const useRunSettings = createSetting<RunSettings>('run', {
+  live: true,
+  liveCheck: false,
+  timeoutSeconds: defaultTimeoutSeconds,
+});

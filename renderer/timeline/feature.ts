@@ -19,7 +19,7 @@ export default {
       title: 'Export Timeline Trace…',
       menu: 'File',
       group: '4',
-      enabled: ({ lastRun }) => lastRun !== undefined,
+      enabled: ({ lastRun }) => Boolean(lastRun?.run.events.length),
       run: exportTrace,
     },
   ],

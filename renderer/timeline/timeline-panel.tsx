@@ -5,7 +5,8 @@ import { lastEndNs, openingNs } from '../../core/data/trace';
 import { fitSpan, type Span, zoomSpan } from '../../core/data/view/span';
 import { formatDuration, plural } from '../../core/format';
 import type { RunResult } from '../../core/run/report';
-import { NoRun, RunStale, useSession } from '../api';
+import { NoResult, NoRun, runCommand, RunStale, useSession } from '../api';
+import { Button } from '../ui';
 import { Navigable, type Navigation, ZoomButtons } from '../ui/navigable';
 import { useSize } from '../ui/use-size';
 import { IconButton, PanelBar, Segmented } from '../ui';
@@ -77,6 +78,18 @@ function Timeline({ run: { runId, events, kernelNs } }: { run: RunResult }) {
 
 export default function TimelinePanel() {
   const run = useSession((session) => session.lastRun?.run);
+  const isOfCheck = useSession(({ lastRun }) => lastRun !== undefined && 'check' in lastRun.report);
+  if (isOfCheck && !run?.events.length) {
+    return (
+      <NoResult
+        icon={ChartGantt}
+        title="A check has no times"
+        action={<Button onClick={() => runCommand('run.run')}>Run</Button>}
+      >
+        Watching every work-item slows a kernel down. An ordinary run is timed.
+      </NoResult>
+    );
+  }
   if (!run?.events.length) {
     return (
       <NoRun icon={ChartGantt} title="No commands yet">

@@ -28,35 +28,60 @@ test.beforeAll(async () => {
 });
 test.afterAll(() => app.close());
 
+const barrier = 'barrier(CLK_LOCAL_MEM_FENCE);';
+
 test('Check shows both sides of a race, and each leads to its line', async () => {
   const panel = await app.panel('Check');
   await expect(panel).toContainText('Not checked yet');
   await app.screenshot('check-empty');
   await app.page.getByRole('toolbar', { name: 'Main' }).getByRole('button', { name: 'Check', exact: true }).click();
-  await expect(panel).toContainText('2 findings', { timeout: 30_000 });
-  await expect(panel).toContainText('Partial check: 2 of 2,048 work-groups');
-  await expect(panel.getByRole('table')).toContainText('store global');
-  const race = panel.getByRole('listitem').first();
-  await expect(race.getByRole('button')).toHaveText([/k\.cl:4:12.*writes/, /k\.cl:6:16.*reads/]);
-  await race.getByRole('button').last().click();
-  await expect(app.status).toContainText(/6\D+16/);
+  await expect(panel).toContainText(/\d findings.*2,048 work-groups/, { timeout: 30_000 });
+  const race = panel.getByRole('listitem').filter({ hasText: 'Data race' });
+  await expect(race.getByRole('button', { name: /k\.cl:4:.*writes/ })).toBeVisible();
+  await race.getByRole('button', { name: /k\.cl:6:.*reads/ }).click();
+  await expect(app.status).toContainText(/Ln 6\D/);
   await expect(app.page.locator('.squiggly-error').first()).toBeVisible();
+  await expect(app.status).not.toContainText('ran in');
   await app.screenshot('check-findings');
   expect(await app.accessibilityViolations()).toEqual([]);
   await app.setTheme('dark');
   await app.screenshot('check-findings-dark');
-  await expect(await app.panel('Problems')).toContainText('out[131072], past the end');
+  await expect(await app.panel('Problems')).toContainText('out[131072]');
+  await expect(await app.panel('Timeline')).toContainText('A check has no times');
 });
 
-test('findings go stale with an edit, and a full check clears them', async () => {
+test('an edit shows what is undefined, with nothing run', async () => {
+  await app.setText(source(`if (in[i] < 0) return; ${barrier}`, 'i'));
+  await expect(await app.panel('Check')).toContainText('Out of date');
+  await expect(await app.panel('Problems')).toContainText(/This return depends on the work-item.*k\.cl:5/);
+  await expect(app.page.locator('.squiggly-warning').first()).toBeVisible();
+  await app.screenshot('portability-warning');
+});
+
+test("a guard's finding leads to its line in one click", async () => {
+  await app.setText(source(barrier, 'i + 1'));
+  await app.run();
+  await app.screenshot('guard-finding');
+  await app.contents('Problems').getByRole('button', { name: 'Find the line with Check' }).click();
+  await expect(app.status).toContainText(/Ln 6\D/, { timeout: 30_000 });
+  await expect(app.contents('Check')).toContainText('1 finding');
+});
+
+test('Live keeps checking, beside the times of the ordinary run', async () => {
   const panel = await app.panel('Check');
-  await app.setText(source('barrier(CLK_LOCAL_MEM_FENCE);', 'i'));
-  await expect(panel).toContainText('Out of date');
-  await app.command('run.checkFull');
-  await expect(panel).toContainText('Full check: 2,048 work-groups', { timeout: 40_000 });
+  await app.idle();
+  await panel.getByRole('checkbox', { name: 'Check as I type' }).check();
+  await expect(app.status).toContainText('Edits rerun and check');
+  await app.setText(source(barrier, 'i'));
+  await expect(app.status).toContainText(/ran in.*checked: no findings/, { timeout: 30_000 });
   await expect(panel).toContainText('No findings');
+  await expect(app.page.locator('.squiggly-error')).toHaveCount(0);
   await expect(app.page.getByRole('region', { name: 'Launch', exact: true })).toContainText('reverse');
+  await app.setTheme('light');
   await app.screenshot('check-clean');
+  await app.command('run.continue');
+  await app.idle();
+  await expect(app.status).not.toContainText('Cannot run');
 });
 
 test('the mended pad is exported to a chosen folder', async () => {

@@ -38,7 +38,7 @@ test('a check that ends under another kernel is shown only under its own', async
   await expect(app.status).toContainText('not run yet');
   await app.page.keyboard.press('Shift+F6');
   const check = app.contents('Check');
-  await expect(check).toContainText('Checking on the emulator');
+  await expect(check).toContainText('Checking…');
   await picker().selectOption({ label: 'bad' });
   await app.idle();
   await expect(check).toContainText('Not checked yet');

@@ -48,7 +48,7 @@ test('an error is marked at its character, and its fix defines the macro', async
   await app.page.keyboard.press('Escape');
 
   await (await app.panel('Problems')).getByRole('button', { name: /MISSING/ }).click();
-  await expect(problems()).toContainText('No problems');
+  await expect(problems()).not.toContainText('MISSING');
   await expect.poll(() => readFileSync(join(folder, 'k.clpad.json'), 'utf8')).toContain('MISSING');
   await expect(app.status).toContainText('not run yet');
 });

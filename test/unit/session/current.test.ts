@@ -31,7 +31,9 @@ describe('random edits, switches, stops and late answers', () => {
     { weight: 2, arbitrary: fc.tuple(fc.constant('wait'), fc.constantFrom(20, 70, 200)) },
     {
       weight: 4,
-      arbitrary: fc.tuple(fc.constantFrom('run', 'run', 'build', 'check', 'sweep', 'compare', 'stop', 'live')),
+      arbitrary: fc.tuple(
+        fc.constantFrom('run', 'run', 'build', 'check', 'sweep', 'compare', 'stop', 'live', 'liveCheck'),
+      ),
     },
     { weight: 3, arbitrary: fc.tuple(fc.constantFrom('file', 'kernel', 'device'), fc.nat(1)) },
   );
@@ -45,6 +47,7 @@ describe('random edits, switches, stops and late answers', () => {
       wait: () => window.pass(value),
       run: () => void window.runNow(),
       build: () => void window.buildNow(),
+      liveCheck: () => (window.settings.liveCheck = !window.settings.liveCheck),
       check: () => void window.check(),
       sweep: () => void window.sweep(),
       compare: () => void window.compareDevices(),
@@ -111,7 +114,8 @@ describe('random edits, switches, stops and late answers', () => {
     holds(async (window, taken) => {
       let mayRun = false;
       for (const each of taken) {
-        if (each[0] === 'run') mayRun = true;
+        const { live, liveCheck } = window.settings;
+        if (each[0] === 'run' || (each[0] === 'check' && live && liveCheck)) mayRun = true;
         if (['file', 'device', 'stop'].includes(each[0]) || each[2] === 'disk') mayRun = false;
         window.calls.length = 0;
         await take(window, each);

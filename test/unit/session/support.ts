@@ -7,7 +7,7 @@ import { type ChangeCause, createLive } from '../../../core/session/live';
 import { reduceSession } from '../../../core/session/reducer';
 import { emptySession } from '../../../core/session/state';
 import type { Surroundings } from '../../../core/session/surroundings';
-import { defineTask } from '../../../core/session/task';
+import { checking as checkTask, defineTask, type Task } from '../../../core/session/task';
 
 /** What a result was really made from. The session never looks at it. */
 export interface Origin {
@@ -18,7 +18,7 @@ export interface Origin {
 }
 
 export const devices: any[] = [0, 1].map((index) => ({ index, name: `device ${index}`, platform: 'test' }));
-export const checking = defineTask<{ origin: Origin }>('Checking');
+export const checking = checkTask as Task<any>;
 export const sweeping = defineTask<{ origin?: Origin }>('Sweeping');
 export const comparingDevices = defineTask<{ origin: Origin }>('Comparing', {
   dependsOn: ['file', 'bundle', 'launch'],
@@ -31,7 +31,7 @@ export const comparingDevices = defineTask<{ origin: Origin }>('Comparing', {
 export function createWindow() {
   const store = createStore(() => emptySession);
   const texts: Record<string, string> = { 'a.cl': 'one', 'b.cl': 'one' };
-  const settings = { live: true, timeoutSeconds: 30 };
+  const settings = { live: true, liveCheck: false, timeoutSeconds: 30 };
   const listeners: ((event: any) => void)[] = [];
   const calls: string[] = [];
   const waiting: { name: string; job: Job; isStopped?: boolean; answer: () => void; tell: () => void }[] = [];
@@ -53,19 +53,25 @@ export function createWindow() {
     if (!succeeded) return { status: 'build-failed', build, ...identity };
     if (name === 'build') return { status: 'ok', build, ...identity };
     if (origin.text === 'crashing') return { status: 'crashed', build, ...identity };
-    return { status: 'ok', build, run: { origin }, ...identity };
+    const run = { origin, findings: [], events: name === 'run' ? [{ kind: 'kernel' }] : [] };
+    return { status: 'ok', build, run, ...identity };
   }
 
   const call = (name: string) => (job: Job) =>
     new Promise<any>((resolve) => {
       calls.push(name);
-      const event = name === 'sweep' ? { kind: 'sweepPoint', origin: originOf(job) } : { kind: 'built' };
+      const event =
+        name === 'sweep'
+          ? { kind: 'sweepPoint', origin: originOf(job) }
+          : { kind: name === 'check' ? 'checked' : 'built' };
       const entry: (typeof waiting)[number] = {
         name,
         job,
         answer: () => resolve(entry.isStopped ? { status: 'cancelled', origin: originOf(job) } : reportOf(name, job)),
         tell: () =>
-          listeners.forEach((listener) => listener({ ...event, tag: job.tag, report: reportOf('build', job) })),
+          listeners.forEach((listener) =>
+            listener({ ...event, tag: job.tag, report: reportOf(name === 'check' ? name : 'build', job) }),
+          ),
       };
       waiting.push(entry);
     });
@@ -77,6 +83,7 @@ export function createWindow() {
     workbench: {
       build: call('build'),
       run: call('run'),
+      check: ({ job }) => call('check')(job),
       identify: call('identify'),
       stop: async () => waiting.forEach((entry) => (entry.isStopped = entry.name !== 'identify')),
     },
@@ -119,8 +126,7 @@ export function createWindow() {
     },
     /** Changes a file, and tells the session nothing. */
     changeUnseen: (file: string, text: string) => void (texts[file] = text),
-    check: () =>
-      activities.runTask(checking, { call: call('check'), resultOf: keepOrigin, reportOf: (report) => report }),
+    check: () => live.checkNow(),
     compareDevices: () => activities.runTask(comparingDevices, { call: call('compare'), resultOf: keepOrigin }),
     sweep: () =>
       activities.runTask(sweeping, {
