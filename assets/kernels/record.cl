@@ -97,8 +97,21 @@ CLPAD_INLINE void clpad_start(clpad_self c, global ulong *launch, global uint *f
 #define CLPAD_UNCOUNTED 0
 #endif
 
+// A question may hear of each fault first, and keep it out of the log.
+#ifdef CLPAD_TAKES_FAULTS
+CLPAD_INLINE bool clpad_take_fault(clpad_self c, uint site, uint kinds, uint object, uint reach, long4 values);
+#endif
+
+// A question may have clpad_touch called for some accesses through pointers into private memory too.
+#ifndef CLPAD_HEARS_PRIVATE
+#define CLPAD_HEARS_PRIVATE(c, operation) false
+#endif
+
 // Counts each kind of fault. It is written down if it is the first, or by a lower work-item, or reaches much farther.
 CLPAD_CALLED void clpad_log(clpad_self c, uint site, uint kinds, uint object, uint reach, long4 values) {
+#ifdef CLPAD_TAKES_FAULTS
+  if (clpad_take_fault(c, site, kinds, object, reach, values)) return;
+#endif
   for (uint launch = c->launchIndex + 1; kinds != 0;) {
     uint kind = 31 - clz(kinds), number = site * CLPAD_KINDS + kind;
     kinds ^= 1u << kind;
@@ -239,7 +252,7 @@ CLPAD_CALLED bool clpad_access(clpad_self c, uint site, uint operation, clpad_re
   clpad_note note = CLPAD_NO_NOTE;
   bool goesAhead = clpad_is_plain(ref, operation, address, size, alignment) ||
                    clpad_review(c, operation, &ref, address, size, alignment, &note);
-  if (goesAhead && CLPAD_SPACE(ref) != CLPAD_PRIVATE && CLPAD_OBJECT(ref) != 0)
+  if (goesAhead && (CLPAD_SPACE(ref) != CLPAD_PRIVATE || CLPAD_HEARS_PRIVATE(c, operation)) && CLPAD_OBJECT(ref) != 0)
     clpad_touch(c, site, operation, ref, address - ref.x + skip, bytes, (private const uchar *)value, &note);
   CLPAD_LOG_NOTE(c, site, ref, note);
   return goesAhead;
@@ -248,7 +261,8 @@ CLPAD_CALLED bool clpad_access(clpad_self c, uint site, uint operation, clpad_re
 // The same through a pointer that is likely to be private, where the compiler can often drop the test.
 CLPAD_INLINE bool clpad_access_private(clpad_self c, uint site, uint operation, clpad_ref ref, ulong address, uint size,
                                        uint alignment, uint skip, uint bytes, private const void *value) {
-  return (CLPAD_SPACE(ref) == CLPAD_PRIVATE && clpad_is_plain(ref, operation, address, size, alignment)) ||
+  bool isUnheard = CLPAD_SPACE(ref) == CLPAD_PRIVATE && !CLPAD_HEARS_PRIVATE(c, operation);
+  return (isUnheard && clpad_is_plain(ref, operation, address, size, alignment)) ||
          clpad_access(c, site, operation, ref, address, size, alignment, skip, bytes, value);
 }
 

@@ -21,6 +21,7 @@ const launchesOrQueues = /^enqueue_|_pipe$/;
 export const mapperOf = (out: Rewriter): Mapper => ({
   expression: (each) => out.expression(each),
   statement: (each) => out.statement(each),
+  statements: (list) => out.statements(list),
 });
 
 /** The user's expression with only its calls changed, to fit the functions' new parameters. */

@@ -19,6 +19,10 @@ class FunctionRewriter extends Rewriter {
     return rewriteStatement(this, node);
   }
 
+  statements(nodes: Statement[]): Statement[] {
+    return rewriteStatements(this, nodes);
+  }
+
   pointer(node: Expression): Tracked {
     return trackPointer(this, node);
   }

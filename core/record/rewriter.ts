@@ -80,6 +80,7 @@ export abstract class Rewriter {
 
   abstract expression(node: Expression): Expression;
   abstract statement(node: Statement): Statement;
+  abstract statements(nodes: Statement[]): Statement[];
   abstract pointer(node: Expression): Tracked;
   /** The user's expression, for `__typeof__` and `sizeof`, which do not run it. */
   abstract unevaluated(node: Expression): string;

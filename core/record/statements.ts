@@ -92,8 +92,6 @@ function rewriteBare(out: Rewriter, node: Statement): Statement {
       return { ...node, declarations: node.declarations.map((each) => rewriteDeclaration(out, each)) };
     case 'return':
       return rewriteReturn(out, node);
-    case 'block':
-      return { ...node, statements: rewriteStatements(out, node.statements) };
     case 'if':
     case 'for':
     case 'while':

@@ -71,6 +71,11 @@ export class SiteTable {
     return this.sites.push(site) - 1;
   }
 
+  /** Missing for a variable that no pointer leads into. */
+  numberOf(variable: Declaration): number | undefined {
+    return this.numbers.get(variable);
+  }
+
   objectNumber(key: Declaration | Expression | string, describe: () => RecordedObject): number {
     const number = this.numbers.get(key) ?? this.objects.push(describe()) - 1;
     if (number >= mostObjects) throw new NotFollowed(`a program with over ${mostObjects} arrays`);

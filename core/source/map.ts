@@ -4,11 +4,16 @@ import type { Block, Expression, Statement } from './ast';
 export interface Mapper {
   expression(this: void, expression: Expression): Expression;
   statement(this: void, statement: Statement): Statement;
+  /** For those of a block or a case, which may become more or fewer. */
+  statements?(this: void, statements: Statement[]): Statement[];
 }
 
-export const mapBlock = (block: Block, { statement }: Mapper): Block => ({
+const mapList = (list: Statement[], { statement, statements }: Mapper) =>
+  statements?.(list) ?? list.map((each) => statement(each));
+
+export const mapBlock = (block: Block, mapper: Mapper): Block => ({
   ...block,
-  statements: block.statements.map((each) => statement(each)),
+  statements: mapList(block.statements, mapper),
 });
 
 /** Replaces the operands, the one of `sizeof` included. */
@@ -79,7 +84,7 @@ export function mapStatement(node: Statement, mapper: Mapper): Statement {
       return { ...node, condition: expression(node.condition), body: statement(node.body) };
     case 'switch': {
       const value = expression(node.value);
-      const cases = node.cases.map((each) => ({ ...each, statements: each.statements.map((one) => statement(one)) }));
+      const cases = node.cases.map((each) => ({ ...each, statements: mapList(each.statements, mapper) }));
       return { ...node, value, cases };
     }
     case 'return':
