@@ -74,7 +74,8 @@ CLPAD_CALLED void clpad_find_slot(clpad_self c, uint place, uint groupSize) {
   barrier(CLK_GLOBAL_MEM_FENCE); })
 
 // `next` has a bit for each barrier that this item can meet next, and one for the kernel's end. A group must share one.
-CLPAD_CALLED void clpad_narrow(clpad_self c, uint site, uint next) {
+// The call must stay before its branch, since PoCL drops the side that the first item does not take.
+CLPAD_CALLED __attribute__((noduplicate)) void clpad_narrow(clpad_self c, uint site, uint next) {
   uint own = c->state.possible & next;
   if (own == c->state.possible || !c->state.slot || !CLPAD_GOES_ON(c)) return;
   c->state.possible = own;

@@ -74,7 +74,11 @@ export function firstReadsOfZeros({ buffers, commands }: Plan): Map<string, Laun
 }
 
 /** Goes by instructions and not by time, so that a pad gets the same check on any machine. */
-export function isAffordable(plan: Plan, sampledInstructions: ReadonlyMap<Launch, number>): boolean {
+export function isAffordable(
+  plan: Plan,
+  sampledInstructions: ReadonlyMap<Launch, number>,
+  most = affordableCost,
+): boolean {
   const launches = launchesOf(plan);
   if (
     launches.every((launch) => sampledInstructions.has(launch) && groupCountOf(launch) <= 2) &&
@@ -89,7 +93,7 @@ export function isAffordable(plan: Plan, sampledInstructions: ReadonlyMap<Launch
   const overhead = costPerLaunch + costPerBufferByte * bytesOf(plan.buffers);
   const costOf = ({ global, path }: Launch) =>
     overhead + elementCount(global) * (costPerWorkItem + (perItem.get(String(path)) ?? 0));
-  return launches.reduce((sum, launch) => sum + costOf(launch), 0) <= affordableCost;
+  return launches.reduce((sum, launch) => sum + costOf(launch), 0) <= most;
 }
 
 export interface Coverage {

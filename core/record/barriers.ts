@@ -1,8 +1,17 @@
-import type { ExpressionOf } from '../source/ast';
+import { codeOf } from '../run/kernel-code';
+import type { Expression, ExpressionOf } from '../source/ast';
+import type { ProgramModel } from '../source/model';
 import type { Rewriter } from './rewriter';
 
 /** Whether every work-item of a group must reach a call to this built-in. */
 export const isGroupFunction = (name: string) => /^(barrier|wait_group_events|work_group_\w+)$/.test(name);
+
+/** Whether any of these functions, or one that they call, makes its work-item wait for others. */
+export const mayWait = (model: ProgramModel, functions: Iterable<string>) =>
+  codeOf(model, functions).some(({ expressions }) => expressions.some(isWaiting));
+
+export const isWaiting = (node: Expression) =>
+  node.kind === 'call' && (isGroupFunction(node.callee) || node.callee.startsWith('sub_group_'));
 
 const bothFences = 'CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE';
 

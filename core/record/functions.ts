@@ -2,6 +2,7 @@ import type { Attribute, Declaration, Expression, FunctionSyntax, Statement, Typ
 import { inlineWords, kernelWords } from '../source/keywords';
 import { resolveType, type UnitModel, variableOf } from '../source/model';
 import { declarationsIn, innerTypeOf, walk } from '../source/walk';
+import { mayWait } from './barriers';
 import { calledName, refKindOf } from './calls';
 import { rewriteExpression, unevaluatedText } from './expressions';
 import { argumentNumber } from './objects';
@@ -56,7 +57,12 @@ const unvectorised = (kernel: FunctionSyntax): Attribute[] =>
     ? []
     : [{ name: 'vec_type_hint', args: [raw('float4', kernel)] }];
 
-function rewriteHead(unit: UnitModel, syntax: FunctionSyntax, isLaunched: boolean): Statement {
+function rewriteHead(
+  { model }: ProgramRewrite,
+  unit: UnitModel,
+  syntax: FunctionSyntax,
+  isLaunched: boolean,
+): Statement {
   const { head, position, end, parameters } = syntax;
   const [declaration] = head.kind === 'declare' ? head.declarations : [];
   if (declaration?.type.kind !== 'function') throw new NotFollowed(`the declaration of ${syntax.name}`, position);
@@ -70,7 +76,7 @@ function rewriteHead(unit: UnitModel, syntax: FunctionSyntax, isLaunched: boolea
   }));
   // A function that writes records is not pure.
   const isDropped = (name: string) =>
-    /^(pure|const|gnu_inline)$/.test(name) || (!isLaunched && isOnlyForKernels.test(name));
+    /^(pure|const|gnu_inline|always_inline|noinline)$/.test(name) || (!isLaunched && isOnlyForKernels.test(name));
   // A bare `inline` function that has grown too large to inline would be left undefined.
   const declared = unit.functionsNamed(syntax.name);
   const isInline = declared.some(({ inlineAt }) => inlineAt) && declared.some(({ isDefinition }) => isDefinition);
@@ -84,7 +90,11 @@ function rewriteHead(unit: UnitModel, syntax: FunctionSyntax, isLaunched: boolea
     specifiers: isOwn ? ['static', 'inline'] : words,
     attributes: [
       ...(declaration.attributes ?? []).filter(({ name }) => !isDropped(name)),
-      ...(isLaunched ? unvectorised(syntax) : []),
+      ...(isLaunched
+        ? unvectorised(syntax)
+        : mayWait(model, [syntax.name])
+          ? [{ name: 'always_inline', args: [] }]
+          : []),
     ],
     type: { ...withoutAttributes(declaration.type, isDropped), parameters: [...parameters, ...added] },
   };
@@ -135,7 +145,7 @@ export function rewriteFunction(
   syntax: FunctionSyntax,
   isLaunched: boolean,
 ): FunctionSyntax {
-  const head = rewriteHead(unit, syntax, isLaunched);
+  const head = rewriteHead(program, unit, syntax, isLaunched);
   const { body } = syntax;
   if (!body) return { ...syntax, head };
   const { question } = program;

@@ -1,10 +1,10 @@
-import { codeOf, storageOf } from '../run/kernel-code';
+import { storageOf } from '../run/kernel-code';
 import type { Declaration, Expression, Statement, StatementOf } from '../source/ast';
 import { mapStatement } from '../source/map';
 import { resolveType } from '../source/model';
 import { typeText } from '../source/print/print';
 import { declarationsIn, walk } from '../source/walk';
-import { isGroupFunction } from './barriers';
+import { isWaiting, mayWait } from './barriers';
 import { isOwnCall } from './calls';
 import { mapperOf } from './expressions';
 import { localRefText } from './objects';
@@ -57,11 +57,7 @@ function mayBeCutShort(out: Rewriter, loop: Branch, hasSites: boolean): boolean 
   const calls: Extract<Expression, { kind: 'call' }>[] = [];
   walk(loop, { expression: (each) => each.kind === 'call' && calls.push(each) });
   const own = calls.filter((call) => isOwnCall(out, call)).map(({ callee }) => callee);
-  const reached = [...calls, ...codeOf(out.program.model, new Set(own)).flatMap(({ expressions }) => expressions)];
-  const waits = reached.some(
-    (each) => each.kind === 'call' && (isGroupFunction(each.callee) || each.callee.startsWith('sub_group_')),
-  );
-  return (hasSites || own.length > 0) && !waits;
+  return (hasSites || own.length > 0) && !calls.some(isWaiting) && !mayWait(out.program.model, new Set(own));
 }
 
 function rewriteBranch(out: Rewriter, node: Branch): Statement {

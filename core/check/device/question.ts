@@ -53,14 +53,17 @@ export class CheckQuestion implements Question {
     const [held, copy] = [out.name(), out.name()];
     const isSwitch = branch.kind === 'switch';
     const tests = isSwitch
-      ? branch.cases.map(({ value }) => (value ? `${copy} == ${out.unevaluated(value)}` : '0'))
-      : [copy];
+      ? branch.cases.map(({ value }) => (value ? `${held} == ${out.unevaluated(value)}` : '0'))
+      : [held];
     const chosen = (values: number[]) =>
       `${tests.map((test, at) => `${test} ? ${values[at]} : `).join('')}${values.at(-1)}`;
     const sites = edges.map(() => out.site('branch', branch));
     const type = isSwitch ? valueTypeOf(`+${out.unevaluated(branch.value)}`) : 'int';
-    // Read twice, so that a compiler which takes the branch to be uniform cannot take the record to be.
-    return `({ volatile ${type} ${held} = ${isSwitch ? '' : '!!'}${rewritten}; ${type} ${copy} = ${held}; clpad_narrow(clpad, ${chosen(sites)}, ${chosen(edges)}); ${held}; })`;
+    const narrow = `clpad_narrow(clpad, ${chosen(sites)}, ${chosen(edges)});`;
+    // A compiler may take the branch to be uniform, and the copy keeps it from concluding more. A constant must still
+    // fold, because PoCL's build doubles with each barrier under a condition.
+    const result = `__builtin_constant_p(${held}) ? ${held} : ${copy}`;
+    return `({ ${type} ${held} = ${isSwitch ? '' : '!!'}${rewritten}; volatile ${type} ${copy} = ${held}; ${narrow} ${result}; })`;
   }
 
   expression(out: Rewriter, original: Expression, rewritten: Expression): Expression | undefined {

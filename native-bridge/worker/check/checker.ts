@@ -18,7 +18,6 @@ import { placeKey } from '../../../core/check/tally';
 import { formatBytes } from '../../../core/format';
 import { type Plan, touchesOf } from '../../../core/plan/plan';
 import type { Note, RunResult } from '../../../core/run/report';
-import { elementCount } from '../../../core/types/cl-type';
 import type { DeviceBuffers } from '../run/device-buffers';
 import { namingOf } from './naming';
 import { emulate, type Emulation, type EmulationOrder } from './emulation';
@@ -29,8 +28,8 @@ const deepPatienceMs = 10_000;
 /** How long to look for a use of a buffer's first zeros, which is only worth a note. */
 const reliancePatienceMs = 3000;
 
-/** Up to this many work-items, all are followed for unset values. */
-const wholeValueItems = 2048;
+/** Beside a device, the emulator runs a whole plan only if that takes about half a second. In executed instructions. */
+const affordableBesideDevice = 1e6;
 
 /** The outcome of running the plan once, whole or in samples. */
 export interface Pass extends Coverage {
@@ -48,6 +47,14 @@ function coverageOf(emulations: Emulation[], groupsOf: (launch: Launch) => numbe
   };
 }
 
+/** The instructions that each sampled launch executed. */
+const costsOf = ({ emulations }: Pass) =>
+  new Map(
+    emulations.flatMap(({ finished: [launch], instructions }) =>
+      launch?.kind === 'launch' ? [[launch, instructions[0]?.total ?? 0] as const] : [],
+    ),
+  );
+
 /** Takes a plan through the emulator, whole or in samples. */
 export class Checker {
   constructor(
@@ -64,10 +71,7 @@ export class Checker {
   async withinBudget(patienceMs: number): Promise<Pass> {
     const quick = await this.samples('bounds', patienceMs);
     if (quick.unfinished) return quick;
-    const costs = quick.emulations.flatMap(({ finished: [launch], instructions }) =>
-      launch?.kind === 'launch' ? [[launch, instructions[0]?.total ?? 0] as const] : [],
-    );
-    const deep = await (isAffordable(this.plan, new Map(costs))
+    const deep = await (isAffordable(this.plan, costsOf(quick))
       ? this.whole(deepPatienceMs)
       : this.samples('everything', deepPatienceMs));
     if (!deep.unfinished) return deep;
@@ -78,9 +82,15 @@ export class Checker {
   }
 
   /** Only values that were never set, beside a check on a device. A large plan is sampled unless `full`. */
-  values(full: boolean, patienceMs: number): Promise<Pass> {
-    const items = launchesOf(this.plan).reduce((sum, { global }) => sum + elementCount(global), 0);
-    return full || items <= wholeValueItems ? this.whole(patienceMs, false) : this.samples('values', patienceMs);
+  async values(full: boolean, patienceMs: number): Promise<Pass> {
+    if (full) return this.whole(patienceMs, false);
+    const sample = await this.samples('values', patienceMs);
+    const isWhole =
+      launchesOf(this.plan).length === 1 && launchesOf(this.plan).every((each) => groupCountOf(each) <= 2);
+    if (sample.unfinished || isWhole || !isAffordable(this.plan, costsOf(sample), affordableBesideDevice))
+      return sample;
+    const whole = await this.whole(deepPatienceMs, false);
+    return whole.unfinished ? { ...sample, unfinished: whole.unfinished } : whole;
   }
 
   async whole(patienceMs = Infinity, wantsRaces = true): Promise<Pass> {
