@@ -8,10 +8,13 @@ import { certainFaults } from './verdict';
 /** Stands for the group where the driver picks it. */
 const usualGroupSide = 16;
 
-/** A little less than `size`, and easy to read. */
-function raggedSize(size: number, groupSide: number): number | undefined {
-  const round = [1000, 100, 50, 10].map((unit) => size - (size % unit));
-  return [...round.filter((each) => each > 0.9 * size), size - 1].find((each) => each > 1 && each % groupSide !== 0);
+/** A kernel that divides a size, as in `n / 4` for vectors, may count on there being no remainder. */
+const dividedStep = 8;
+
+/** A multiple of `step` that is a little less than `size`, and easy to read. */
+function raggedSize(size: number, groupSide: number, step: number): number | undefined {
+  const round = [1000, 100, 50, 10].map((unit) => size - (size % unit)).filter((each) => each > 0.9 * size);
+  return [...round, size - step].find((each) => each > 1 && each % step === 0 && each % groupSide !== 0);
 }
 
 /** The guessed extents that the kernel compares a work-item's position with, each with its ragged value. */
@@ -20,7 +23,8 @@ function raggedSizes(problem: Problem, { numbers, geometry }: Proposal): Map<Sca
   for (const input of inputsWithRole(problem, 'extent')) {
     const axis = problem.survey.uses.axisLimit.findIndex((limits) => overlaps(limits, input.source));
     if (axis < 0 || axis >= problem.dimensions || input.name in problem.known.scalars) continue;
-    const size = raggedSize(numbers.get(input) ?? 0, geometry.local?.[axis] ?? usualGroupSide);
+    const step = overlaps(problem.survey.uses.dividend, input.source) ? dividedStep : 1;
+    const size = raggedSize(numbers.get(input) ?? 0, geometry.local?.[axis] ?? usualGroupSide, step);
     if (size) sizes.set(input, size);
   }
   return sizes;

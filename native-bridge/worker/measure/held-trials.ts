@@ -109,12 +109,12 @@ export class HeldTrials implements Disposable {
     return this.checkRun(this.runsOf(id, reference?.seeds), reference?.seeds, reference);
   }
 
-  /** Check, on this launch alone: a tune says nothing about other sizes. */
+  /** Check, on what is timed and at these sizes alone. A reference kernel could take longer than the whole tune. */
   async inspect(id: number): Promise<Inspection> {
-    const { prepared, whole } = this.trial(id);
+    const { prepared, timed } = this.trial(id);
     using opened = this.opened.withBuffers(this.deviceBuffers);
     try {
-      return { findings: (await checkPlan(prepared, opened, whole.plan)).findings };
+      return { findings: (await checkPlan(prepared, opened, timed.plan)).findings };
     } catch (error) {
       if (!(error instanceof NotFollowed)) throw error;
       throw new Refusal(error.message, { status: 'incomplete', ...error.position });

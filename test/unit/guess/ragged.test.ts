@@ -41,6 +41,12 @@ test('a guarded size becomes ragged, with buffers to match and work-items to spa
   });
 });
 
+test('a size that the kernel divides stays a multiple of a vector', async () => {
+  const vectors = `kernel void k(global float4 *out, int w, int h) { int x = get_global_id(0), y = get_global_id(1);
+    if (x < w / 4 && y < h) out[y * (w / 4) + x] = 1; }`;
+  expect(await raggedFor(vectors)).toMatchObject({ w: 248, h: 250 });
+});
+
 test('what the user gave stays', async () => {
   expect(await raggedFor(scale, { steps: [{ args: { n: 512 } }] })).toBeUndefined();
   const pad = { buffers: { out: { shape: [2048], expect: { fill: 0 } } }, steps: [{ global: [2048], local: [128] }] };
