@@ -3,7 +3,7 @@
 
 typedef struct { ulong kind, launch, isLocal, cell, group, party, epoch, class; } clpad_watch;
 typedef struct {
-  ulong slots, slotWords, firstCell, cellCount, classBits, partyBits, subBits, valueShift, bySubGroup, copyParty, watchCount;
+  ulong slots, slotWords, firstCell, cellCount, classBits, partyBits, subBits, valueShift, bySubGroup, copyParty, cellWords, watchCount;
   clpad_watch watches[1];
 } clpad_settings;
 
@@ -15,7 +15,7 @@ typedef struct {
   // The words of this pass's cells of global memory.
   volatile global uint *cells;
   ulong firstCell, cellCount;
-  uint classBits, epochAt, valueShift, copyParty, watchCount;
+  uint classBits, epochAt, valueShift, copyParty, cellWords, watchCount;
   // The barriers passed that order global memory, and local memory, with the sub-group's in the low bits.
   uint2 epochs;
   uint party, barriers, possible;
@@ -37,7 +37,8 @@ enum { CLPAD_HAS_CELLS = 1, CLPAD_STARTS_UNSET = 2 };
 CLPAD_INLINE void clpad_begin(clpad_self c) {
   global const clpad_settings *s = CLPAD_SETTINGS(c);
   clpad_state state = {0, c->memory + s->slots * s->slotWords, s->firstCell, s->cellCount, s->classBits,
-                       s->classBits + s->partyBits, s->valueShift, s->copyParty, s->watchCount, (uint2)(0), c->item, 0, ~0u};
+                       s->classBits + s->partyBits, s->valueShift, s->copyParty, s->cellWords, s->watchCount,
+                       (uint2)(0), c->item, 0, ~0u};
 #if CLPAD_SUB_GROUPS
   if (s->bySubGroup) state.party = get_sub_group_id();
 #endif
@@ -74,13 +75,12 @@ CLPAD_CALLED void clpad_find_slot(clpad_self c, uint place, uint groupSize) {
   barrier(CLK_GLOBAL_MEM_FENCE); })
 
 // `next` has a bit for each barrier that this item can meet next, and one for the kernel's end. A group must share one.
+// Where it does not, this gives the group's, and the item goes that way: a real divergence could hang or crash.
 // The call must stay before its branch, since PoCL drops the side that the first item does not take.
-CLPAD_CALLED __attribute__((noduplicate)) void clpad_narrow(clpad_self c, uint site, uint next) {
-  uint own = c->state.possible & next;
-  if (own == c->state.possible || !c->state.slot || !CLPAD_GOES_ON(c)) return;
-  c->state.possible = own;
-  uint kinds = 0;
-  for (uint at = 0; own && at < c->state.watchCount; at++) {
+CLPAD_CALLED __attribute__((noduplicate)) uint clpad_narrow(clpad_self c, uint site, uint next) {
+  uint own = c->state.possible & next, kinds = 0;
+  if (own == c->state.possible || !c->state.slot) return 0;
+  for (uint at = 0; !c->isSilent && at < c->state.watchCount; at++) {
     global const clpad_watch *watch = CLPAD_SETTINGS(c)->watches + at;
     if (watch->kind == CLPAD_DIVERGED && watch->launch == c->launchIndex && watch->group == c->group &&
         watch->epoch == c->state.barriers)
@@ -88,12 +88,15 @@ CLPAD_CALLED __attribute__((noduplicate)) void clpad_narrow(clpad_self c, uint s
   }
   volatile global uint *shared = c->state.slot->possible + c->state.barriers % 2;
   uint all = *shared;
-  if (all & ~own) all = atomic_and(shared, own);
-  if (!(all & own)) {
+  for (uint seen; all & own && all & ~own && (seen = atomic_cmpxchg(shared, all, all & own)) != all;) all = seen;
+  bool agrees = all & own;
+  if (agrees) c->state.possible = own;
+  else {
     if (atomic_xchg(&c->state.slot->hasDiverged, 1u) == 0 && !c->isSilent) kinds |= 1 << CLPAD_DIVERGED;
     c->isSilent = true;
   }
   if (kinds != 0) clpad_log(c, site, kinds, 0, 0, (long4)(own, c->state.barriers, 0, 0));
+  return agrees ? 0 : all;
 }
 
 CLPAD_CALLED void clpad_arrive(clpad_self c, uint site, uint barrier) {
@@ -194,10 +197,11 @@ CLPAD_INLINE void clpad_touch(clpad_self c, uint site, uint operation, clpad_ref
     if (s->watchCount != 0) kinds |= clpad_compare(c, isLocal, cell, party, epoch, class);
     bool isSkipped = s->watchCount != 0 || (!isLocal && cell - s->firstCell >= s->cellCount);
     isSet |= isSkipped;
-    // A cell of global memory has one word for the launch's groups, and one for a group's items.
-    for (uint ofItems = isLocal; ofItems < 2 && !isSkipped; ofItems++) {
-      volatile global uint *word = isLocal ? s->slot->cells + cell : s->cells + 2 * (cell - s->firstCell) + ofItems;
-      uint mask = ofItems ? epochMask : 0, who = (ofItems ? party : c->group) << s->classBits;
+    // A cell of global memory has one word for the launch's groups, and one for a group's items. Where no barrier orders
+    // global memory, one word does for all of the launch's items.
+    for (uint ofItems = isLocal; ofItems < (isLocal ? 2 : s->cellWords) && !isSkipped; ofItems++) {
+      volatile global uint *word = isLocal ? s->slot->cells + cell : s->cells + s->cellWords * (cell - s->firstCell) + ofItems;
+      uint mask = ofItems ? epochMask : 0, who = (ofItems ? party : s->cellWords == 1 ? c->rank : c->group) << s->classBits;
       uint2 was = clpad_join(word, epoch << s->epochAt & mask, mask, who, class, classMask, written);
       isSet |= was.x >> 31;
       if (was.x == was.y || !(was.y & CLPAD_MANY)) continue;

@@ -15,7 +15,9 @@ enum { CLPAD_BEFORE, CLPAD_AFTER, CLPAD_MISALIGNED, CLPAD_FORBIDDEN, CLPAD_INDEX
 
 // A generic pointer has another value than the local one that it was made from, so all are made generic.
 CLPAD_ADDRESS(constant)
-#if __OPENCL_C_VERSION__ == 200 || defined(__opencl_c_generic_address_space)
+// NVIDIA's OpenCL C 3.0 has generic pointers, and does not say so.
+#if __OPENCL_C_VERSION__ == 200 || defined(__opencl_c_generic_address_space) || \
+    (defined(__NV_CL_C_VERSION) && __OPENCL_C_VERSION__ > 200)
 #define CLPAD_PLAIN_SPACE CLPAD_ANY_SPACE
 CLPAD_ADDRESS()
 #else

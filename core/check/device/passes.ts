@@ -18,6 +18,7 @@ export interface Subject {
   launches: RecordedLaunch[];
   table: SiteTable;
   usesGroups(this: void, kernel: string): boolean;
+  ordersGlobal: boolean;
   device: ShadowDevice;
   /** Runs the plan from its start. Each launch's memory is cleared first. */
   run(this: void, launches: (LaunchSettings & { memoryBytes: number })[]): Promise<Fault[]>;
@@ -28,17 +29,17 @@ export type Observed = Fault & { others: Fault[] };
 
 /** Each finer cell or longer epoch costs a run, and few kernels need more than one. */
 const mostAttempts = 24;
-const mostWatchRuns = 4;
+const mostWatchRuns = 6;
 
 const isRace = ({ kind }: Fault) => kind === checkKinds.raceInGroup || kind === checkKinds.raceOfGroups;
 
-function shadowsOf({ plan, launches, table, usesGroups, device }: Subject, needs: Needs): LaunchShadow[] {
+function shadowsOf({ plan, launches, table, usesGroups, ordersGlobal, device }: Subject, needs: Needs): LaunchShadow[] {
   let blanks = new Set(plan.buffers.flatMap(({ name, hasInit, image }) => (hasInit || image ? [] : name)));
   const shadows: LaunchShadow[] = [];
   for (const command of plan.commands) {
     const launch = command.kind === 'launch' && launches[shadows.length];
     if (launch) {
-      const known = { table, needs, blanks, usesGroups: usesGroups(launch.kernel) };
+      const known = { table, needs, blanks, ordersGlobal, usesGroups: usesGroups(launch.kernel) };
       shadows.push(new LaunchShadow(launch, objectsOf(table, plan, launch), known, device));
     }
     const written = touchesOf(command).flatMap(({ buffer, writes }) => (writes && blanks.has(buffer) ? buffer : []));
@@ -127,7 +128,11 @@ class Passes {
   private async explain(pass: Pass, faults: Fault[]): Promise<void> {
     const isLocal = ({ first }: Fault) => this.shadows[first.launch]?.objects[first.object]?.space === 'local';
     const watched: Observed[] = [];
-    for (const fault of faults.filter(({ kind }) => kind !== checkKinds.likeWrites)) {
+    const eitherWay = faults.flatMap((fault) => {
+      const isUnsure = fault.kind === checkKinds.raceOfGroups && this.shadows[fault.first.launch]?.cellWords === 1;
+      return isUnsure ? [fault, { ...fault, kind: checkKinds.raceInGroup }] : fault;
+    });
+    for (const fault of eitherWay.filter(({ kind }) => kind !== checkKinds.likeWrites)) {
       const key = `${fault.site} ${fault.kind}`;
       const known = this.observed.get(key);
       // Only races in global memory are shared out among the windows.

@@ -5,7 +5,7 @@ import { type Branch, type Question, raw, type Rewriter, textOf, valueTypeOf } f
 import { codeOf } from '../../run/kernel-code';
 import type { Expression, Located } from '../../source/ast';
 import { pointeeOf } from '../../source/check/types';
-import { type ProgramModel, resolveType } from '../../source/model';
+import { integerOf, type ProgramModel, resolveType } from '../../source/model';
 import { kernelEnd, NextBarriers } from './next-barriers';
 
 export class CheckQuestion implements Question {
@@ -33,6 +33,14 @@ export class CheckQuestion implements Question {
     return uses;
   }
 
+  /** Whether some barrier may order global memory. */
+  get ordersGlobal(): boolean {
+    const isLocalOnly = ([flags]: Expression[]) => flags?.kind === 'name' && flags.name === 'CLK_LOCAL_MEM_FENCE';
+    return [...this.barriers.bits.keys()].some(
+      ({ callee, args }) => /barrier$|^wait_/.test(callee) && !isLocalOnly(args),
+    );
+  }
+
   source(): string {
     return checkSource;
   }
@@ -50,20 +58,22 @@ export class CheckQuestion implements Question {
   condition(out: Rewriter, branch: Branch, rewritten: string): string | undefined {
     const edges = this.barriers.edgesOf(branch, out.definition.name);
     if (!edges) return undefined;
-    const [held, copy] = [out.name(), out.name()];
+    const [held, forced] = [out.name(), out.name()];
     const isSwitch = branch.kind === 'switch';
-    const tests = isSwitch
-      ? branch.cases.map(({ value }) => (value ? `${held} == ${out.unevaluated(value)}` : '0'))
-      : [held];
-    const chosen = (values: number[]) =>
-      `${tests.map((test, at) => `${test} ? ${values[at]} : `).join('')}${values.at(-1)}`;
+    const labels = isSwitch ? branch.cases.map(({ value }) => value && out.unevaluated(value)) : ['1'];
+    const chain = (tests: (string | undefined)[], values: (string | number | undefined)[]) =>
+      `${tests.map((test, at) => (test ? `${test} ? ${values[at]} : ` : '')).join('')}${values.at(-1)}`;
+    const taken = labels.map((label) => label && `${held} == ${label}`);
     const sites = edges.map(() => out.site('branch', branch));
+    const noLabel = isSwitch
+      ? Math.max(-1, ...branch.cases.map(({ value }) => (value && integerOf(out.unit, value)) ?? -1)) + 1
+      : 0;
+    const open = labels.map((label, at) => label && `${forced} & ${edges[at]}`);
     const type = isSwitch ? valueTypeOf(`+${out.unevaluated(branch.value)}`) : 'int';
-    const narrow = `clpad_narrow(clpad, ${chosen(sites)}, ${chosen(edges)});`;
-    // A compiler may take the branch to be uniform, and the copy keeps it from concluding more. A constant must still
-    // fold, because PoCL's build doubles with each barrier under a condition.
-    const result = `__builtin_constant_p(${held}) ? ${held} : ${copy}`;
-    return `({ ${type} ${held} = ${isSwitch ? '' : '!!'}${rewritten}; volatile ${type} ${copy} = ${held}; ${narrow} ${result}; })`;
+    const narrow = `unsigned ${forced} = clpad_narrow(clpad, ${chain(taken, sites)}, ${chain(taken, edges)});`;
+    // A constant must still fold, because PoCL's build doubles with each barrier under a condition.
+    const result = `__builtin_constant_p(${held}) || !${forced} ? ${held} : ${chain(open, [...labels, noLabel])}`;
+    return `({ ${type} ${held} = ${isSwitch ? '' : '!!'}${rewritten}; ${narrow} ${result}; })`;
   }
 
   expression(out: Rewriter, original: Expression, rewritten: Expression): Expression | undefined {

@@ -88,16 +88,16 @@ export function raceRemarks(faults: Observed[], names: Names, model: ProgramMode
   const explained = new Set(
     races.flatMap(({ site, others }) => (others.length > 0 ? [site, ...others.map((other) => other.site)] : [])),
   );
+  const counted = new Set<string>();
   for (const fault of races) {
-    const counted = new Set<string>();
     const object = names.object(fault.first);
     for (const other of fault.others.length > 0 || explained.has(fault.site) ? fault.others : [undefined]) {
       const remark = raceRemark(fault, other, names, model);
       if (!remark) continue;
       const key = [object && keyOf(object), remark.kind, remark.file, remark.line].join();
-      const known = remarks.get(key);
-      remarks.set(key, known ? joined(known, remark, counted.has(key) ? 0 : fault.count) : remark);
-      counted.add(key);
+      const [known, counts] = [remarks.get(key), `${key} ${fault.site}`];
+      remarks.set(key, known ? joined(known, remark, counted.has(counts) ? 0 : fault.count) : remark);
+      counted.add(counts);
     }
   }
   return [...remarks.values()].map(withOtherLines);

@@ -21,7 +21,6 @@ export const mostWatches = kindCount - checkKinds.watched;
 const stateBits = 30;
 const [fewestClassBits, mostClassBits] = [3, 10];
 const slotHeaderWords = 16;
-export const globalCellBytes = 8;
 const widestCell = 16;
 const pixelBytes = 16;
 
@@ -72,6 +71,8 @@ export class LaunchShadow {
   readonly windows: number;
   readonly slices: number;
   readonly sizeBytes: number;
+  /** With one, a race in global memory is not known to be within a group or between groups. */
+  readonly cellWords: number;
   private readonly places = new Map<string, { firstCell: number; shift: number }>();
   private readonly slots: number;
   private readonly slotWords: number;
@@ -83,7 +84,13 @@ export class LaunchShadow {
   constructor(
     launch: RecordedLaunch,
     readonly objects: (BoundObject | undefined)[],
-    private readonly known: { table: SiteTable; needs: Needs; blanks: ReadonlySet<string>; usesGroups: boolean },
+    private readonly known: {
+      table: SiteTable;
+      needs: Needs;
+      blanks: ReadonlySet<string>;
+      usesGroups: boolean;
+      ordersGlobal: boolean;
+    },
     device: ShadowDevice,
   ) {
     const { table, needs, usesGroups } = known;
@@ -106,12 +113,17 @@ export class LaunchShadow {
     const groups = groupCountOf(launch);
     this.groupSize = elementCount(launch.local);
     const itemBits = this.partyBits + needs.epochBits + needs.subBits;
-    this.classBits = Math.min(mostClassBits, stateBits - bitsFor(groups), stateBits - itemBits);
+    const rankBits = bitsFor(groups * this.groupSize);
+    const isOrdered = known.ordersGlobal || table.needs.copies || table.needs.subGroups;
+    this.cellWords = isOrdered || stateBits - rankBits < 2 * fewestClassBits ? 2 : 1;
+    const launchBits = this.cellWords === 1 ? rankBits : bitsFor(groups);
+    this.classBits = Math.min(mostClassBits, stateBits - launchBits, stateBits - itemBits);
     if (this.classBits < fewestClassBits) throw new NotFollowed('a launch with so many groups or barriers');
     this.slices = Math.ceil(32 / (this.classBits - 1));
     this.slotWords = slotHeaderWords + cells.local + (cells.local % 2);
     this.slots = usesGroups ? Math.min(groups, device.groupsAtOnce(this.groupSize, localBytes)) : 0;
     const slotBytes = 4 * this.slots * this.slotWords;
+    const globalCellBytes = 4 * this.cellWords;
     const room = Math.floor(Math.max(device.roomBytes - slotBytes, device.roomBytes / 2) / globalCellBytes);
     this.windowCells = Math.min(cells.global, Math.max(1, room));
     this.windows = Math.max(1, Math.ceil(cells.global / (this.windowCells || 1)));
@@ -134,7 +146,7 @@ export class LaunchShadow {
     const subBits = bySubGroup ? 0 : known.needs.subBits;
     const valueShift = slice < this.slices ? slice * (classBits - 1) : 0;
     const memory = [slots, slotWords, window * windowCells, windowCells];
-    const bits = [classBits, partyBits, subBits, valueShift, Number(bySubGroup), groupSize];
+    const bits = [classBits, partyBits, subBits, valueShift, Number(bySubGroup), groupSize, this.cellWords];
     return {
       settings: [...memory, ...bits, watches.length, ...watches.flat()],
       own: (object) => {

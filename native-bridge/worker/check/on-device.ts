@@ -53,6 +53,7 @@ export async function checkPlan(prepared: Prepared, opened: OpenDevice, plan: Pl
     launches,
     table,
     usesGroups: (kernel) => question.usesGroups(kernel),
+    ordersGlobal: question.ordersGlobal,
     device: shadowDeviceOf(session, plan),
     async run(settings) {
       shadowBytes = settings.reduce((most, { memoryBytes }) => Math.max(most, memoryBytes), 8);
@@ -63,7 +64,7 @@ export async function checkPlan(prepared: Prepared, opened: OpenDevice, plan: Pl
         memory: shadow,
         before(_, index) {
           const { memoryBytes = 0, ...own } = settings[index] ?? { settings: [] };
-          if (memoryBytes > 0) dispose(session.queue.fill(shadow, new Uint32Array(2), 0, memoryBytes));
+          if (memoryBytes > 0) dispose(session.queue.fill(shadow, new Uint32Array(1), 0, memoryBytes));
           return own;
         },
       });

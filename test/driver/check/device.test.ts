@@ -28,11 +28,11 @@ describe('a large launch', () => {
     ['out-of-bounds', 4, 1],
   ];
 
-  test('is checked whole, in twice the memory that it writes, and gives no time', async () => {
+  test('is checked whole, in as much memory again as it writes, and gives no time', async () => {
     const report = await check(body, padFor(n));
     expect(briefly(report.run)).toEqual(found);
     expect(report).toMatchObject({
-      check: { partial: false, checkedGroups: n / 32, shadowBytes: 8 * n },
+      check: { partial: false, checkedGroups: n / 32, shadowBytes: 4 * n },
       run: { events: [] },
     });
   });
