@@ -21,11 +21,12 @@ export function totalOf(parts: readonly Activity[]): Activity {
 export function byLine(instructions: readonly InstructionCounters[]): LineCounters[] {
   const lines = new Map<string, { file: string; line: number; parts: Activity[] }>();
   for (const instruction of instructions) {
-    const { file, line, executions, samples } = instruction;
-    if (file === undefined || line === undefined || executions + samples === 0) continue;
-    const key = `${line} ${file}`;
-    if (!lines.has(key)) lines.set(key, { file, line, parts: [] });
-    lines.get(key)?.parts.push(instruction);
+    if (instruction.executions + instruction.samples === 0) continue;
+    for (const { file, line } of instruction.origins) {
+      const key = `${line} ${file}`;
+      if (!lines.has(key)) lines.set(key, { file, line, parts: [] });
+      lines.get(key)?.parts.push(instruction);
+    }
   }
   return [...lines.values()]
     .map(({ parts, ...place }) => ({ ...place, ...totalOf(parts) }))

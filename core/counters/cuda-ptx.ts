@@ -1,101 +1,90 @@
 // The PTX of NVIDIA's OpenCL driver differs from CUDA's in how a launch's facts and its `local` and `constant`
 // arguments arrive. Each change here leaves the assembler as nearly as possible with the same work.
+import { functionsOf } from '../nvidia/listing';
+import { parsePtx } from '../nvidia/ptx';
 import { Refusal } from '../outcome';
 
 /**
- * The driver's `%envreg` registers: the first group (0 to 2), the global offset (3 to 5), the number of groups (6 to 8)
- * and the number of dimensions (9).
+ * Ten words that take the place of the driver's `%envreg` registers: the first group (0 to 2), the global offset
+ * (3 to 5), the number of groups (6 to 8) and the number of dimensions (9).
  */
-export const environmentWords = 10;
-/** Functions cannot see a kernel's parameters, so they read those words from this variable. */
 export const environmentVariable = '__clpad_environment';
+/** A kernel that writes the address at which a group's `local` memory starts, which differs between GPUs. */
+export const localStartKernel = '__clpad_local_start';
 
-const environmentParameter = '__clpad_launch';
-const localArea = '__clpad_local';
-/** That of OpenCL's widest type. */
-const widestAlignment = 128;
-
-export interface CudaKernel {
-  /** By argument, the alignment of a `local` pointer. Its value is an offset into the launch's shared memory. */
-  localAlignments: (number | undefined)[];
-}
+const additions = `.const .align 4 .b32 ${environmentVariable}[10];
+.extern .shared .b8 __clpad_local[];
+.entry ${localStartKernel}(.param .u64 to)
+{
+	.reg .u64 %to;
+	.reg .u32 %start;
+	ld.param.u64 %to, [to];
+	mov.u32 %start, __clpad_local;
+	st.global.u32 [%to], %start;
+	ret;
+}`;
 
 export interface CudaModule {
   ptx: string;
-  /** Each takes the environment's words after its own arguments. */
-  kernels: Map<string, CudaKernel>;
-  hasEnvironmentVariable: boolean;
+  /** For each kernel and argument, the alignment of a `local` pointer, which is now a plain address. */
+  localAlignments: Map<string, (number | undefined)[]>;
 }
 
-/** A kernel's name, its parameters, its directives, and its body up to the next function. */
-const entry =
-  /^((?:\.(?:visible|weak)\s+)*\.entry\s+([\w$]+)\s*\()([^)]*)(\)[^{;]*\{)([^]*?)(?=^(?:\.(?:visible|weak|extern)\s+)*\.(?:entry|func)\b|(?![^]))/gm;
+/** The start of a kernel up to its parameters, its name, its parameters, and the rest up to its body. */
+const entry = /^((?:\.(?:visible|weak)\s+)*\.entry\s+([\w$]+)\s*\()([^)]*)(\)[^{;]*\{)/gm;
 const environmentRead = /\bmov\.([bus]32)\s+([\w%$]+)\s*,\s*%envreg(\d)\s*;/g;
 const sharedPointer = /\s*\.ptr\s*\.shared(?:\s*\.align\s+(\d+))?/;
+const printPrototype = /^(?:\.extern\s+)?(\.func\s*\([^)]*?([\w$]+)\s*\)\s*vprintf\s*\([^)]*\))\s*;/m;
 
 const parametersOf = (list: string) => list.split(',').filter((parameter) => parameter.trim());
-const parameterList = (parameters: string[]) => `${parameters.map((each) => each.trimEnd()).join(',')}\n`;
-
-const readEnvironmentFrom = (code: string, space: string, name: string) =>
-  code.replace(
-    environmentRead,
-    (_, type: string, register: string, word: string) =>
-      `ld.${space}.${type} ${register}, [${name}+${4 * Number(word)}];`,
-  );
 
 /** Once any kernel has a `constant` argument, the assembler keeps all of a program's constants in global memory. */
 function withConstantsInGlobalMemory(ptx: string): string {
   if (!/\.ptr\s*\.const\b/.test(ptx)) return ptx;
-  return ptx.replace(/^\s*\.file\b.*|\bld\.const\b|\.const\b/gm, (text) =>
+  return ptx.replace(/^[ \t]*\.file\b.*|\bld\.const\b|\.const\b/gm, (text) =>
     text === '.const' ? '.global' : text === 'ld.const' ? 'ld.global.nc' : text,
   );
 }
 
-function addingLocalArea(body: string, names: Set<string>): string {
-  return body.replace(
-    /\bld\.param\.[bus](32|64)\s+([\w%$]+)\s*,\s*\[([\w$]+)(?:\+0)?\]\s*;/g,
-    (load, bits: string, register: string, name: string) =>
-      names.has(name)
-        ? `${load} { .reg .u${bits} %area; mov.u${bits} %area, ${localArea}; add.u${bits} ${register}, ${register}, %area; }`
-        : load,
-  );
+/** CUDA refuses a whole program in which any kernel uses one of OpenCL's samplers. */
+function withOnly(kernels: readonly string[], ptx: string): string {
+  const listing = parsePtx(ptx);
+  const reached = new Set(kernels.flatMap((kernel) => functionsOf(listing, kernel)));
+  const dropped = new Set(listing.functions.flatMap((each) => (reached.has(each) ? [] : each.lines)));
+  return listing.lines
+    .filter((line) => !dropped.has(line) && !/^[\w.\s]*\.global\s+\.(?:sampler|tex|surf)ref\b/.test(line.text))
+    .map(({ text }) => text)
+    .join('\n');
 }
 
-/** The driver's PTX in a form that `cuModuleLoadData` takes. One module serves every launch. */
-export function toCudaModule(driverPtx: string): CudaModule {
-  const kernels = new Map<string, CudaKernel>();
-  const rewritten = withConstantsInGlobalMemory(driverPtx).replace(
-    entry,
-    (_, start: string, name: string, list: string, directives: string, body: string) => {
-      const parameters = parametersOf(list);
-      const matches = parameters.map((parameter) => sharedPointer.exec(parameter));
-      kernels.set(name, { localAlignments: matches.map((match) => (match ? Number(match[1] ?? 1) : undefined)) });
-      const locals = parameters
-        .filter((_, index) => matches[index])
-        .map((each) => /[\w$]+(?=\s*$)/.exec(each)?.[0] ?? '');
-      const declared = [
-        ...parameters.map((parameter) => parameter.replace(sharedPointer, '')),
-        `\n\t.param .align 4 .b8 ${environmentParameter}[${4 * environmentWords}]`,
-      ];
-      const code = readEnvironmentFrom(addingLocalArea(body, new Set(locals)), 'param', environmentParameter);
-      return start + parameterList(declared) + directives + code;
-    },
-  );
-  const whole = readEnvironmentFrom(rewritten, 'const', environmentVariable);
-  const [unknown] = /%envreg\d+/.exec(whole) ?? [];
+/** CUDA's own printf crashes the process on OpenCL's formats. */
+const withoutPrinting = (ptx: string) => ptx.replace(printPrototype, '$1\n{\n\tst.param.b32 [$2], 0;\n\tret;\n}');
+
+/** These kernels of the driver's PTX, in a form that `cuModuleLoadData` takes. One module serves every launch. */
+export function toCudaModule(driverPtx: string, kernels: readonly string[]): CudaModule {
+  const localAlignments: CudaModule['localAlignments'] = new Map();
+  const ptx = withoutPrinting(withOnly(kernels, withConstantsInGlobalMemory(driverPtx)))
+    .replace(entry, (_, start: string, name: string, list: string, rest: string) => {
+      const pointers = parametersOf(list).map((parameter) => sharedPointer.exec(parameter));
+      localAlignments.set(
+        name,
+        pointers.map((match) => (match ? Number(match[1] ?? 1) : undefined)),
+      );
+      return start + list.replace(new RegExp(sharedPointer, 'g'), '') + rest;
+    })
+    .replace(
+      environmentRead,
+      (_, type: string, register: string, word: string) =>
+        `ld.const.${type} ${register}, [${environmentVariable}+${4 * Number(word)}];`,
+    )
+    .replace(/,\s*texmode_independent/, '')
+    .replace(/^\.address_size.*/m, (line) => `${line}\n${additions}`);
+  const [unknown] = /%envreg\d+/.exec(ptx) ?? [];
   if (unknown)
     throw new Refusal(`The program reads ${unknown}, which only OpenCL's driver can set. Leave that code out.`, {
       status: 'unavailable',
     });
-  const hasEnvironmentVariable = whole !== rewritten;
-  const declarations = [
-    hasEnvironmentVariable && `.const .align 4 .b32 ${environmentVariable}[${environmentWords}];`,
-    whole.includes(localArea) && `.extern .shared .align ${widestAlignment} .b8 ${localArea}[];`,
-  ].filter(Boolean);
-  const ptx = whole
-    .replace(/,\s*texmode_independent/, '')
-    .replace(/^\.address_size.*/m, (line) => [line, ...declarations].join('\n'));
-  return { ptx, kernels, hasEnvironmentVariable };
+  return { ptx, localAlignments };
 }
 
 /**
@@ -111,9 +100,9 @@ export function withGroupProbe(driverPtx: string): string {
     ...['x', 'y', 'z'].map(store),
     '@%asked ret; }',
   ].join('\n\t');
-  return driverPtx.replace(entry, (_, start: string, __, list: string, directives: string, body: string) => {
+  return driverPtx.replace(entry, (_, start: string, __, list: string, rest: string) => {
     const declared = [...parametersOf(list), '\n\t.param .u64 .ptr .global .align 4 __clpad_group'];
-    return `${start}${parameterList(declared)}${directives}\n\t${probe}${body}`;
+    return `${start}${declared.map((each) => each.trimEnd()).join(',')}\n${rest}\n\t${probe}`;
   });
 }
 

@@ -5,16 +5,14 @@ import { Refusal } from '../outcome';
 import type { LaunchStep, Plan } from '../plan/plan';
 import type { CudaModule } from './cuda-ptx';
 
-/** Bytes, or the address of the buffer with this name. */
-export type CudaArg = number[] | string;
+export type CudaArg = { bytes: number[] } | { buffer: string } | { localBytes: number; alignment: number };
 
 export interface CudaLaunch {
   kernel: string;
   groups: number[];
   groupSize: number[];
-  sharedBytes: number;
   args: CudaArg[];
-  /** The bytes of the `%envreg` words. */
+  /** The words of `environmentVariable`. */
   environment: number[];
   isMeasured: boolean;
 }
@@ -25,7 +23,6 @@ export type CudaCommand = CudaLaunch | { from: string; to: string };
 export interface CudaRun {
   deviceUuid?: string;
   ptxPath: string;
-  hasEnvironmentVariable: boolean;
   assembler: AssemblerSettings;
   /** One without `initialPath` starts as zeros. */
   buffers: { name: string; sizeBytes: number; initialPath?: string }[];
@@ -71,10 +68,10 @@ export function measuredLaunches(plan: Plan): Map<LaunchStep, number> {
   return new Map(steps.values());
 }
 
+export const addressBytes = (address: bigint) => new Uint8Array(BigUint64Array.of(address).buffer);
 const inThree = (sizes: readonly number[], rest: number) => [0, 1, 2].map((axis) => sizes[axis] ?? rest);
-const bytesOf = ({ buffer }: ArrayBufferView) => [...new Uint8Array(buffer)];
 
-function toCudaLaunch(step: LaunchStep, local: number[], { kernels }: CudaModule, isMeasured: boolean): CudaLaunch {
+function toCudaLaunch(step: LaunchStep, local: number[], module: CudaModule, isMeasured: boolean): CudaLaunch {
   const { kernel, global, offset = [] } = step;
   const groupSize = inThree(local, 1);
   const groups = inThree(global, 1).map((size, axis) => size / (groupSize[axis] ?? 1));
@@ -86,22 +83,31 @@ function toCudaLaunch(step: LaunchStep, local: number[], { kernels }: CudaModule
       step,
       `${kernel} has ${formatCount(groups[axis] ?? 0)} groups in dimension ${axis}, and CUDA launches at most ${formatCount(mostGroups[axis] ?? 0)}. Use larger groups or a smaller launch.`,
     );
-  const alignments = kernels.get(kernel)?.localAlignments;
+  const alignments = module.localAlignments.get(kernel);
   if (alignments?.length !== step.args.length)
     throw unsupported(step, `The PTX has no ${kernel} with these arguments. Build the program from its source.`);
 
-  let sharedBytes = 0;
   const args = step.args.map((arg, index): CudaArg => {
-    if (arg.kind === 'value') return [...arg.bytes];
-    if (arg.kind === 'buffer') return arg.buffer;
-    if (arg.kind !== 'local') return bytesOf(BigUint64Array.of(0n));
-    const alignment = alignments[index] ?? 1;
-    const start = Math.ceil(sharedBytes / alignment) * alignment;
-    sharedBytes = start + arg.sizeBytes;
-    return bytesOf(BigUint64Array.of(BigInt(start)));
+    if (arg.kind === 'value') return { bytes: [...arg.bytes] };
+    if (arg.kind === 'buffer') return { buffer: arg.buffer };
+    if (arg.kind === 'local') return { localBytes: arg.sizeBytes, alignment: alignments[index] ?? 1 };
+    return { bytes: [...addressBytes(0n)] };
   });
-  const environment = bytesOf(Uint32Array.of(0, 0, 0, ...inThree(offset, 0), ...groups, global.length));
-  return { kernel, groups, groupSize, sharedBytes, args, environment, isMeasured };
+  const environment = [0, 0, 0, ...inThree(offset, 0), ...groups, global.length];
+  return { kernel, groups, groupSize, args, environment, isMeasured };
+}
+
+/** The arguments' bytes, and the shared memory that they need. `localStart` is the end of the kernel's own. */
+export function resolveArgs(args: CudaArg[], addressOf: (buffer: string) => bigint, localStart: number) {
+  let end = localStart;
+  const values = args.map((arg) => {
+    if ('bytes' in arg) return Uint8Array.from(arg.bytes);
+    if ('buffer' in arg) return addressBytes(addressOf(arg.buffer));
+    const start = Math.ceil(end / arg.alignment) * arg.alignment;
+    end = start + arg.localBytes;
+    return addressBytes(BigInt(start));
+  });
+  return { values, sharedBytes: end - localStart };
 }
 
 /** In the plan's order, which also suits an out-of-order queue: a command waits only for earlier ones. */

@@ -29,7 +29,7 @@ export function excessText(count: number, ideal: number): string {
 }
 
 export const busiestLines = ({ lines }: StepCounters): LineCounters[] =>
-  lines.toSorted((a, b) => b.samples - a.samples);
+  lines.toSorted((a, b) => b.samples - a.samples || b.executions - a.executions);
 
 export function stepText({ global, local, launches }: StepCounters): string {
   const sizes = `${global.join(' × ')} in groups of ${local.join(' × ')}`;
@@ -79,6 +79,12 @@ export function figuresOf(step: StepCounters): FigureText[] {
     },
     { label: 'L1 hits', value: shown(step.l1HitPercent), meaning: "Sectors found in the multiprocessor's own cache." },
     { label: 'L2 hits', value: shown(step.l2HitPercent), meaning: 'Sectors found in the cache that the GPU shares.' },
+    {
+      label: 'Registers',
+      value: step.registers === step.openClRegisters ? undefined : shown(step.registers, String),
+      beside: shown(step.openClRegisters, (count) => `against ${count} under OpenCL`),
+      meaning: 'The code that CUDA ran differs a little from what OpenCL runs, and that can change occupancy.',
+    },
   ];
   return figures.flatMap(({ value, ...rest }) => (value === undefined ? [] : [{ ...rest, value }]));
 }

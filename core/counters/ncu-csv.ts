@@ -1,5 +1,6 @@
 // Reads what `ncu --import REPORT --csv` prints.
 import type { SourceLine } from '../nvidia/listing';
+import { totalOf } from './activity';
 import type { Activity, InstructionCounters, LaunchFigures } from './result';
 
 /** ncu quotes every field and escapes no quote inside one, so a general reader of CSV would fail on source text. */
@@ -41,16 +42,21 @@ export function readFigures(csv: string): LaunchFigures[] {
   );
 }
 
-/** From `--page source --print-source cuda,sass`: the line of each address, in the files that `userPath` knows. */
-export function readOrigins(csv: string, userPath: (path: string) => string | undefined): Map<bigint, SourceLine> {
-  const origins = new Map<bigint, SourceLine>();
+const isAddress = (cell: string) => /^0x[\da-f]+$/i.test(cell);
+
+/** From `--page source --print-source cuda,sass`: the lines of each address, in the files that `userPath` knows. */
+export function readOrigins(csv: string, userPath: (path: string) => string | undefined): Map<bigint, SourceLine[]> {
+  const origins = new Map<bigint, SourceLine[]>();
   let file: string | undefined;
   let line = 0;
   for (const [first = '', second = '', address = ''] of rowsOf(csv)) {
     if (first === 'File Path' || first === 'File Name') file = userPath(second);
     else if (first) line = numberIn(first) ?? 0;
-    else if (file && line > 0 && /^0x[\da-f]+$/i.test(address) && !origins.has(BigInt(address)))
-      origins.set(BigInt(address), { file, line });
+    else if (file && line > 0 && isAddress(address)) {
+      // Each launch of a kernel lists it again.
+      const others = origins.get(BigInt(address))?.filter((each) => each.file !== file || each.line !== line) ?? [];
+      origins.set(BigInt(address), [...others, { file, line }]);
+    }
   }
   return origins;
 }
@@ -74,23 +80,39 @@ function activityIn(names: string[], row: string[]): Activity {
   return { ...Object.fromEntries(counted), stalls: stalls.sort((a, b) => b.samples - a.samples) } as Activity;
 }
 
+/** Code ends with padding and a jump to itself, which never run. A warp that waits to exit is sampled at that jump. */
+function withoutPadding(instructions: InstructionCounters[]): InstructionCounters[] {
+  const isPadding = ({ text, offset }: InstructionCounters) =>
+    text === 'NOP' || text === `BRA 0x${offset.toString(16)}`;
+  const end = instructions.findLastIndex((instruction) => !isPadding(instruction));
+  const last = instructions[end];
+  return last ? [...instructions.slice(0, end), { ...last, ...totalOf(instructions.slice(end)) }] : [];
+}
+
 /** From `--page source --print-source sass`: the instructions of each launch. */
-export function readInstructions(csv: string, origins: Map<bigint, SourceLine>): InstructionCounters[][] {
+export function readInstructions(csv: string, origins: Map<bigint, SourceLine[]>): InstructionCounters[][] {
   const launches: InstructionCounters[][] = [];
   let names: string[] = [];
   let start: bigint | undefined;
   for (const row of rowsOf(csv)) {
-    const [first = '', text = ''] = row;
+    const [first = '', code = ''] = row;
     if (first === 'Kernel Name') {
       launches.push([]);
       start = undefined;
     } else if (first === 'Address') names = row;
-    else if (/^0x[\da-f]+$/i.test(first)) {
-      const address = BigInt(first);
-      const offset = Number(address - (start ??= address));
-      const place = { offset, text: text.trim().replace(/\s+/g, ' '), ...origins.get(address) };
+    else if (isAddress(first)) {
+      const base = (start ??= BigInt(first));
+      const offsetOf = (address: string) => Number(BigInt(address) - base);
+      // Jumps name addresses on the device, which differ from run to run.
+      const text = code
+        .trim()
+        .replace(/\s+/g, ' ')
+        .replace(/0x[\da-f]{10,}$/, (target) =>
+          BigInt(target) < base ? target : `0x${offsetOf(target).toString(16)}`,
+        );
+      const place = { offset: offsetOf(first), text, origins: origins.get(BigInt(first)) ?? [] };
       launches.at(-1)?.push({ ...place, ...activityIn(names, row) });
     }
   }
-  return launches;
+  return launches.map(withoutPadding);
 }

@@ -28,7 +28,7 @@ export const pages = {
 
 const causes: [RegExp, string][] = [
   [
-    /ERR_NVGPUCTRPERM/,
+    /ERR_NVGPUCTRPERM|Insufficient(?:VGpu)?Permissions/,
     "NVIDIA's driver lets only administrators read the counters. Run as one, or ask one to follow https://developer.nvidia.com/ERR_NVGPUCTRPERM.",
   ],
   [
@@ -40,11 +40,11 @@ const causes: [RegExp, string][] = [
     'This version of ncu does not support this GPU. Install one that does, and set CLPAD_NCU to its path.',
   ],
   [
-    /driver is not compatible|LibraryNotLoaded|InsufficientDriver|driver version/i,
+    /driver is not compatible|failed to connect to the CUDA driver|LibraryNotLoaded|InsufficientDriver|driver version/i,
     "ncu cannot use this machine's NVIDIA driver. Install the ncu that matches it. Some containers and virtual machines have no counters.",
   ],
   [
-    /InterprocessLockFailed|nsight-compute-lock/i,
+    /InterprocessLockFailed|nsight-compute-lock|lock file/i,
     "ncu cannot open its lock file, which may be another user's. Set TMPDIR to a folder of your own.",
   ],
 ];

@@ -25,12 +25,15 @@ export interface Activity {
   idealPasses: number;
 }
 
-export interface InstructionCounters extends Activity, Partial<SourceLine> {
+export interface InstructionCounters extends Activity {
   /** Bytes from the kernel's first instruction. */
   offset: number;
   text: string;
+  /** The line that produced it and each call that it was inlined into, in no order. */
+  origins: SourceLine[];
 }
 
+/** A line counts what was inlined into it, so lines can add up to more than the total. */
 export type LineCounters = Activity & SourceLine;
 
 /** A figure is missing where the GPU has no such counter. Percentages run from 0 to 100. */
@@ -57,6 +60,8 @@ export interface MeasuredStep {
   local: number[];
   /** How many launches the step makes in a run. */
   launches: number;
+  /** In OpenCL's own build. The rewritten PTX can take a few more or fewer. */
+  openClRegisters?: number;
 }
 
 export interface StepCounters extends MeasuredStep, LaunchFigures {

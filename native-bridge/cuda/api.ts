@@ -15,6 +15,7 @@ const signatures = {
   cuCtxSynchronize: 'i:',
   cuModuleLoadDataEx: 'i:ppupp',
   cuModuleGetFunction: 'i:pps',
+  cuFuncGetAttribute: 'i:pip',
   cuModuleGetGlobal_v2: 'i:ppps',
   cuMemAlloc_v2: 'i:pz',
   cuMemsetD8_v2: 'i:quz',

@@ -42,12 +42,21 @@ export class Module {
     return ask('cuModuleGetGlobal_v2', null, this.handle, variable);
   }
 
-  launch(kernel: string, { groups, groupSize, sharedBytes }: Shape, args: ArrayLike<number>[]): void {
+  /** Of the variables that a kernel declares itself. */
+  sharedBytesOf(kernel: string): number {
+    const CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES = 1;
+    return Number(ask('cuFuncGetAttribute', CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES, this.entryOf(kernel)));
+  }
+
+  launch(kernel: string, { groups, groupSize, sharedBytes }: Shape, args: Uint8Array[]): void {
     // A small typed array lives in the heap, where it may move. These blocks do not.
-    const blocks = args.map((bytes) => Buffer.allocUnsafeSlow(bytes.length).fill(Uint8Array.from(bytes)));
-    const entry = ask('cuModuleGetFunction', this.handle, kernel);
-    call('cuLaunchKernel', entry, ...groups, ...groupSize, sharedBytes, null, addressesOf(blocks), null);
-    // Also keeps the blocks alive until the driver has copied them.
+    const blocks = args.map((bytes) => Buffer.allocUnsafeSlow(bytes.length).fill(bytes));
+    call('cuLaunchKernel', this.entryOf(kernel), ...groups, ...groupSize, sharedBytes, null, addressesOf(blocks), null);
+    // Keeps the blocks alive until the driver has copied them.
     blocks.length = 0;
+  }
+
+  private entryOf(kernel: string): bigint {
+    return ask('cuModuleGetFunction', this.handle, kernel);
   }
 }

@@ -1,7 +1,7 @@
 // The program that ncu runs: it makes one `CudaRun`, and leaves its outputs in files.
 import { readFileSync, writeFileSync } from 'node:fs';
-import { environmentVariable } from '../../../core/counters/cuda-ptx';
-import type { CudaLaunch, CudaRun } from '../../../core/counters/cuda-run';
+import { environmentVariable, localStartKernel } from '../../../core/counters/cuda-ptx';
+import { addressBytes, type CudaLaunch, type CudaRun, resolveArgs } from '../../../core/counters/cuda-run';
 import { chunkBytes, chunksOf } from '../../../core/data/chunks';
 import { type Failure, failureOf } from '../../../core/outcome';
 import { CudaError } from '../../cuda/api';
@@ -12,6 +12,27 @@ import { ChunkFile } from '../measure/chunk-files';
 
 /** Under OpenCL a read just outside a buffer lands in its guard region, so here it must not fault either. */
 const marginBytes = 2 ** 20;
+
+function findLocalStart(module: Module): number {
+  const answer = allocate(4);
+  module.launch(localStartKernel, { groups: [1, 1, 1], groupSize: [1, 1, 1], sharedBytes: 4 }, [addressBytes(answer)]);
+  const start = new Uint32Array(1);
+  read(new Uint8Array(start.buffer), answer);
+  return start[0] ?? 0;
+}
+
+/** Gives a function that does all that must precede a launch, and gives the launch itself. */
+function launchPreparer(module: Module, addressOf: (buffer: string) => bigint) {
+  const localStart = findLocalStart(module);
+  let written = '';
+  return ({ kernel, args, environment, groups, groupSize }: CudaLaunch) => {
+    if (written !== environment.join())
+      write(module.addressOf(environmentVariable), new Uint8Array(Uint32Array.from(environment).buffer));
+    written = environment.join();
+    const { values, sharedBytes } = resolveArgs(args, addressOf, localStart + module.sharedBytesOf(kernel));
+    return () => module.launch(kernel, { groups, groupSize, sharedBytes }, values);
+  };
+}
 
 function makeRun(run: CudaRun): void {
   openDevice(run.deviceUuid);
@@ -32,13 +53,7 @@ function makeRun(run: CudaRun): void {
     const { address, sizeBytes } = buffer(name);
     for (const { first, count } of chunksOf(0, sizeBytes, 1)) move(space.subarray(0, count), address + BigInt(first));
   };
-  const launch = (command: CudaLaunch) => {
-    const args = command.args.map((arg) =>
-      typeof arg === 'string' ? new Uint8Array(BigUint64Array.of(buffer(arg).address).buffer) : arg,
-    );
-    if (run.hasEnvironmentVariable) write(module.addressOf(environmentVariable), Uint8Array.from(command.environment));
-    module.launch(command.kernel, command, [...args, command.environment]);
-  };
+  const prepare = launchPreparer(module, (name) => buffer(name).address);
 
   for (const { name, initialPath } of run.buffers) {
     if (initialPath === undefined) continue;
@@ -48,8 +63,8 @@ function makeRun(run: CudaRun): void {
   for (const command of run.commands) {
     if ('from' in command)
       copy(buffer(command.to).address, buffer(command.from).address, buffer(command.from).sizeBytes);
-    else if (command.isMeasured) profiling(() => launch(command));
-    else launch(command);
+    else if (command.isMeasured) profiling(prepare(command));
+    else prepare(command)();
   }
   finish();
   for (const { name, path } of run.outputs) {

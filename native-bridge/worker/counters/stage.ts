@@ -9,6 +9,7 @@ import { renamePtxFiles } from '../../../core/nvidia/ptx-text';
 import { Refusal } from '../../../core/outcome';
 import { fileName } from '../../../core/pad/names';
 import type { Plan } from '../../../core/plan/plan';
+import { kernelsOf } from '../../../core/run/kernel-code';
 import { own } from '../../../core/text';
 import type { StagedRun } from '../../common/protocol/counters';
 import { dispose } from '../../opencl/owned';
@@ -79,7 +80,7 @@ export async function stageCudaRun(
     );
   const linked = project.binary === undefined ? await builder.linePtx(project) : nvidia.ptx;
   const { ptx, sources } = withCopiedSources(linked, project.bundle, folder);
-  const module = toCudaModule(ptx);
+  const module = toCudaModule(ptx, [...kernelsOf(plan)]);
   const groupSizeOf = await findGroupSizes(plan, { ptx: nvidia.ptx, flags: built.flags }, session);
   const commands = toCudaCommands(plan, module, groupSizeOf);
 
@@ -98,7 +99,6 @@ export async function stageCudaRun(
   const run: CudaRun = {
     deviceUuid: typeof deviceUuid === 'string' ? deviceUuid : undefined,
     ptxPath: writeText(join(folder, 'program.ptx'), module.ptx),
-    hasEnvironmentVariable: module.hasEnvironmentVariable,
     assembler: settingsOfBuild(nvidia.arch, built.report),
     buffers,
     commands,
@@ -110,6 +110,7 @@ export async function stageCudaRun(
     global: step.global,
     local: groupSizeOf(step),
     launches,
+    openClRegisters: built.report.kernels.find(({ name }) => name === step.kernel)?.resources?.registers,
   }));
   const runPath = writeText(join(folder, 'run.json'), JSON.stringify(run));
   return { runPath, failurePath: run.failurePath, steps, sources, reference };

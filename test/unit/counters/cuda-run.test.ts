@@ -1,11 +1,11 @@
 import { expect, test } from 'vitest';
 import type { CudaModule } from '../../../core/counters/cuda-ptx';
-import { type CudaLaunch, measuredLaunches, toCudaCommands } from '../../../core/counters/cuda-run';
+import { type CudaLaunch, measuredLaunches, resolveArgs, toCudaCommands } from '../../../core/counters/cuda-run';
 import { ElementDigest } from '../../../core/counters/element-digest';
 import { ncuFailure } from '../../../core/counters/ncu';
 import type { Plan } from '../../../core/plan/plan';
 
-const module = { kernels: new Map([['k', { localAlignments: [undefined, 1, 16, undefined] }]]) } as CudaModule;
+const module = { localAlignments: new Map([['k', [undefined, 1, 16, undefined]]]) } as CudaModule;
 const args = [
   { kind: 'buffer', buffer: 'a' },
   { kind: 'local', sizeBytes: 67 },
@@ -28,9 +28,14 @@ const commandsOf = (...commands: object[]) =>
 
 test("a launch has its local arguments aligned, and OpenCL's facts in the driver's order", () => {
   const [made] = commandsOf(launch({ global: [64, 6], local: [8, 2], offset: [3, 300] }));
-  expect(made).toMatchObject({ groups: [8, 3, 1], groupSize: [8, 2, 1], sharedBytes: 112 });
-  expect(made.args.map((arg) => arg[0])).toEqual(['a', 0, 80, 0]);
-  expect([...new Uint32Array(Uint8Array.from(made.environment).buffer)]).toEqual([0, 0, 0, 3, 300, 0, 8, 3, 1, 2]);
+  expect(made).toMatchObject({
+    groups: [8, 3, 1],
+    groupSize: [8, 2, 1],
+    environment: [0, 0, 0, 3, 300, 0, 8, 3, 1, 2],
+  });
+  const { values, sharedBytes } = resolveArgs(made.args, () => 2n ** 40n, 1028);
+  expect(values.map(({ buffer }) => Number(new BigUint64Array(buffer)[0]))).toEqual([2 ** 40, 1028, 1104, 0]);
+  expect(sharedBytes).toBe(108);
 });
 
 test('the first launch of each timed step is measured', () => {
