@@ -40,10 +40,14 @@ export function withUnsetValues(answer: CheckReport, sample: CheckReport): Check
 export function afterFallback(answer: CheckReport & Failure, emulated: CheckReport): CheckReport {
   const { status, file, line, column } = answer;
   const place = status === 'incomplete' && file ? `At ${fileName(file)}:${line}, ` : '';
-  const reason = place + answer.message;
+  // A crash's message goes on to recommend Check.
+  const reason = place + (status === 'crashed' ? answer.message.replace(/(?<=\.) .*/s, '') : answer.message);
   if (emulated.status === 'cancelled') return emulated;
   // A crash that the emulator cannot explain is still a crash.
-  if (status !== 'incomplete' && emulated.status !== 'findings') return answer;
+  if (status !== 'incomplete' && emulated.status !== 'findings')
+    return line === undefined && status === 'crashed'
+      ? { ...answer, message: `${reason} The emulator found no cause.` }
+      : answer;
   if (!emulated.run)
     return {
       ...answer,

@@ -6,7 +6,15 @@ import type { Finding, FindingKind, Note, Remarks, RemarkSite } from '../run/rep
 import { elementCount } from '../types/cl-type';
 import type { Judged } from './doubt';
 import type { Address, LoggedReport, LoggedSite } from './oclgrind-log';
-import { atLine, forbiddenAccess, raceRemedy, raceSentence, relianceSentence, sameBarrier } from './sentences';
+import {
+  atLine,
+  forbiddenAccess,
+  misalignedEffect,
+  raceRemedy,
+  raceSentence,
+  relianceSentence,
+  sameBarrier,
+} from './sentences';
 import type { Tallied } from './tally';
 import { actorOf, capitalised } from './words';
 
@@ -24,6 +32,7 @@ const kinds: Partial<Record<LoggedReport['kind'], FindingKind>> = {
   invalid: 'out-of-bounds',
   'array-index': 'out-of-bounds',
   forbidden: 'out-of-bounds',
+  misaligned: 'misaligned-access',
   race: 'data-race',
   uninitialized: 'uninitialized',
   divergence: 'barrier-divergence',
@@ -74,6 +83,8 @@ function messageOf(each: Judged, sites: RemarkSite[], naming: Naming, buffer?: P
       return `${who} ${first.action} index ${report.index} of an array of ${formatCount(report.length)}.`;
     case 'forbidden':
       return `${who} ${first.action} ${forbiddenAccess}`;
+    case 'misaligned':
+      return `${who} ${first.action} at an address that its type does not allow. ${misalignedEffect} For a vector, use vload or vstore.`;
     case 'race': {
       const other = second ?? first;
       const remedy = raceRemedy({

@@ -20,7 +20,7 @@ export interface Address {
 export type LoggedProblem =
   | { kind: 'invalid'; verb: 'read' | 'write'; sizeBytes: number; address: Address }
   | { kind: 'array-index'; index: number; length: number }
-  | { kind: 'forbidden'; verb: 'read' | 'write' }
+  | { kind: 'forbidden' | 'misaligned'; verb: 'read' | 'write' }
   | { kind: 'race'; hasRead: boolean; address: Address }
   /** A pixel is stored at no address. */
   | { kind: 'uninitialized'; use: 'stored' | 'address' | 'decision'; address?: Address; isAfterFirstChannel?: true }
@@ -51,6 +51,8 @@ function problemOf(headline: string, body: string[]): LoggedProblem {
   if ((found = /^Index \((-?\d+)\) exceeds static array size \((\d+)\)/.exec(headline)))
     return { kind: 'array-index', index: Number(found[1]), length: Number(found[2]) };
   if (/^Invalid (read from write|write to read)-only/.test(headline)) return { kind: 'forbidden', verb };
+  if ((found = /^Invalid memory (load|store) .* not aligned/.exec(headline)))
+    return { kind: 'misaligned', verb: found[1] === 'load' ? 'read' : 'write' };
   if (headline.startsWith('Uninitialized value written')) return { kind: 'uninitialized', use: 'stored', address };
   if (/^Uninitialized address|uninitialized index/.test(headline)) return { kind: 'uninitialized', use: 'address' };
   if (headline.startsWith('Controlflow depends on uninit')) {

@@ -8,6 +8,7 @@ export const atLine = ({ file, line }: RemarkSite, beside: RemarkSite) =>
   file ? ` at ${file === beside.file ? 'line ' : `${fileName(file)}:`}${line}` : '';
 
 export const forbiddenAccess = 'a buffer whose "access" forbids it. Change the access in the pad.';
+export const misalignedEffect = 'That is undefined, and GPUs fault on it.';
 export const sameBarrier = 'All of a group must reach the same one.';
 
 export const raceDoubts = {

@@ -57,7 +57,8 @@ function callText(out: Rewriter, call: Call): string | undefined {
   }
   if (neverEvaluates.test(call.callee)) return out.unevaluated(call);
   const text = barrierText(out, call) ?? imageAccessText(out, call) ?? builtInAccessText(out, call);
-  const takesMemory = call.args.some((arg) => isPointer(out.unit.typeOf(arg))) || /_(read|write)/.test(call.callee);
+  const takesMemory =
+    call.args.some((arg) => isPointer(out.unit.typeOf(arg))) || /block_(read|write)/.test(call.callee);
   if (!text && (launchesOrQueues.test(call.callee) || (takesMemory && !harmless.test(call.callee))))
     throw new NotFollowed(`what ${call.callee} does to memory`, call.position);
   return text;

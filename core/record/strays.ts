@@ -1,5 +1,5 @@
 // Findings for the accesses that any recorded kernel leaves out.
-import { forbiddenAccess } from '../check/sentences';
+import { forbiddenAccess, misalignedEffect } from '../check/sentences';
 import { actorOf, capitalised } from '../check/words';
 import { plural } from '../format';
 import { guessedSizeAdvice } from '../run/remarks';
@@ -63,7 +63,7 @@ function misaligned({ first: { values } }: Fault, site: Site | undefined, object
   const { operation, builtIn, width = 1 } = site?.access ?? {};
   const verb = operation === 'read' ? 'vload' : 'vstore';
   const remedy = width > 1 && !builtIn ? ` Use ${verb}${width}, which needs only a scalar's alignment.` : '';
-  return `${plural(size, 'byte')} at ${elementName(object, offset)}, byte ${offset} of ${objectName(object)}, which is no multiple of ${alignment}. That is undefined, and GPUs fault on it.${remedy}`;
+  return `${plural(size, 'byte')} at ${elementName(object, offset)}, byte ${offset} of ${objectName(object)}, which is no multiple of ${alignment}. ${misalignedEffect}${remedy}`;
 }
 
 /** Undefined for a fault of another kind. */

@@ -57,18 +57,6 @@ function run(state: WorkerState, task: Task) {
   });
 }
 
-/** A check leaves in the buffers what a run would, so one that follows a run does not stand in the way of Continue. */
-function checkAfterRun(state: WorkerState): Pick<WorkerApi, 'checkOnDevice'> {
-  return {
-    async checkOnDevice(task) {
-      const pad = state.lastRunPad;
-      const ending = await checkAnswers(state).checkOnDevice(task);
-      if (ending.run && pad === task.job.bundle.files.pad) state.lastRunPad = pad;
-      return ending;
-    },
-  };
-}
-
 async function listDevices(state: WorkerState) {
   const infos = (await state.devices()).map(({ info }) => info);
   // A lone GPU is nearly always the choice, so it opens while other drivers are still being listed.
@@ -82,7 +70,6 @@ async function listDevices(state: WorkerState) {
 export const answers = (state: WorkerState): WorkerApi => ({
   ...readAnswers(state),
   ...checkAnswers(state),
-  ...checkAfterRun(state),
   ...measureAnswers(state),
   ...exportAnswers(state),
   ...counterAnswers(state),

@@ -23,6 +23,7 @@ describe('each fault is one finding at its line', () => {
     ['a local overrun', 'local float t[63];\nt[l] = 1;\nb[i] = 1;', 'out-of-bounds', 4, /byte 252 of a local array/],
     ['a private overrun', 'float t[4];\nt[l % 5] = 1;\nb[i] = 1;', 'out-of-bounds', 4, /private array, past the end/],
     ['a row overrun', 'float t[2][4];\nt[0][l % 5] = 1;\nb[i] = 1;', 'out-of-bounds', 4, /index 4 of an array of 4/],
+    ['a misaligned read', 'b[i] = ((global float4 *)(a + 1))->x;', 'misaligned-access', 3, /0 reads at an address/],
     ['writes of different values', 'if (i < 64) b[0] = i;', 'data-race', 3, /writes b\[0\].*writes it/],
     ['a race between groups', 'if (l == 0) a[5] += 1 + i * 0;', 'data-race', 3, /a\[5\].*different groups/],
     ['an unset variable', 'float x;\nif (l) x = 1;\nb[i] = x;', 'uninitialized', 5, /0 writes an uninit.* b\[0\]/],
