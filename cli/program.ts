@@ -7,6 +7,7 @@ import { commandLine, finish } from './command';
 import { addDevices } from './devices';
 import { addExport } from './export';
 import { addOccupancy } from './occupancy';
+import { addProfile } from './profile';
 import { addRun } from './run';
 import { addTune } from './tune';
 
@@ -16,7 +17,8 @@ const program = new Command('clpad')
   .exitOverride()
   .configureOutput({ outputError() {} });
 
-for (const add of [addDevices, addBuild, addRun, addCheck, addBench, addTune, addOccupancy, addExport]) add(program);
+for (const add of [addDevices, addBuild, addRun, addCheck, addBench, addProfile, addTune, addOccupancy, addExport])
+  add(program);
 
 function refuse(error: unknown): Promise<never> {
   if (!(error instanceof CommanderError)) {

@@ -10,7 +10,7 @@ export const formatDuration = (ns: number) => scaled(ns, 1000, ['ns', 'µs', 'ms
 
 export const formatBytes = (bytes: number) => scaled(bytes, 1024, ['B', 'KiB', 'MiB', 'GiB', 'TiB']);
 
-export const formatRate = (perSecond: number, unit: 'B' | 'FLOP') =>
+export const formatRate = (perSecond: number, unit: 'B' | 'FLOP' | 'OP') =>
   scaled(
     perSecond,
     1000,

@@ -28,8 +28,12 @@ const stepCells = (step: BenchStep) => [
 
 const estimateNote = (steps: BenchStep[]) =>
   steps.some(({ bytes, flops }) => bytes?.estimated || flops?.estimated)
-    ? colour.dim('\n~ marks an estimate. Give the step "bytes" and "flops" for exact rates.')
-    : '';
+    ? colour.dim(
+        '\n~ marks an estimate, where the work could not be counted. Give the step "bytes" and "flops" for exact rates.',
+      )
+    : steps.some(({ bytes, flops }) => bytes?.counted || flops?.counted)
+      ? colour.dim('\nWork that the pad does not declare was counted on the device.')
+      : '';
 
 const notesText = (notes: string[]) => notes.map((note) => `\n${colour.cyan('note:')} ${plain(note)}`).join('');
 

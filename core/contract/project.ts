@@ -11,6 +11,7 @@ import { type Exported, hostKinds } from './export';
 import { jobSchema as job } from './job';
 import { languageCalls } from './language';
 import { type AssemblyFormat, assemblyRequest } from './nvidia';
+import { remedyCalls } from './profile';
 import { programFormat, type ProgramFormat, sharedCalls } from './workbench';
 
 export interface SavedProgram {
@@ -47,6 +48,7 @@ export const projectCalls = {
   ...sharedCalls(job),
   ...saveCalls,
   ...languageCalls,
+  ...remedyCalls,
   /** Names the job's files as they are now, and builds nothing. */
   identify: takes(job).gives<Outcome<{ bundleId: string; files: ProgramFiles }>>(),
   /** Builds both on the first's device, times them in turns, and compares their outputs. */

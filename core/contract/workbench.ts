@@ -15,6 +15,7 @@ import { type HostFiles, hostKinds } from './export';
 import { bundledJobSchema, type JobSchema } from './job';
 import { measureCalls, type MeasureEvent } from './measure';
 import { assemblyRequest, nvidiaCalls, type NvidiaEvent } from './nvidia';
+import { profileCalls } from './profile';
 
 export const programFormat = z.enum(['ptx', 'binary', 'library']);
 export type ProgramFormat = z.infer<typeof programFormat>;
@@ -51,6 +52,7 @@ export const sharedCalls = <Job extends JobSchema>(job: Job) => ({
   ...checkCalls(job),
   ...measureCalls(job),
   ...counterCalls(job),
+  ...profileCalls(job),
 });
 
 const job = bundledJobSchema;

@@ -50,10 +50,10 @@ export const removedWorkNote = (kernel: string): Note => ({
 });
 
 export function withinLimits(bench: Bench, limits: RateLimits): Bench {
-  const limited = ({ bytes, flops, ...step }: BenchStep): BenchStep =>
+  const limited = ({ bytes, flops, integerOps, ...step }: BenchStep): BenchStep =>
     isBeyond(limits, { bytes: bytes?.amount, flops: flops?.amount }, step.medianNs)
       ? { ...step, isWorkRemoved: true }
-      : { ...step, bytes, flops };
+      : { ...step, bytes, flops, integerOps };
   return { ...bench, steps: bench.steps.map(limited) };
 }
 

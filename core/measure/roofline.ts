@@ -9,15 +9,18 @@ export interface Peaks {
   measuredAt: string;
 }
 
-/** An amount of work in one run. It is an estimate unless the pad declares it. */
+/** An amount of work in one run: declared in the pad, counted on the device, or else estimated from the source. */
 export interface Amount {
   amount: number;
   estimated: boolean;
+  counted?: boolean;
 }
 
 export interface Work {
   bytes?: Amount;
   flops?: Amount;
+  /** Only for a step that was counted and has no floating-point operations. */
+  integerOps?: Amount;
   precision: keyof Peaks['flopsPerSecond'];
 }
 
@@ -42,11 +45,14 @@ export function rateText(work: Amount | undefined, durationNs: number, unit: 'B'
   return rate ? `${work?.estimated ? '~' : ''}${formatRate(rate, unit)}` : '';
 }
 
-export const arithmeticPeak = ({ flopsPerSecond }: Peaks, { precision }: Work) =>
-  flopsPerSecond[precision] ?? flopsPerSecond.single;
+/** What places a step along the roofline. Integer operations are held to the single-precision peak. */
+const operationsOf = ({ flops, integerOps }: Work) => integerOps ?? flops;
+
+export const arithmeticPeak = ({ flopsPerSecond }: Peaks, { precision, integerOps }: Work) =>
+  (integerOps ? undefined : flopsPerSecond[precision]) ?? flopsPerSecond.single;
 
 export function placeUnder(peaks: Peaks, work: Work, durationNs: number): Placement | undefined {
-  const { bytes, flops } = work;
+  const [bytes, flops] = [work.bytes, operationsOf(work)];
   const memoryNs = ((bytes?.amount ?? 0) / peaks.bytesPerSecond) * 1e9;
   const arithmeticNs = ((flops?.amount ?? 0) / arithmeticPeak(peaks, work)) * 1e9;
   const floorNs = Math.max(memoryNs, arithmeticNs);
@@ -60,13 +66,14 @@ export function placeUnder(peaks: Peaks, work: Work, durationNs: number): Placem
   };
 }
 
-export function placementText({ bound, share, estimated }: Placement, { bytes, flops }: Work): string {
-  const peak = bound === 'memory' ? 'memory bandwidth' : 'arithmetic';
+export function placementText({ bound, share, estimated }: Placement, work: Work): string {
+  const [bytes, flops] = [work.bytes, operationsOf(work)];
+  const peak = bound === 'memory' ? 'memory bandwidth' : `${work.integerOps ? 'integer ' : ''}arithmetic`;
   const standing = `${estimated ? 'an estimated ' : ''}${formatPercent(share)} of the peak`;
   const excess =
     bound === 'memory'
       ? 'A cache served the data: time it with a cold cache, or at a larger size.'
-      : 'The compiler removed some of the operations, or "flops" counts too many.';
+      : `The compiler removed some of the operations${flops?.counted ? '' : ', or "flops" counts too many'}.`;
   const room =
     share > 0.9
       ? 'Little is left to gain.'
@@ -86,6 +93,6 @@ export function roofOver(peaks: Peaks, work: Work, durationNs: number): [number[
   return [
     intensities,
     intensities.map((each) => Math.min(peak, each * peaks.bytesPerSecond)),
-    intensities.map((each) => (each === intensity ? (perSecond(work.flops, durationNs) ?? null) : null)),
+    intensities.map((each) => (each === intensity ? (perSecond(operationsOf(work), durationNs) ?? null) : null)),
   ];
 }

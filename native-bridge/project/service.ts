@@ -12,6 +12,7 @@ import { LocalContents } from './contents';
 import { History } from './history';
 import { createLanguageService } from './language/service';
 import { createSaveCalls, type WithBundle } from './save/calls';
+import { createRemedyCalls } from './try-remedy';
 
 export interface ProjectOptions {
   distDir: string;
@@ -74,6 +75,7 @@ export function createProjectService(options: ProjectOptions): OpenProjectServic
     ...(Object.fromEntries(passedOn) as SharedCalls),
     ...language,
     ...createSaveCalls(workbench, contents, withBundle satisfies WithBundle),
+    ...createRemedyCalls(workbench, bundler, withBundle),
     async identify(job) {
       const { bundle } = bundler.now(job);
       return { status: 'ok', ...identityOf({ bundle }) };

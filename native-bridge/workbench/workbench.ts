@@ -8,6 +8,7 @@ import { createMeasureCalls } from './measure/calls';
 import { sweepScratchFolders } from '../common/process/scratch';
 import { createNvidiaTools } from './nvidia/nvidia-tools';
 import { WorkbenchHost, type WorkbenchOptions } from './host';
+import { createProfileCalls } from './profile';
 
 export type OpenWorkbench = Workbench & { dispose(): Promise<void> };
 
@@ -32,6 +33,7 @@ export function createWorkbench(options: WorkbenchOptions): OpenWorkbench {
     ...createMeasureCalls(host),
     ...createEmitCalls(host),
     ...createCounterCalls(host),
+    ...createProfileCalls(host),
     devices({ refresh }) {
       if (refresh) host.devices.refresh();
       return host.devices.list();

@@ -15,8 +15,10 @@ import type { WorkerApi } from '../common/protocol/worker';
 import { execute } from './run/execute';
 import { instancesFor, stackOverflowOf } from './run/launch-facts';
 import { emitProgram } from './export/program';
-import { launchable } from './prepare';
-import type { Task } from '../common/protocol/task';
+import type { OpenDevice } from './open-device';
+import { launchable, type Prepared } from './prepare';
+import { profileAnswers } from './profile/answers';
+import type { Ending } from '../common/protocol/task';
 import { warmUp } from './warm-up';
 
 function readAnswers(state: WorkerState) {
@@ -31,29 +33,31 @@ function readAnswers(state: WorkerState) {
   return Object.fromEntries(guarded) as typeof reads;
 }
 
-function run(state: WorkerState, task: Task) {
-  return state.perform<Pick<Report, 'run'>>(task, async (prepared, opened) => {
-    const { deviceBuffers } = opened;
-    const plan = launchable(prepared);
-    const continues = task.job.continueRun ?? false;
-    // The kernels of one pad may carry on from each other. Another pad's buffers only share their names.
-    const pad = prepared.project.padFile;
-    if (continues && !(state.lastRunPad === pad && deviceBuffers.holdsAllOf(plan))) {
-      throw new Refusal('There is no earlier result with these buffers to continue from. Run from the start first.');
-    }
-    return state.changeBuffers(async (runId) => {
-      const { built } = prepared;
-      const { kernels } = built;
-      await instancesFor(built, plan)?.beginRun(continues);
-      const stackOverflow = stackOverflowOf(built, plan, opened.session);
-      state.events.progress('run', { stackOverflow });
-      const executed = await execute({ plan, kernels, deviceBuffers, continues, willRerun: state.options.isLongLived });
-      const result = await withEmulatorFindings(executed, prepared, opened);
-      // An overflow need not crash: it may land in other memory.
-      if (stackOverflow?.isLikely) result.notes.push(stackOverflow.note);
-      state.lastRunPad = pad;
-      return { ...verdictOf(result), run: { ...result, runId } };
-    });
+async function run(
+  state: WorkerState,
+  prepared: Prepared,
+  opened: OpenDevice,
+  continues = false,
+): Promise<Ending<Pick<Report, 'run'>>> {
+  const { deviceBuffers } = opened;
+  const plan = launchable(prepared);
+  // The kernels of one pad may carry on from each other. Another pad's buffers only share their names.
+  const pad = prepared.project.padFile;
+  if (continues && !(state.lastRunPad === pad && deviceBuffers.holdsAllOf(plan))) {
+    throw new Refusal('There is no earlier result with these buffers to continue from. Run from the start first.');
+  }
+  return state.changeBuffers(async (runId) => {
+    const { built } = prepared;
+    const { kernels } = built;
+    await instancesFor(built, plan)?.beginRun(continues);
+    const stackOverflow = stackOverflowOf(built, plan, opened.session);
+    state.events.progress('run', { stackOverflow });
+    const executed = await execute({ plan, kernels, deviceBuffers, continues, willRerun: state.options.isLongLived });
+    const result = await withEmulatorFindings(executed, prepared, opened);
+    // An overflow need not crash: it may land in other memory.
+    if (stackOverflow?.isLikely) result.notes.push(stackOverflow.note);
+    state.lastRunPad = pad;
+    return { ...verdictOf(result), run: { ...result, runId } };
   });
 }
 
@@ -73,11 +77,12 @@ export const answers = (state: WorkerState): WorkerApi => ({
   ...measureAnswers(state),
   ...exportAnswers(state),
   ...counterAnswers(state),
+  ...profileAnswers(state, (prepared, opened) => run(state, prepared, opened)),
   listDevices: () => attempt(() => listDevices(state)),
   warmUp: ({ device }) => state.onDevice(device, (opened) => warmUp(opened).then(() => ({ status: 'ok' }) as const)),
   cancel: async () => state.cancel(),
   build: (task) => state.performWithoutRunning(task, async () => ({ status: 'ok' })),
-  run: (task) => run(state, task),
+  run: (task) => state.perform(task, (prepared, opened) => run(state, prepared, opened, task.job.continueRun)),
   emitProgram: ({ format, ...task }) =>
     state.performWithoutRunning(task, async (prepared, opened) => ({
       status: 'ok',

@@ -9,20 +9,22 @@ import { Chart, type ChartOptions } from '../ui/chart';
 import { logAxis, logScale } from '../ui/log-scale';
 import { measuringPeaks } from './store';
 
-const options: ChartOptions = {
+const optionsFor = (unit: 'FLOP' | 'OP'): ChartOptions => ({
   padding: [6, 32, 0, 0],
   cursor: { show: false },
   scales: { x: logScale, y: { distr: 3, range: (_, min, max) => [min / 2, max * 2] } },
   axes: [
-    { ...logAxis('x', (value) => `${value} FLOP/B`), size: 20 },
-    { ...logAxis('y', (value) => formatRate(value, 'FLOP')), size: 84 },
+    { ...logAxis('x', (value) => `${value} ${unit}/B`), size: 20 },
+    { ...logAxis('y', (value) => formatRate(value, unit)), size: 84 },
   ],
   series: [
     {},
     { points: { show: false }, stroke: '--text-muted' },
     { stroke: '--series-1', fill: '--series-1', paths: () => null, points: { show: true, size: 9, width: 4.5 } },
   ],
-};
+});
+
+const options = { float: optionsFor('FLOP'), integer: optionsFor('OP') };
 
 function Placed({ peaks, step }: { peaks: Peaks; step: BenchStep }) {
   const placement = placeUnder(peaks, step, step.medianNs);
@@ -32,7 +34,11 @@ function Placed({ peaks, step }: { peaks: Peaks; step: BenchStep }) {
       <p>
         {placement ? placementText(placement, step) : 'Give the step "bytes" and "flops" to place it under the peaks.'}
       </p>
-      <Chart label="The kernel under the device's roofline" options={options} data={data} />
+      <Chart
+        label="The kernel under the device's roofline"
+        options={options[step.integerOps ? 'integer' : 'float']}
+        data={data}
+      />
       <p className="muted bench-caption row">
         {placement && (
           <span className="truncate bench-kernel" title={step.kernel}>

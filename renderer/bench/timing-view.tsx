@@ -24,8 +24,13 @@ export function TimingControls() {
 function Rate({ label, work, step, unit }: { label: string; work?: Amount; step: BenchStep; unit: 'B' | 'FLOP' }) {
   const rate = perSecond(work, step.medianNs);
   const key = unit === 'B' ? 'bytes' : 'flops';
-  const title = work?.estimated === false ? `From the step's "${key}"` : `Give the step "${key}" for an exact rate`;
-  const source = work?.estimated === false ? 'calculated' : 'guessed';
+  const source = work?.counted ? 'counted' : work?.estimated ? 'guessed' : 'calculated';
+  const title = {
+    counted:
+      unit === 'B' ? 'What a launch reads or writes again counts once' : 'The operations in the source, as they ran',
+    guessed: `The work could not be counted. Give the step "${key}" for an exact rate`,
+    calculated: `From the step's "${key}"`,
+  }[source];
   if (!rate) return null;
   return (
     <Figure

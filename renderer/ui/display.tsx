@@ -44,13 +44,14 @@ interface FigureProps {
   label: string;
   value: ReactNode;
   unit?: string;
-  source: 'measured' | 'compiler' | 'driver' | 'calculated' | 'guessed';
+  source: 'measured' | 'counted' | 'compiler' | 'driver' | 'calculated' | 'guessed';
   tone?: Tone;
   title?: string;
 }
 
 const sourceNames = {
   measured: 'measured',
+  counted: 'counted',
   compiler: 'from the compiler',
   driver: 'from the driver',
   calculated: 'calculated',

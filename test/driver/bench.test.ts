@@ -54,7 +54,7 @@ const scaling = {
   steps: [{ global: ['n'] }],
 };
 
-test('a sweep goes on past a value that fails, and its estimates say so', async () => {
+test('a sweep goes on past a value that fails, and counts the work of each', async () => {
   const swept = await workbench.sweep({
     job: jobFor(scale, scaling),
     name: 'n',
@@ -63,9 +63,9 @@ test('a sweep goes on past a value that fails, and its estimates say so', async 
   });
   expect(swept).toMatchObject({ status: 'invalid-input', message: expect.stringContaining('With n = 0') });
   expect(swept.points.map(({ bench }) => bench?.steps[0].bytes)).toEqual([
-    { amount: 512, estimated: true },
+    { amount: 512, estimated: false, counted: true },
     undefined,
-    { amount: 2048, estimated: true },
+    { amount: 2048, estimated: false, counted: true },
   ]);
 });
 

@@ -26,7 +26,7 @@ test("where the device's clock stands still, times come from the wall clock and 
 
 test('a sound clock and real work get no remark', async () => {
   const { run, bench } = await workbench.bench({ job: jobFor(loop('s'), padFor(200)) });
-  expect([run!.notes, bench!.clockNote, bench!.steps[0].flops?.estimated]).toEqual([[], undefined, true]);
+  expect([run!.notes, bench!.clockNote, bench!.steps[0].flops?.counted]).toEqual([[], undefined, true]);
 });
 
 test.each([

@@ -10,6 +10,7 @@ import { checkWorkerCalls } from './check';
 import { counterWorkerCalls } from './counters';
 import { exportWorkerCalls } from './export';
 import { measureWorkerCalls } from './measure';
+import { profileWorkerCalls } from './profile';
 import { type Ending, taskFields, taskSchema } from './task';
 
 export const workerCalls = {
@@ -34,6 +35,7 @@ export const workerCalls = {
   ...measureWorkerCalls,
   ...exportWorkerCalls,
   ...counterWorkerCalls,
+  ...profileWorkerCalls,
 };
 
 export type WorkerApi = Api<typeof workerCalls>;

@@ -1,4 +1,5 @@
 import type { BundledJob, Overrides } from '../../../core/contract/job';
+import { needsCounting, withCountedWork } from '../../../core/measure/counted-work';
 import { rateLimitsOf, underPeaks, withinLimits } from '../../../core/measure/rate-limits';
 import type { Bench, BenchReport, SweepPoint } from '../../../core/measure/report';
 import { hasEnough, sampling } from '../../../core/measure/sampling';
@@ -41,6 +42,14 @@ export async function benchTrial(
   return { bench: withinLimits(bench, rateLimitsOf(trial.context.device.info)), remarks };
 }
 
+/** Where the device cannot count the work, the estimates stay. */
+async function countedBench(host: WorkbenchHost, { worker, device }: MeasureContext, job: BundledJob, bench: Bench) {
+  if (device.type === 'Emulator' || !bench.steps.some(needsCounting)) return bench;
+  const { work } = await host.perform(worker, device, job, (api, task) => api.countWork(task));
+  const steps = bench.steps.map((step, index) => withCountedWork(step, work?.[index]));
+  return withinLimits({ ...bench, steps }, rateLimitsOf(device.info));
+}
+
 async function benchJob(
   host: WorkbenchHost,
   context: MeasureContext,
@@ -58,9 +67,12 @@ async function benchJob(
 
   // An ordinary run comes last: it checks the result, finds any sample's overrun, and leaves buffers to look at.
   void dropTrials(worker);
-  const { run, ...last } = await host.perform(worker, device, job, (api, task) => api.run(task));
+  const { remarks } = timed;
+  const bench = await countedBench(host, context, job, timed.bench);
+  checkNotStopped(context.signal);
+  // Counting may have cost the worker its life.
+  const { run, ...last } = await host.perform(host.pool.use(device.driver), device, job, (api, task) => api.run(task));
   if (!run) return last;
-  const { bench, remarks } = timed;
   run.findings.push(...(remarks?.findings ?? []));
   run.notes.push(...(remarks?.notes ?? []));
   return underPeaks({ ...last, ...verdictOf(run), build: reached.build, run, bench }, await keptPeaks(host, device));
