@@ -16,7 +16,7 @@ export function sampleMark(line: number, activity: Activity, total: Activity): D
     range: { startLineNumber: line, startColumn: 1, endLineNumber: line, endColumn: lastColumn },
     options: {
       after: {
-        content: `${shareText(activity, total)} ${share >= notableShare ? mainState(activity) : ''}`.trim(),
+        content: shareText(activity, total) + (share >= notableShare ? ` · ${mainState(activity)}` : ''),
         inlineClassName: share >= hotShare ? 'sample-mark is-hot' : 'sample-mark',
       },
       hoverMessage: { value: hover.replaceAll('\n', '  \n') },
