@@ -3,6 +3,7 @@ import { type Fix, Refusal } from '../core/outcome';
 import { type StepProfile, type WarpWidth, warpWidths } from '../core/profile/result';
 import type { RemedyTrial } from '../core/profile/trial';
 import { type Answer, answerWith, openWorkbench } from './command';
+import { type CounterOptions, readCounters } from './counters';
 import { jobCommand, jobOf, type JobOptions } from './job';
 import { buildText } from './print/build';
 import { profileText, type Trials } from './print/profile';
@@ -10,7 +11,7 @@ import { launchText, remarksText } from './print/run';
 import { paragraphs } from './print/text';
 import { reportJson } from './report-json';
 
-interface ProfileOptions extends JobOptions {
+interface ProfileOptions extends JobOptions, CounterOptions {
   warp?: string;
   full?: boolean;
   try?: boolean;
@@ -49,14 +50,17 @@ async function profile(options: ProfileOptions, file = ''): Promise<Answer> {
     trials.set(fix, trial);
   }
 
+  const counters = await readCounters(job, options, report);
+
   const remarks = { findings: [...findings, ...(run?.findings ?? [])], notes: [...notes, ...(run?.notes ?? [])] };
   return {
-    outcome: report,
+    outcome: counters?.failure ?? report,
     json: {
       ...reportJson(report),
       ...(counted && remarks),
       ...about,
       steps: steps.map((step) => stepJson(step, trials)),
+      counters: counters?.json,
     },
     text: () =>
       paragraphs(
@@ -64,6 +68,7 @@ async function profile(options: ProfileOptions, file = ''): Promise<Answer> {
         form && launchText(form),
         counted && profileText(counted, trials),
         counted && remarksText(remarks),
+        counters?.text,
       ),
   };
 }
@@ -72,6 +77,8 @@ export function addProfile(program: Command): void {
   const command = jobCommand(program, 'profile', 'say what each line costs, and why')
     .option('--warp <lanes>', 'the width of a warp: 32 or 64 (default: 32)')
     .option('--full', 'count all of a large launch, and sample nothing')
-    .option('--try', 'time each mechanical remedy on a copy, and compare its output');
+    .option('--try', 'time each mechanical remedy on a copy, and compare its output')
+    .option('--counters', "also read an NVIDIA GPU's own counters, with Nsight Compute's ncu")
+    .option('--save-report <path>', 'read them all, and save an .ncu-rep file for Nsight Compute');
   answerWith(command, profile);
 }

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import type { Job } from '../../core/contract/job';
-import { fixture, folderWith, isNvidia, testDevice, useWorkbench } from './support';
+import { clpad, fixture, folderWith, isNvidia, testDevice, useWorkbench } from './support';
 
 const workbench = useWorkbench();
 const kernels = fixture('counters/kernels.cl');
@@ -19,6 +19,17 @@ test.skipIf(isNvidia)('another device is refused with the remedy, and no report 
   expect(await workbench.counters({ job: jobOf('transpose') })).toMatchObject(refusal);
   expect(await workbench.saveCounters({ job: jobOf('transpose'), path: path('k.ncu-rep') })).toMatchObject(refusal);
   expect(readdirSync(path())).toEqual([]);
+});
+
+test.skipIf(isNvidia)("without counters the recorder's half still shows, and only a missing report fails", async () => {
+  const args = ['profile', kernels, '--launch', 'locals', '--device', testDevice];
+  const [text, json] = await Promise.all([
+    clpad([...args, '--counters']),
+    clpad([...args, '--json', '--save-report', folderWith()('k.ncu-rep')]),
+  ]);
+  expect(text.code).toBe(0);
+  expect(text.stdout.trimEnd().split('\n').at(-1)).toMatch(/^No hardware counters: .*Choose one/);
+  expect(json).toMatchObject({ code: 2, json: { steps: [{ kernel: 'locals' }], counters: { status: 'unavailable' } } });
 });
 
 test("a report cannot take a source's place", async () => {
