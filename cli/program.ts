@@ -4,6 +4,7 @@ import { addBench } from './bench';
 import { addBuild } from './build';
 import { addCheck } from './check';
 import { commandLine, finish } from './command';
+import { addDebug } from './debug';
 import { addDevices } from './devices';
 import { addExport } from './export';
 import { addOccupancy } from './occupancy';
@@ -17,7 +18,18 @@ const program = new Command('clpad')
   .exitOverride()
   .configureOutput({ outputError() {} });
 
-for (const add of [addDevices, addBuild, addRun, addCheck, addBench, addProfile, addTune, addOccupancy, addExport])
+for (const add of [
+  addDevices,
+  addBuild,
+  addRun,
+  addCheck,
+  addDebug,
+  addBench,
+  addProfile,
+  addTune,
+  addOccupancy,
+  addExport,
+])
   add(program);
 
 function refuse(error: unknown): Promise<never> {

@@ -11,6 +11,7 @@ import { bufferCalls, bufferView } from './buffers';
 import { type Api, takes, takesNothing } from './call';
 import { checkCalls } from './check';
 import { counterCalls } from './counters';
+import { debugCalls } from './debug';
 import { type HostFiles, hostKinds } from './export';
 import { bundledJobSchema, type JobSchema } from './job';
 import { measureCalls, type MeasureEvent } from './measure';
@@ -50,6 +51,7 @@ export const sharedCalls = <Job extends JobSchema>(job: Job) => ({
   ...bufferCalls,
   ...nvidiaCalls(job),
   ...checkCalls(job),
+  ...debugCalls(job),
   ...measureCalls(job),
   ...counterCalls(job),
   ...profileCalls(job),

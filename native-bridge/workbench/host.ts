@@ -1,6 +1,7 @@
 import { stopped } from '../../core/cancellation';
 import { defaultTimeoutSeconds, type BundledJob } from '../../core/contract/job';
 import type { Contents, WorkbenchEvent } from '../../core/contract/workbench';
+import type { DebugReport } from '../../core/debug/result';
 import { type Failure, failureOf, type Outcome } from '../../core/outcome';
 import type { Report } from '../../core/run/report';
 import type { DriverWorker, Watch, Watched } from './supervisor/driver-worker';
@@ -46,7 +47,7 @@ export class WorkbenchHost {
   readonly emit: (event: WorkbenchEvent) => void;
   private readonly lane = new Lane();
   private stopping = new AbortController();
-  private holder: { runId: string; worker: DriverWorker } | undefined;
+  private readonly holders = new Map<'run' | 'watch', { runId: string; worker: DriverWorker }>();
   private lastNvidiaBuild: { jobKey: string; report: Report } | undefined;
   private spareTimer: NodeJS.Timeout | undefined;
 
@@ -159,8 +160,10 @@ export class WorkbenchHost {
   ): Promise<Performed<T>> {
     const watch = { timeoutSeconds: timeoutOf(job), onProgress };
     const result = await worker.perform((api) => call(api, { job, device: device.device }), watch);
-    const report = result as Report;
-    if (report.run) this.holder = { runId: report.run.runId, worker };
+    const report = result as DebugReport;
+    const { runId } = report.run ?? report.debug ?? {};
+    if (runId) this.holders.set('run', { runId, worker });
+    if (report.debug?.map) this.holders.set('watch', { runId: report.debug.map.runId, worker });
     const { build, form } = report;
     if (build?.nvidia)
       this.lastNvidiaBuild = { jobKey: keyOf(job), report: { status: 'ok', device: summaryOf(device), build, form } };
@@ -180,7 +183,8 @@ export class WorkbenchHost {
 
   /** Asks the worker that holds a run's buffers. */
   async askHolder<T>(runId: string, call: (api: WorkerApi) => Promise<T>): Promise<T | Failure> {
-    if (this.holder?.runId === runId && this.holder.worker.isAlive) return this.holder.worker.ask(call);
+    const worker = [...this.holders.values()].find((holder) => holder.runId === runId)?.worker;
+    if (worker?.isAlive) return worker.ask(call);
     return { status: 'cancelled', message: 'These results are no longer held. Run again.' };
   }
 

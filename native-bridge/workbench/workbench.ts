@@ -3,6 +3,7 @@ import { type Api, validated } from '../../core/contract/call';
 import { type Workbench, workbenchCalls } from '../../core/contract/workbench';
 import { createCheckCalls } from './check';
 import { createCounterCalls } from './counters/calls';
+import { createDebugCalls } from './debug';
 import { createEmitCalls } from './emit';
 import { createMeasureCalls } from './measure/calls';
 import { sweepScratchFolders } from '../common/process/scratch';
@@ -30,6 +31,7 @@ export function createWorkbench(options: WorkbenchOptions): OpenWorkbench {
     ...bufferRoutes(host),
     ...nvidia,
     ...createCheckCalls(host),
+    ...createDebugCalls(host),
     ...createMeasureCalls(host),
     ...createEmitCalls(host),
     ...createCounterCalls(host),

@@ -9,6 +9,7 @@ import { checkAnswers } from './check/answers';
 import { withEmulatorFindings } from './check/ordinary-run';
 import type { WorkerState } from './state';
 import { counterAnswers } from './counters/answers';
+import { debugAnswers } from './debug/answers';
 import { exportAnswers } from './export/answers';
 import { measureAnswers } from './measure/answers';
 import type { WorkerApi } from '../common/protocol/worker';
@@ -74,6 +75,7 @@ async function listDevices(state: WorkerState) {
 export const answers = (state: WorkerState): WorkerApi => ({
   ...readAnswers(state),
   ...checkAnswers(state),
+  ...debugAnswers(state),
   ...measureAnswers(state),
   ...exportAnswers(state),
   ...counterAnswers(state),

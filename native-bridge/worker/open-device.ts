@@ -4,6 +4,7 @@ import type { Context } from '../opencl/context';
 import { dispose } from '../opencl/owned';
 import { DeviceSession } from '../opencl/session';
 import { type Asked, Builder } from './build/builder';
+import { WatchMapBuffers } from './debug/watch-map';
 import { prepare, type Prepared } from './prepare';
 import { Recorder } from './record/recorder';
 import { DeviceBuffers } from './run/device-buffers';
@@ -14,12 +15,14 @@ export class OpenDevice implements Disposable {
   readonly builder: Builder;
   readonly deviceBuffers: DeviceBuffers;
   readonly recorder: Recorder;
+  readonly watchMap: WatchMapBuffers;
 
   constructor(context: Context) {
     this.session = new DeviceSession(context.device, context);
     this.builder = new Builder(this.session);
     this.deviceBuffers = new DeviceBuffers(this.session);
     this.recorder = new Recorder(this.session, this.builder, this.deviceBuffers);
+    this.watchMap = new WatchMapBuffers(this.deviceBuffers);
   }
 
   prepare(job: BundledJob, asked: Asked, tell?: (reached: Reached) => void): Promise<Prepared> {
@@ -40,6 +43,7 @@ export class OpenDevice implements Disposable {
       builder,
       deviceBuffers,
       recorder,
+      watchMap: this.watchMap,
       prepare: this.prepare.bind(this),
       withBuffers: this.withBuffers.bind(this),
       [Symbol.dispose]: () => dispose(recorder),
@@ -47,6 +51,6 @@ export class OpenDevice implements Disposable {
   }
 
   [Symbol.dispose](): void {
-    dispose(this.recorder, this.deviceBuffers, this.builder, this.session);
+    dispose(this.watchMap, this.recorder, this.deviceBuffers, this.builder, this.session);
   }
 }

@@ -72,14 +72,19 @@ export class WorkerState {
     this.newest.abort();
   }
 
-  /** Work that launches kernels, and so replaces the last run. `runId` names the buffers that it leaves. */
-  changeBuffers<T>(work: (runId: string) => Promise<T>): Promise<T> {
+  /**
+   * Work that launches kernels, and so replaces the last run. `runId` names the buffers that it leaves. Work that
+   * repeats the last run may keep its id, by giving that as `repeated`.
+   */
+  changeBuffers<T>(work: (runId: string) => Promise<T>, repeated?: string): Promise<T> {
     return this.buffers.run(async () => {
-      const runId = randomUUID();
+      const kept = repeated === this.lastRunId ? repeated : undefined;
+      const [runId = randomUUID(), pad] = [kept, this.lastRunPad];
       this.events.progress('run', {});
       this.lastRunId = this.lastRunPad = undefined;
       const result = await work(runId);
       this.lastRunId = runId;
+      if (kept) this.lastRunPad = pad;
       return result;
     });
   }
@@ -91,7 +96,12 @@ export class WorkerState {
 
   buffersOf(runId: string): DeviceBuffers {
     if (this.open && runId === this.lastRunId) return this.open.opened.deviceBuffers;
+    if (runId === this.open?.opened.watchMap.runId) return this.open.opened.watchMap.buffers;
     throw new Refusal('A newer run has replaced these results.', { status: 'cancelled' });
+  }
+
+  async dropWatchMap(runId: string): Promise<void> {
+    if (runId === this.open?.opened.watchMap.runId) await this.open.opened.watchMap.drop();
   }
 
   /** Waits for all work, and with `release` frees everything that is kept between jobs. */

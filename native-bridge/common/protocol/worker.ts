@@ -8,6 +8,7 @@ import type { Outcome } from '../../../core/outcome';
 import type { Report } from '../../../core/run/report';
 import { checkWorkerCalls } from './check';
 import { counterWorkerCalls } from './counters';
+import { debugWorkerCalls } from './debug';
 import { exportWorkerCalls } from './export';
 import { measureWorkerCalls } from './measure';
 import { profileWorkerCalls } from './profile';
@@ -32,6 +33,7 @@ export const workerCalls = {
   liveResources: takes(resourceQuery).gives<{ handles: number; workerBytes: number }>(),
   ...bufferCalls,
   ...checkWorkerCalls,
+  ...debugWorkerCalls,
   ...measureWorkerCalls,
   ...exportWorkerCalls,
   ...counterWorkerCalls,

@@ -12,11 +12,13 @@ export class DeviceBuffers implements Disposable {
   readonly ops: BufferOps;
   private readonly held = new Map<string, HeldBuffer>();
 
+  /** `lent` are another's, whose helper kernels then need no second build. */
   constructor(
     readonly session: DeviceSession,
     thresholds?: DeviceThresholds,
+    private readonly lent?: BufferOps,
   ) {
-    this.ops = new BufferOps(session, thresholds);
+    this.ops = lent ?? new BufferOps(session, thresholds);
   }
 
   get(name: string): HeldBuffer {
@@ -89,7 +91,7 @@ export class DeviceBuffers implements Disposable {
   }
 
   [Symbol.dispose](): void {
-    dispose(...this.held.values(), this.ops);
+    dispose(...this.held.values(), this.lent ? undefined : this.ops);
     this.held.clear();
   }
 
