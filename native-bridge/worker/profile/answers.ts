@@ -188,9 +188,9 @@ export const profileAnswers = (
       if ('status' in profile) return profile;
       // The ordinary kernel would really make the stray accesses.
       const { file, line, column } = profile.findings[0] ?? {};
-      if (profile.findings.length > 0)
-        return { file, line, column, ...verdictOf({ ...profile, buffers: {} }), profile };
-      if (!task.thenRuns) return { status: 'ok', profile };
+      const verdict = verdictOf({ ...profile, buffers: {} });
+      if (verdict.status !== 'ok') return { ...verdict, file, line, column, profile };
+      if (!task.thenRuns) return { ...verdict, profile };
       const ran = await run(prepared, opened);
       if (ran.run) addTimes(profile, launchable(prepared), ran.run);
       return { ...ran, profile };
