@@ -7,9 +7,16 @@ import { parseExpression } from './parse/parser';
 export interface ConditionHost {
   isDefined(name: Token): boolean;
   hasInclude(operand: Token[]): boolean;
+  /** Such as `__has_builtin(__builtin_assume)`, which only the compiler can answer. */
+  ask(query: Token, operand: Token[]): boolean;
   /** A name that is no macro was read as 0. */
   readAsZero(name: Token): void;
 }
+
+export const compilerQueries = ['__has_builtin', '__has_attribute', '__has_extension', '__has_feature'];
+
+/** The macro that stands for the compiler's yes to a query. Any other name is given back. */
+export const answerMacro = (query: string) => query.replace(/\W/g, '_');
 
 /** Puts 1 or 0 in place of each name, with its operand if it has one. */
 function withoutNames(tokens: readonly Token[], host: ConditionHost): Token[] {
@@ -25,7 +32,11 @@ function withoutNames(tokens: readonly Token[], host: ConditionHost): Token[] {
     if (token.text === 'defined') {
       const name = operand ? operand[0] : tokens[++index];
       holds = !!name && host.isDefined(name);
-    } else if (operand) holds = token.text === '__has_include' && host.hasInclude(operand);
+    } else if (operand)
+      holds =
+        token.text === '__has_include'
+          ? host.hasInclude(operand)
+          : compilerQueries.includes(token.text) && host.ask(token, operand);
     else if (!holds && token.text !== 'false') host.readAsZero(token);
     result.push(tokenAt(token, 'number', holds ? '1' : '0', true));
     index = close ?? index;

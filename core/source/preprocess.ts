@@ -1,6 +1,6 @@
 import { Recent } from '../recent';
 import { isBuiltInConstant } from './built-in-constants';
-import { conditionHolds } from './condition';
+import { answerMacro, compilerQueries, conditionHolds } from './condition';
 import { expand, type ExpansionHost } from './expand';
 import type { SourceFile, SourceInput } from './input';
 import { type Part, positionOf, spell, type Token, tokenAt, tokensOf } from './lex';
@@ -18,7 +18,7 @@ const includeCost = 16;
 /** Compilers expand macros in pragmas, except in these. */
 const literalPragma = /^(OPENCL|STDC)\b/;
 
-const builtInMacros = new Set(['__has_include', '__FILE__', '__LINE__', '__COUNTER__', 'NULL']);
+const builtInMacros = new Set(['__has_include', ...compilerQueries, '__FILE__', '__LINE__', '__COUNTER__', 'NULL']);
 
 interface Conditional {
   opener: Part;
@@ -93,6 +93,12 @@ export function preprocess(input: SourceInput): Preprocessed {
     if (directive.endsWith('def')) return !!operands[0] && isDefined(operands[0]) !== directive.endsWith('ndef');
     return conditionHolds(expand(operands, host, { inCondition: true }), {
       isDefined,
+      ask(query, operand) {
+        const text = `${query.text}(${spell(operand)})`;
+        const isTrue = !!state.lookUp(answerMacro(text));
+        if (!isTrue) noteTest({ ...query, text }, true);
+        return isTrue;
+      },
       readAsZero: (name) => noteTest(name, true),
       hasInclude: (operand) => !!state.search(headerName(operand) ?? '', from),
     });

@@ -10,6 +10,7 @@ import type { Question } from '../../../core/record/rewriter';
 import { NotFollowed } from '../../../core/record/table';
 import { kernelsOf } from '../../../core/run/kernel-code';
 import { usesProgramVariables } from '../../../core/run/program-variables';
+import { answerMacro } from '../../../core/source/condition';
 import type { ProgramModel } from '../../../core/source/model';
 import { predefinedMacros } from '../../../core/source/predefined';
 import { digest } from '../../common/program/digest';
@@ -70,7 +71,7 @@ export class Recorder implements Disposable {
         if (!(error instanceof WrongMacros || error instanceof NotFollowed)) throw error;
         // Code that cannot be followed may lie in a branch that the compiler does not take.
         const corrected = names.length > 0 && correctedMacros(predefined, names, await this.askMacros(names, flags));
-        const isSame = !corrected || names.every((name) => corrected[name] === predefined[name]);
+        const isSame = !corrected || names.map(answerMacro).every((name) => corrected[name] === predefined[name]);
         if (isSame && error instanceof NotFollowed) throw error;
         if (corrected) this.macros.set(key, corrected);
       }

@@ -93,7 +93,8 @@ test("places are the user's, through preludes, includes and linking", async () =
 });
 
 test("the branches are those that the device's compiler takes", async () => {
-  const body = '#if defined(__llvm__) && __clang_major__ >= 3\nb[i] = 5;\n#else\n__asm__("");\n#endif';
+  const body =
+    '#if defined(__has_builtin) && __has_builtin(__builtin_expect) && !__has_builtin(none) && __clang_major__ >= 3\nb[i] = 5;\n#else\n__asm__("");\n#endif';
   const report = await check(body);
   expect([headOf(report, 'b')[0], report.run?.notes]).toEqual([5, []]);
 });
