@@ -77,6 +77,7 @@ export class PossibleMacros {
           isOpen ||= choose(text) === compilersOwn;
           return choose(text) !== undefined;
         },
+        ask: () => (isOpen = true),
         readAsZero: () => void (isOpen ||= this.numbersVary),
         hasInclude: (operand) => hasInclude(headerName(operand) ?? ''),
       });

@@ -34,6 +34,8 @@ export async function agreementOf(service: Service, job: Job, asksEmulator: bool
     const plain = await bytesOf(service, await service.run(job));
     if (isDeepStrictEqual(recorded, plain)) labels.push('same buffers');
     else if (!isDeepStrictEqual(plain, await bytesOf(service, await service.run(job)))) labels.push('varies by itself');
+    else if (isDeepStrictEqual(recorded, await bytesOf(service, await service.run({ ...job, device: 'Oclgrind' }))))
+      labels.push("the plain run's buffers differ from the emulator's");
     else labels.push(isDoubtful ? 'other buffers, with a note' : 'OTHER BUFFERS');
   } else labels.push('has findings');
   if (!asksEmulator) return { labels, details };
