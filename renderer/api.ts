@@ -17,7 +17,7 @@ export { showPanel } from './frame/layout';
 export type { Command, Feature, Panel } from './frame/registry';
 export { onWorkbenchEvent, workbench } from './host/bridge';
 export { createSetting } from './host/settings';
-export { buildNow, checkNow, currentJob, runNow, runTask, setResult, stop } from './session/connect';
+export { buildNow, checkNow, currentJob, profileNow, runNow, runTask, setResult, stop } from './session/connect';
 export { announceSaved, chooseOpenPath, chooseSavePath, copyText, saveText } from './session/dialogs';
 export { chooseDevice, chooseTarget, refreshDevices } from './session/choices';
 export { applyFix } from './session/apply-fix';

@@ -1,7 +1,7 @@
 // How a profile is put in words, in the terminal and in the window.
 import { formatCount, plural } from '../format';
 import type { SourceLine } from '../nvidia/listing';
-import type { AccessProfile, LineProfile, LoopProfile, Profile, SharedSpace, StepProfile } from './result';
+import type { AccessProfile, LoopProfile, Profile, SharedSpace, StepProfile } from './result';
 
 export const lineKey = ({ file, line }: SourceLine) => `${line} ${file}`;
 
@@ -43,15 +43,6 @@ export const turnsText = ({ leastTurns, meanTurns, mostTurns }: LoopProfile) =>
 /** The most wasteful first, and then the most costly. */
 export const rankedLines = ({ lines }: StepProfile) =>
   lines.toSorted((a, b) => Math.round(1000 * (b.wasteShare - a.wasteShare)) || b.costShare - a.costShare);
-
-/** What a line does that is worth knowing first. */
-export function lineText(step: StepProfile, line: LineProfile): string {
-  const [access] = onLine(step.accesses, line).sort((a, b) => b.wasteShare - a.wasteShare || b.units - a.units);
-  if (access && access.wasteShare >= line.idleShare) return `${access.buffer}: ${costText(access)}`;
-  const [loop] = onLine(step.loops, line);
-  if (loop) return turnsText(loop);
-  return line.idleShare > 0 ? `${shareText(line.activeShare)} of lanes active` : '';
-}
 
 export const stepText = ({ global, local, launches }: StepProfile) =>
   `${global.map(formatCount).join(' × ')} in groups of ${local.join(' × ')}${launches > 1 ? `, ${formatCount(launches)} launches` : ''}`;

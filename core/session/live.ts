@@ -5,6 +5,7 @@ import type { Report } from '../run/report';
 import type { Activities } from './activities';
 import { type CheckRequest, createCheck } from './check';
 import { createEarlyBuilds } from './early-builds';
+import { createProfile } from './profile';
 import type { SessionEvent } from './reducer';
 import { isCurrent, isOccupied } from './state';
 import type { Surroundings } from './surroundings';
@@ -16,13 +17,15 @@ export type ChangeCause = 'typing' | 'form' | 'drag' | 'disk';
 
 const typingPauseMs = 150;
 
-/** Decides when edits and choices lead to a build, a run or a check. */
+/** Decides when edits and choices lead to a build, a run, a check or a profile. */
 export function createLive(surroundings: Surroundings, activities: Activities) {
   const { runTask, isActive } = activities;
   const { getSession, dispatch, subscribe, workbench, settings } = surroundings;
   const earlyBuilds = createEarlyBuilds(surroundings);
   const check = createCheck(surroundings, activities);
   const keepsChecking = () => settings().live && settings().liveCheck;
+  const profile = createProfile(surroundings, activities);
+  const keepsProfiling = () => settings().live && settings().liveProfile;
   let pauseTimer: ReturnType<typeof setTimeout> | undefined;
 
   /** Changes the job's target, and tries again, for as long as the report shows a better one. */
@@ -35,14 +38,30 @@ export function createLive(surroundings: Surroundings, activities: Activities) {
     return perform(call, { ...job, overrides: better, asksAgain: false });
   }
 
-  /** A check starts from the pad's own data, so it would undo a run that was continued. */
+  function isIdle(): boolean {
+    const session = getSession();
+    return !session.busy && !session.pending && !session.wasStopped && isCurrent(session, session.report);
+  }
+
+  /** The check comes last, so that its findings are the ones that stay on show. */
+  async function follow(report: Report): Promise<void> {
+    if (keepsProfiling() && report.run && isIdle() && !(await profile({ isLive: true }))) return;
+    if (keepsChecking() && (report.run || isLineUnknown(report)) && isIdle()) await check({ isLive: true });
+  }
+
+  /** A check or a profile starts from the pad's own data, so it would undo a run that was continued. */
   async function start(call: 'build' | 'run', { isLive = false, continueRun = false } = {}) {
     const report = await buildOrRun(call, isLive, continueRun);
-    const session = getSession();
-    const isIdle = !session.busy && !session.pending && !session.wasStopped && isCurrent(session, session.report);
-    const hasRun = report && (report.run !== undefined || isLineUnknown(report));
-    if (keepsChecking() && hasRun && isIdle && !continueRun) void check({ isLive: true });
+    if (report && !continueRun) void follow(report);
     return report;
+  }
+
+  /** The build chooses a kernel, and is owed to the other panels. Gives nothing where the program does not build. */
+  async function onceBuilt<Result>(arms: boolean, work: () => Promise<Result>): Promise<Result | undefined> {
+    if (arms) dispatch({ kind: 'runAsked' });
+    const isBuilt = isCurrent(getSession(), getSession().lastBuild);
+    const status = isBuilt ? 'ok' : ((await start('build'))?.status ?? 'cancelled');
+    return status === 'cancelled' || status === 'build-failed' ? undefined : work();
   }
 
   function buildOrRun(call: 'build' | 'run', isLive: boolean, continueRun: boolean) {
@@ -114,14 +133,10 @@ export function createLive(surroundings: Surroundings, activities: Activities) {
       dispatch({ kind: 'runAsked' });
       return start('run', { continueRun });
     },
-    /** Checks, and arms Live if that keeps checking. Gives nothing where the program does not build. */
-    async checkNow(request: CheckRequest = {}) {
-      if (keepsChecking()) dispatch({ kind: 'runAsked' });
-      // The build chooses a kernel, and is owed to the other panels whichever device ends up checking.
-      const isBuilt = isCurrent(getSession(), getSession().lastBuild);
-      const status = isBuilt ? 'ok' : ((await start('build'))?.status ?? 'cancelled');
-      return status === 'cancelled' || status === 'build-failed' ? undefined : check(request);
-    },
+    /** Checks, and arms Live if that keeps checking. */
+    checkNow: (request: CheckRequest = {}) => onceBuilt(keepsChecking(), () => check(request)),
+    /** A profile includes a run, so it arms Live as Run does. */
+    profileNow: (request: { full?: boolean } = {}) => onceBuilt(true, () => profile(request)),
     onLiveSwitchedOn(): void {
       if (!isCurrent(getSession(), getSession().report)) catchUp();
     },

@@ -1,6 +1,7 @@
 import type { CheckReport } from '../check/result';
 import type { Job } from '../contract/job';
 import type { WorkbenchEvent } from '../contract/workbench';
+import type { ProfileReport, WarpWidth } from '../profile/result';
 import type { Report } from '../run/report';
 import type { SessionEvent } from './reducer';
 import type { Session } from './state';
@@ -15,12 +16,19 @@ export interface Surroundings {
     build(job: Job): Promise<Report>;
     run(job: Job): Promise<Report>;
     check(request: { job: Job; full?: boolean }): Promise<CheckReport>;
+    profile(request: { job: Job; full?: boolean; warpWidth: WarpWidth }): Promise<ProfileReport>;
     identify(job: Job): Promise<Answer & Pick<Report, 'files'>>;
     stop(): Promise<void>;
   };
   onWorkbenchEvent(this: void, listener: (event: WorkbenchEvent) => void): void;
   unsavedTexts(this: void): Record<string, string>;
-  settings(this: void): { live: boolean; liveCheck: boolean; timeoutSeconds: number };
+  settings(this: void): {
+    live: boolean;
+    liveCheck: boolean;
+    liveProfile: boolean;
+    warpWidth: WarpWidth;
+    timeoutSeconds: number;
+  };
 }
 
 /** The open program as it is now, unsaved edits included. */

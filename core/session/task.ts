@@ -1,4 +1,5 @@
 import type { CheckReport } from '../check/result';
+import type { ProfileReport } from '../profile/result';
 import { type Aspect, everyAspect } from './subject';
 
 /** A kind of work, such as Check. It is told from the others by reference, and the session holds its last result. */
@@ -22,3 +23,4 @@ export const building = defineTask('Building', { exclusive: false });
 export const running = defineTask('Running', { exclusive: false });
 /** Its result outlasts later builds and runs, so that findings can be mended one by one. */
 export const checking = defineTask<CheckReport>('Checking');
+export const profiling = defineTask<ProfileReport>('Profiling');

@@ -21,6 +21,6 @@ const activities = createActivities(surroundings);
 keepIdentified(surroundings);
 
 export const live = createLive(surroundings, activities);
-export const { buildNow, runNow, checkNow } = live;
+export const { buildNow, runNow, checkNow, profileNow } = live;
 export const { runTask, setResult, stop } = activities;
 export const currentJob = () => jobOf(surroundings);

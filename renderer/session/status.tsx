@@ -78,8 +78,8 @@ export function ResultStatus() {
 }
 
 export function LiveStatus() {
-  const { live, liveCheck } = useRunSettings();
-  const rerun = liveCheck ? 'Edits rerun and check' : 'Edits rerun';
+  const { live, liveCheck, liveProfile } = useRunSettings();
+  const rerun = ['Edits rerun', liveCheck && 'check', liveProfile && 'profile'].filter(Boolean).join(' and ');
   const { armed, hasProgram } = useSession(
     useShallow(({ armed, file }) => ({ armed, hasProgram: file !== undefined })),
   );

@@ -1,5 +1,6 @@
 import { create } from 'zustand';
 import { defaultTimeoutSeconds } from '../../core/contract/job';
+import type { WarpWidth } from '../../core/profile/result';
 import { reduceSession, type SessionEvent } from '../../core/session/reducer';
 import { emptySession, isDoing, isStale, resultOf, type Session } from '../../core/session/state';
 import type { Subject } from '../../core/session/subject';
@@ -29,6 +30,9 @@ interface RunSettings {
   live: boolean;
   /** Live follows each run with a check. */
   liveCheck: boolean;
+  /** The same with a profile. */
+  liveProfile: boolean;
+  warpWidth: WarpWidth;
   timeoutSeconds: number;
   /** By name, because indices change when a driver is added. */
   device?: { name: string; platform: string; index: number };
@@ -37,5 +41,7 @@ interface RunSettings {
 export const useRunSettings = createSetting<RunSettings>('run', {
   live: true,
   liveCheck: false,
+  liveProfile: false,
+  warpWidth: 32,
   timeoutSeconds: defaultTimeoutSeconds,
 });

@@ -39,3 +39,12 @@ test("an edit overtakes a live check, whose device's answer shows before its end
   window.edit('two', 'form');
   expect(window.waiting.map(({ name }) => name)).toEqual(['check', 'run']);
 });
+
+test('Live profiles before it checks, and only what has run', async () => {
+  const { window, callsOf } = await checkingWindow();
+  window.settings.liveProfile = true;
+  expect(await callsOf(() => window.edit('two', 'form'))).toEqual(['build']);
+  expect(await callsOf(() => window.profileNow())).toEqual(['profile']);
+  expect(await callsOf(() => window.edit('three', 'form'))).toEqual(['run', 'profile', 'check']);
+  expect(await callsOf(() => window.edit('broken', 'form'))).toEqual(['run']);
+});

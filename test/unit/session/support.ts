@@ -31,7 +31,7 @@ export const comparingDevices = defineTask<{ origin: Origin }>('Comparing', {
 export function createWindow() {
   const store = createStore(() => emptySession);
   const texts: Record<string, string> = { 'a.cl': 'one', 'b.cl': 'one' };
-  const settings = { live: true, liveCheck: false, timeoutSeconds: 30 };
+  const settings = { live: true, liveCheck: false, liveProfile: false, warpWidth: 32 as const, timeoutSeconds: 30 };
   const listeners: ((event: any) => void)[] = [];
   const calls: string[] = [];
   const waiting: { name: string; job: Job; isStopped?: boolean; answer: () => void; tell: () => void }[] = [];
@@ -84,6 +84,7 @@ export function createWindow() {
       build: call('build'),
       run: call('run'),
       check: ({ job }) => call('check')(job),
+      profile: ({ job }) => call('profile')(job),
       identify: call('identify'),
       stop: async () => waiting.forEach((entry) => (entry.isStopped = entry.name !== 'identify')),
     },
