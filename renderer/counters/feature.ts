@@ -19,7 +19,7 @@ export default {
       id: 'run.counters',
       title: 'Read Hardware Counters',
       menu: 'Run',
-      group: '6',
+      group: '3',
       enabled: hasProgramAndDevice,
       run: readCounters,
     },

@@ -1,4 +1,4 @@
-import { CircleX, Flame, LoaderCircle, Pin, PinOff } from 'lucide-react';
+import { CircleX, Flame, Gauge, LoaderCircle, Pin, PinOff } from 'lucide-react';
 import { changeText, figuresOf } from '../../core/profile/baseline';
 import { type Profile, type StepProfile, type WarpWidth, warpWidths } from '../../core/profile/result';
 import { onLine, rankedLines, sampledText, stepText } from '../../core/profile/words';
@@ -99,6 +99,12 @@ function Profiled({ profile, isStale }: { profile: Profile; isStale: boolean }) 
           icon={baseline ? PinOff : Pin}
           label={baseline ? 'Unpin the baseline' : 'Pin as the baseline'}
           onClick={() => pinBaseline(!baseline)}
+        />
+        <IconButton
+          icon={Gauge}
+          label="Read hardware counters"
+          disabled={isBusy}
+          onClick={() => runCommand('run.counters')}
         />
         <ProfileButton>Profile again</ProfileButton>
       </PanelBar>
