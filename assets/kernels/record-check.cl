@@ -8,7 +8,12 @@ typedef struct {
 } clpad_settings;
 
 // What a running group shares. Groups take turns with a few of these.
-typedef struct { uint owner, left, hasDiverged, possible[2], unused[11], cells[1]; } clpad_slot;
+typedef struct { uint owner, left, hasDiverged, possible[2], calls[8], unused[3], cells[1]; } clpad_slot;
+
+// The local side of a copy that nothing has waited for yet.
+typedef struct { ulong2 ref; uint event, site, operation, offset, size, count; } clpad_copy;
+#define CLPAD_OPEN_COPIES 4
+#define CLPAD_HEARS_COPIES
 
 typedef struct {
   volatile global clpad_slot *slot;
@@ -19,11 +24,15 @@ typedef struct {
   // The barriers passed that order global memory, and local memory, with the sub-group's in the low bits.
   uint2 epochs;
   uint party, barriers, possible;
+#if CLPAD_COPIES
+  uint calls;
+  clpad_copy copies[CLPAD_OPEN_COPIES];
+#endif
 } clpad_state;
 
 #define CLPAD_UNCOUNTED (1 << CLPAD_LIKE_WRITES | 1 << CLPAD_NEEDS_CELLS | 1 << CLPAD_READS_BLANK)
 enum { CLPAD_RACE_IN_GROUP = 8, CLPAD_RACE_OF_GROUPS, CLPAD_UNSET, CLPAD_DIVERGED, CLPAD_LIKE_WRITES, CLPAD_NEEDS_CELLS,
-       CLPAD_NEEDS_EPOCHS, CLPAD_NEEDS_SLOT, CLPAD_READS_BLANK, CLPAD_WATCHED };
+       CLPAD_NEEDS_EPOCHS, CLPAD_NEEDS_SLOT, CLPAD_READS_BLANK, CLPAD_UNLIKE_CALLS, CLPAD_WATCHED };
 
 #include "record.cl"
 
@@ -52,6 +61,7 @@ CLPAD_CALLED void clpad_take_slot(clpad_self c) {
     if (slot->owner != 0 || atomic_cmpxchg(&slot->owner, 0u, c->group + 1) != 0) continue;
     slot->left = slot->hasDiverged = 0;
     slot->possible[0] = slot->possible[1] = ~0u;
+    for (uint at = 0; CLPAD_COPIES && at < 8; at++) slot->calls[at] = 0;
     return;
   }
   clpad_log(c, 0, 1 << CLPAD_NEEDS_SLOT, 0, 0, (long4)(0));
@@ -128,8 +138,54 @@ CLPAD_CALLED void clpad_next_epoch(clpad_self c, uint site, uint spaces, bool is
   if (isFull) clpad_log(c, site, 1 << CLPAD_NEEDS_EPOCHS, 0, count, (long4)(count, isSubGroup, 0, 0));
 }
 
+#if CLPAD_COPIES
+// A group's items must make the same copies and waits. `mark` is 0 for a wait, and otherwise odd.
+CLPAD_CALLED void clpad_agree(clpad_self c, uint site, uint mark) {
+  uint number = ++c->state.calls, own = number << 16 | mark;
+  if (!c->state.slot || number >> 16 != 0) return;
+  uint other = atomic_xchg(c->state.slot->calls + number % 8, own);
+  if (other >> 16 != number || other == own) return;
+  if (atomic_xchg(&c->state.slot->hasDiverged, 1u) == 0 && !c->isSilent)
+    clpad_log(c, site, 1 << CLPAD_UNLIKE_CALLS, 0, 0, (long4)(mark & 1, other & 1, 0, 0));
+  c->isSilent = true;
+}
+
+#define clpad_wait_began(c, site) clpad_agree(c, site, 0)
+
+CLPAD_CALLED void clpad_copy_began(clpad_self c, uint site, uint operation, clpad_ref ref, ulong address, uint size,
+                                   ulong count, ulong stride, clpad_event event) {
+  uint odd = 0x9e3779b1u, offset = address - ref.x;
+  clpad_agree(c, site, (((CLPAD_OBJECT(ref) * odd + offset) * odd + (uint)count) * odd + (uint)stride) * odd >> 16 | 1);
+  if (CLPAD_SPACE(ref) != CLPAD_LOCAL || !clpad_is_plain(ref, operation, address, size * count, size)) return;
+  for (uint at = 0; at < CLPAD_OPEN_COPIES; at++) {
+    if (c->state.copies[at].event != 0) continue;
+    clpad_copy copy = {ref, event, site, operation, offset, size, count};
+    c->state.copies[at] = copy;
+    return;
+  }
+}
+
+CLPAD_INLINE void clpad_copy_ended(clpad_self c, clpad_event event) {
+  for (uint at = 0; at < CLPAD_OPEN_COPIES; at++)
+    if (c->state.copies[at].event == event) c->state.copies[at].event = 0;
+}
+
+// A barrier does not end a copy, so its accesses count again after each one.
+CLPAD_CALLED void clpad_go_on_copying(clpad_self c, uint place, uint groupSize) {
+  for (uint at = 0; at < CLPAD_OPEN_COPIES; at++) {
+    clpad_copy copy = c->state.copies[at];
+    for (uint each = place; copy.event != 0 && each < copy.count; each += groupSize)
+      clpad_access(c, copy.site, copy.operation | CLPAD_BY_COPY, copy.ref, copy.ref.x + copy.offset + each * copy.size,
+                   copy.size, 1, 0, copy.size, 0);
+  }
+}
+#endif
+
 CLPAD_INLINE void clpad_synced(clpad_self c, uint site, uint flags, bool isSubGroup) {
   clpad_next_epoch(c, site, (flags & ~CLK_LOCAL_MEM_FENCE ? 1 : 0) | (flags & CLK_LOCAL_MEM_FENCE ? 2 : 0), isSubGroup);
+#if CLPAD_COPIES
+  if (flags & CLK_LOCAL_MEM_FENCE && !isSubGroup) clpad_go_on_copying(c, CLPAD_GROUP_PLACE, CLPAD_GROUP_SIZE);
+#endif
 }
 
 // Adds an access to a cell: two parties and two classes within one epoch are a race. Gives the cell before and after.

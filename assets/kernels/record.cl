@@ -54,6 +54,9 @@ typedef struct {
   global uint *memory;
   // The group and the item within it are linear. `rank` orders the launch's items.
   uint launchIndex, group, item, rank, id[3], strays;
+#if CLPAD_COPIES
+  uint events;
+#endif
   // What it does from here on follows from an earlier fault.
   bool isSilent;
   clpad_state state;
@@ -84,6 +87,9 @@ CLPAD_INLINE void clpad_start(clpad_self c, global ulong *launch, global uint *f
   c->id[2] = get_global_id(2);
   c->strays = 0;
   c->isSilent = false;
+#if CLPAD_COPIES
+  c->events = 0;
+#endif
 #if CLPAD_LOOKS_UP
   for (uint at = 0; at < CLPAD_OBJECTS; at++) c->known[at] = CLPAD_NO_REF;
 #endif
@@ -212,6 +218,12 @@ CLPAD_CALLED clpad_ref clpad_look_up(clpad_self c, ulong address, uint space) {
 #define clpad_know(c, ref) ((void)0)
 #endif
 
+// Copies a part of a value to the same place in `copy`.
+CLPAD_INLINE void clpad_keep(private uchar *copy, private const void *value, private const volatile void *part, uint bytes) {
+  private const uchar *from = (private const uchar *)part;
+  for (uint at = 0; at < bytes; at++) copy[from - (private const uchar *)value + at] = from[at];
+}
+
 CLPAD_INLINE bool clpad_fits(clpad_ref ref, ulong address, ulong size) {
   return address - ref.x <= CLPAD_SIZE(ref) && size <= CLPAD_SIZE(ref) - (address - ref.x);
 }
@@ -269,6 +281,22 @@ CLPAD_INLINE bool clpad_access_private(clpad_self c, uint site, uint operation, 
 }
 
 #if CLPAD_COPIES
+// A driver's events cannot be told apart, so ours are numbers.
+typedef uint clpad_event;
+#define event_t clpad_event
+
+// A copy that is given an event shares it.
+CLPAD_INLINE clpad_event clpad_event_for(clpad_self c, clpad_event given) {
+  return given != 0 && given <= c->events ? given : ++c->events;
+}
+
+// A question may hear of each side of a copy, of each wait, and of each event that it waits for.
+#ifndef CLPAD_HEARS_COPIES
+#define clpad_copy_began(c, site, operation, ref, address, size, count, stride, event)
+#define clpad_wait_began(c, site)
+#define clpad_copy_ended(c, event)
+#endif
+
 // Says whether one side of a group's copy lies inside its object. Only the first item reports it.
 CLPAD_CALLED bool clpad_copy_fits(clpad_self c, uint site, uint operation, private clpad_ref *ref, ulong address,
                                   uint size, ulong count, ulong stride) {

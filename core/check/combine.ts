@@ -24,7 +24,8 @@ export function withUnsetValues(answer: CheckReport, sample: CheckReport): Check
   const gap = gapIn(sample);
   const notes: Note[] = [
     ...run.notes,
-    ...own(sample.run?.notes),
+    // The emulator takes the value of a stray read to be unset, and doubts every use after that.
+    ...(run.findings.some(({ kind }) => kind === 'out-of-bounds') ? [] : own(sample.run?.notes)),
     ...(gap ? [{ kind: 'not-checked', message: gap }] : []),
   ];
   const joined = { ...run, findings: [...run.findings, ...own(sample.run?.findings)], notes };

@@ -6,7 +6,7 @@ import { integerOf } from '../source/model';
 import { expressionText } from '../source/print/print';
 import { scalars } from '../types/cl-type';
 import { sharedSpaceOf } from './objects';
-import { lanePieces, piecesOf } from './pieces';
+import { lanePieces, withoutPaddingText } from './pieces';
 import { type Place, placeOf, rootOf, type Step, stepText } from './places';
 import { type Access, accessSite, type Probe, probeText } from './probe';
 import { type Rewriter, valueTypeOf } from './rewriter';
@@ -86,12 +86,18 @@ class HeldPlace {
 
   /** Declares `name` with the place's value, or with zeros if the read strays. */
   read(name: string): string {
-    const zero = this.type.kind === 'record' ? '{}' : '0';
-    return `${valueTypeOf(this.lvalue)} ${name} = ${zero}; if (${this.test('read')}) ${name} = ${this.lvalue};`;
+    const type = valueTypeOf(this.lvalue);
+    if (this.type.kind !== 'record') return `${type} ${name} = 0; if (${this.test('read')}) ${name} = ${this.lvalue};`;
+    // A struct with a `const` field cannot be assigned.
+    const zero = this.out.name();
+    return `${type} ${zero} = {}; ${type} ${name} = ${this.test('read')} ? ${this.lvalue} : ${zero};`;
   }
 
   write(name: string, condition = ''): string {
-    return `if (${condition}${this.test('write', name)}) ${this.lvalue} = ${name};`;
+    const { out, type, ref } = this;
+    const copy = ref && type.kind === 'record' && out.program.question.comparesWrites ? out.name() : undefined;
+    const before = copy ? withoutPaddingText(out, type, name, copy) : '';
+    return `${before} if (${condition}${this.test('write', copy ?? name)}) ${this.lvalue} = ${name};`;
   }
 
   /** Reads into `name`, lets `change` work on it, and writes it back. A stray one is reported once. */
@@ -137,12 +143,11 @@ class HeldPlace {
       const first = Math.min(...(lanes ?? []));
       return [lanes ? { skip: first * laneBytes, bytes: (Math.max(...lanes) - first + 1) * laneBytes } : {}];
     }
-    if (!lanes && type.kind !== 'record' && numeric?.width !== 3) return [{ value: value && `&${value}` }];
-    const pieces = lanes ? lanePieces(lanes, laneBytes) : value || numeric ? piecesOf(out.unit, type) : undefined;
-    return (pieces ?? [undefined]).map((piece) => ({
-      skip: piece?.offset,
-      bytes: piece?.bytes,
-      value: value && piece && `(private char *)&${value} + ${piece.valueOffset}`,
+    if (!lanes && numeric?.width !== 3) return [{ value: value && `&${value}` }];
+    return lanePieces(lanes ?? [0, 1, 2], laneBytes).map(({ offset, valueOffset, bytes }) => ({
+      skip: offset,
+      bytes,
+      value: value && `(private char *)&${value} + ${valueOffset}`,
     }));
   }
 

@@ -1,6 +1,7 @@
 import { codeOf } from '../run/kernel-code';
 import type { Expression, ExpressionOf } from '../source/ast';
 import type { ProgramModel } from '../source/model';
+import { copiesEndText } from './built-in-accesses';
 import type { Rewriter } from './rewriter';
 
 /** Whether every work-item of a group must reach a call to this built-in. */
@@ -20,10 +21,10 @@ export function barrierText(out: Rewriter, call: ExpressionOf<'call'>): string |
   const { callee, args } = call;
   if (!/^((work_group_|sub_group_)?barrier|wait_group_events)$/.test(callee)) return undefined;
   const site = out.site('barrier', call);
-  const [first, ...rest] = args.map((arg) => out.text(arg));
   // What a copy wrote may be read by any item after the wait.
   if (callee === 'wait_group_events')
-    return `(${callee}(${first}, ${rest.join()}), barrier(${bothFences}), clpad_synced(clpad, ${site}, ${bothFences}, 0))`;
+    return `({ ${copiesEndText(out, call)} barrier(${bothFences}); clpad_synced(clpad, ${site}, ${bothFences}, 0); })`;
+  const [first, ...rest] = args.map((arg) => out.text(arg));
   const isSubGroup = callee === 'sub_group_barrier';
   out.program.table.needs.subGroups ||= isSubGroup;
   const flags = out.name();

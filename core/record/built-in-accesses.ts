@@ -26,7 +26,7 @@ class HeldCall {
     readonly call: Call,
   ) {
     const held = call.args.map((node) => {
-      // The scope and order of an atomic, and a null event, have to stay constants.
+      // The scope and order of an atomic, and a null pointer, have to stay constants.
       const isConstant = node.kind === 'number' || (node.kind === 'name' && node.name.startsWith('memory_'));
       if (isConstant) return { node, name: out.text(node), ref: 'CLPAD_NO_REF', setup: '' };
       const name = out.name();
@@ -116,11 +116,11 @@ function secondResult(held: HeldCall): string {
   return `({ ${setup} ${valueTypeOf(`*${pointer.name}`)} ${second} = 0; ${valueTypeOf(call)} ${result} = ${call}; if (${test}) *${pointer.name} = ${second}; ${result}; })`;
 }
 
-/** The group shares the copy's accesses, which count as those of one more party. A stray copy moves nothing. */
+/** The group's items make the copy between them, at once, and count as one more party. A stray copy moves nothing. */
 function groupCopy(held: HeldCall): string {
   const { out, call } = held;
   out.program.table.needs.copies = true;
-  const [count, at, value, fits] = [out.name(), out.name(), out.name(), out.name()];
+  const [count, at, value, fits, event] = [out.name(), out.name(), out.name(), out.name(), out.name()];
   const sides = (['write', 'read'] as const).map((operation, index) => {
     const pointer = held.arg(index);
     const site = held.site(pointer, operation);
@@ -130,13 +130,29 @@ function groupCopy(held: HeldCall): string {
     const probe = { ref, address: `clpad_address(${element})`, size, alignment: size, value: `&${value}` };
     return {
       element,
+      began: `clpad_copy_began(clpad, ${site.number}, ${site.operation}, ${ref}, ${address}, ${size}, ${count}, ${stride}, ${event});`,
       test: `clpad_ref ${ref} = ${pointer.ref}; ${fits} &= clpad_copy_fits(clpad, ${site.number}, ${site.operation}, &${ref}, ${address}, ${size}, ${count}, ${stride});`,
       touch: `${probeText({ ...site, operation: `${site.operation} | CLPAD_BY_COPY` }, probe)};`,
     };
   });
-  const source = `*(${sides[1]?.element})`;
-  return `({ ${held.setup} size_t ${count} = ${held.arg(2).name}; bool ${fits} = 1; ${sides.map(({ test }) => test).join(' ')} if (!${fits}) ${count} = 0; for (size_t ${at} = CLPAD_GROUP_PLACE; ${at} < ${count}; ${at} += CLPAD_GROUP_SIZE) { ${valueTypeOf(source)} ${value} = ${source}; ${sides.map(({ touch }) => touch).join(' ')} } ${held.text({ 2: count })}; })`;
+  const [target, source] = sides.map(({ element }) => `*(${element})`);
+  const both = (key: 'test' | 'began' | 'touch') => sides.map((side) => side[key]).join(' ');
+  const start = `size_t ${count} = ${held.arg(2).name}; clpad_event ${event} = clpad_event_for(clpad, ${held.arg(-1).name}); bool ${fits} = 1;`;
+  const moves = `for (size_t ${at} = CLPAD_GROUP_PLACE; ${at} < ${count}; ${at} += CLPAD_GROUP_SIZE) { ${valueTypeOf(`${source}`)} ${value} = ${source}; ${both('touch')} ${target} = ${value}; }`;
+  return `({ ${held.setup} ${start} ${both('test')} ${both('began')} if (${fits}) ${moves} ${event}; })`;
 }
+
+/** Statements that end the copies whose events are listed. */
+export function copiesEndText(out: Rewriter, call: Call): string {
+  const held = new HeldCall(out, call);
+  out.program.table.needs.copies = true;
+  const [list, events, at] = [held.arg(1), out.name(), out.name()];
+  const site = held.site(list, 'read');
+  const test = probeText(site, pointee({ ...list, name: `(${events} + ${at})` }));
+  return `${held.setup} const clpad_event *${events} = ${list.name}; clpad_wait_began(clpad, ${site.number}); for (int ${at} = 0; ${at} < ${held.arg(0).name} && ${test}; ${at}++) clpad_copy_ended(clpad, ${events}[${at}]);`;
+}
+
+export const isGroupCopy = (name: string) => /^async_work_group_(strided_)?copy$/.test(name);
 
 const vectorFunction = /^v(load|store)(a?)(_half)?(\d*)(?:_rt[eznp])?$/;
 
@@ -145,7 +161,7 @@ export function builtInAccessText(out: Rewriter, call: Call): string | undefined
   const { callee, args } = call;
   const vector = vectorFunction.exec(callee);
   if (vector) return vectorAccess(new HeldCall(out, call), vector);
-  if (/^async_work_group_(strided_)?copy$/.test(callee)) return groupCopy(new HeldCall(out, call));
+  if (isGroupCopy(callee)) return groupCopy(new HeldCall(out, call));
   if (/^(sincos|fract|modf|frexp|lgamma_r|remquo)$/.test(callee)) return secondResult(new HeldCall(out, call));
   const isAtomic = /^atom(ic)?_/.test(callee) && args[0] && isPointer(out.unit.typeOf(args[0]));
   return isAtomic ? atomicAccess(new HeldCall(out, call)) : undefined;

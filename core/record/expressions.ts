@@ -3,7 +3,7 @@ import { isLvalue } from '../source/check/typer';
 import { mapExpression, type Mapper, mapStatement } from '../source/map';
 import { assignmentText, isWatched, readText, updateText } from './accesses';
 import { barrierText } from './barriers';
-import { builtInAccessText } from './built-in-accesses';
+import { builtInAccessText, isGroupCopy } from './built-in-accesses';
 import { calledName, calleeOf, refKindOf } from './calls';
 import { imageAccessText } from './images';
 import { addressOf, placeOf, stepText } from './places';
@@ -31,7 +31,9 @@ export function unevaluatedOf(out: Rewriter, root: Expression): Expression {
     expression(each) {
       const node = mapExpression(each, mapper);
       const callee = each.kind === 'call' && calleeOf(out, each);
-      if (!callee || node.kind !== 'call') return node;
+      if (node.kind !== 'call') return node;
+      if (!callee && isGroupCopy(node.callee)) return raw('((event_t)0)', node);
+      if (!callee) return node.callee === 'wait_group_events' ? raw('((void)0)', node) : node;
       const refs = callee.parameters.filter((parameter) => refKindOf(out.unit, parameter)).map(() => noRef);
       return {
         ...node,

@@ -6,7 +6,7 @@ import { mayWait } from './barriers';
 import { calledName, refKindOf } from './calls';
 import { rewriteExpression, unevaluatedText } from './expressions';
 import { argumentNumber } from './objects';
-import { noRef, trackPointer } from './pointers';
+import { noRef, pointeesText, trackPointer } from './pointers';
 import { type ProgramRewrite, raw, rawStatement, Rewriter, type Tracked } from './rewriter';
 import { rewriteStatement, rewriteStatements } from './statements';
 import { NotFollowed } from './table';
@@ -135,6 +135,16 @@ function parameterRefs(out: Rewriter): string[] {
   });
 }
 
+/** What the program's tables of pointers lead to is known from a kernel's start. */
+function programPointees(out: Rewriter): string[] {
+  const { unit, definition } = out;
+  const hidden = new Set(definition.parameters.map(({ name }) => name));
+  return unit.items
+    .slice(0, unit.items.indexOf(definition))
+    .flatMap((item) => (item.kind === 'declare' ? item.declarations : []))
+    .map((each) => pointeesText(out, each, hidden));
+}
+
 const kernelStart =
   'clpad_context clpad_own; clpad_self clpad = &clpad_own; clpad_start(clpad, clpad_table, clpad_log_memory, clpad_memory);';
 
@@ -151,7 +161,11 @@ export function rewriteFunction(
   const { question } = program;
   const out = new FunctionRewriter(program, unit, syntax, isLaunched);
   trackVariables(out, body);
-  const start = [isLaunched ? kernelStart : '', ...parameterRefs(out), question.enter?.(out) ?? ''];
+  const start = [
+    ...(isLaunched ? [kernelStart, ...programPointees(out)] : []),
+    ...parameterRefs(out),
+    question.enter?.(out) ?? '',
+  ];
   const statements = rewriteStatements(out, body.statements);
   const closing = { position: { ...body.end, column: Math.max(1, body.end.column - 1) }, end: body.end };
   const end = `${question.leave?.(out, closing) ?? ''} ${isLaunched ? 'clpad_finish(clpad)' : ''}`;

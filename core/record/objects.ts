@@ -78,7 +78,8 @@ export function localRefText(out: Rewriter, declaration: Declaration): string {
   if (!declaration.name || declaration.isTypedef || sharedSpaceOf(out.unit, declaration.type) !== 'local') return '';
   const variable = out.refVariable();
   out.localRefs.set(declaration, variable);
-  return `${variable} = ${newVariableRef(out, nameOf(declaration), declaration)};`;
+  // One work-item may take its address, and leave that in memory for the others.
+  return `${variable} = ${newVariableRef(out, nameOf(declaration), declaration)}; clpad_know(clpad, ${variable});`;
 }
 
 function newVariableRef(out: Rewriter, name: ExpressionOf<'name'>, declaration: Declaration): string {

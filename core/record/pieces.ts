@@ -1,8 +1,8 @@
 // The bytes that an access really uses. Padding and other lanes may hold anything, and belong to nobody.
-import type { TypeSyntax } from '../source/ast';
+import type { Declaration, TypeSyntax } from '../source/ast';
 import { numericOf } from '../source/check/types';
-import { resolveType, type UnitModel } from '../source/model';
-import { scalars } from '../types/cl-type';
+import { resolveType } from '../source/model';
+import type { Rewriter } from './rewriter';
 
 export interface Piece {
   /** Where it is in the accessed object, and in the value that is written there. */
@@ -10,8 +10,6 @@ export interface Piece {
   valueOffset: number;
   bytes: number;
 }
-
-const mostPieces = 8;
 
 function joined(pieces: Piece[]): Piece[] {
   const runs: Piece[] = [];
@@ -28,30 +26,27 @@ function joined(pieces: Piece[]): Piece[] {
 export const lanePieces = (lanes: number[], bytes: number) =>
   joined(lanes.map((lane, at) => ({ offset: lane * bytes, valueOffset: at * bytes, bytes })));
 
-const shifted = (pieces: Piece[], by: number) =>
-  pieces.map(({ offset, bytes }) => ({ offset: offset + by, valueOffset: offset + by, bytes }));
-
-const whole = (bytes: number) => [{ offset: 0, valueOffset: 0, bytes }];
-
-/** A type's bytes without its padding. Undefined where they cannot be told, or are too scattered. */
-export function piecesOf(unit: UnitModel, written: TypeSyntax): Piece[] | undefined {
+/** Statements that copy the bytes of `part`, without its padding, from the variable `value` to the array `copy`. */
+function keptText(out: Rewriter, written: TypeSyntax, part: string, value: string, copy: string): string {
+  const { unit } = out;
   const type = resolveType(unit, written);
-  const layout = unit.layoutOf(type);
-  const numeric = numericOf(unit, type);
-  if (!layout || layout.isAssumed) return undefined;
-  if (numeric) return whole(scalars[numeric.scalar].bytes * numeric.width);
-  let parts: (Piece[] | undefined)[] = [];
-  if (type.kind === 'array') {
-    const [element, stride = 1] = [piecesOf(unit, type.element), unit.layoutOf(type.element)?.sizeBytes];
-    if (element?.[0]?.bytes === stride) return whole(layout.sizeBytes);
-    if (!element || layout.sizeBytes / stride > mostPieces) return undefined;
-    parts = Array.from({ length: layout.sizeBytes / stride }, (_, at) => shifted(element, at * stride));
-  } else if (type.kind === 'record') {
-    const fields = type.fields.map((field) => piecesOf(unit, field.type));
-    if (type.isUnion)
-      return fields.every((field) => field?.[0]?.bytes === layout.sizeBytes) ? whole(layout.sizeBytes) : undefined;
-    parts = fields.map((field, at) => field && shifted(field, layout.offsets[at] ?? 0));
+  const inner = (each: TypeSyntax, path: string) => keptText(out, each, part + path, value, copy);
+  const field = ({ name, type: own }: Declaration) => inner(own, name && `.${name}`);
+  const sizeOf = (each: Declaration) => unit.layoutOf(each.type)?.sizeBytes ?? 0;
+  if (type.kind === 'record') {
+    // Whichever member of a union was set, the bytes of its smallest one were.
+    const fields = type.isUnion ? type.fields.toSorted((a, b) => sizeOf(a) - sizeOf(b)).slice(0, 1) : type.fields;
+    return fields.map(field).join(' ');
   }
-  const pieces = joined(parts.flatMap((part) => part ?? []));
-  return parts.includes(undefined) || pieces.length === 0 || pieces.length > mostPieces ? undefined : pieces;
+  if (type.kind === 'array') {
+    if (!type.length) return '';
+    const at = out.name();
+    return `for (unsigned ${at} = 0; ${at} < sizeof(${part}) / sizeof(${part}[0]); ${at}++) { ${inner(type.element, `[${at}]`)} }`;
+  }
+  const bytes = `sizeof(${part})${numericOf(unit, type)?.width === 3 ? ' / 4 * 3' : ''}`;
+  return `clpad_keep(${copy}, &${value}, &${part}, ${bytes});`;
 }
+
+/** Declares an array, `copy`, with the bytes of a variable that holds a struct, and zeros for its padding. */
+export const withoutPaddingText = (out: Rewriter, type: TypeSyntax, value: string, copy: string) =>
+  `unsigned char ${copy}[sizeof(${value})] = {0}; ${keptText(out, type, value, value, copy)}`;

@@ -1,10 +1,11 @@
 // Every pointer travels with a ref to the object that it came from, so that an overrun into a neighbour shows.
-import type { Expression, ExpressionOf, TypeSyntax } from '../source/ast';
+import { partsOfExpression, storageOf } from '../run/kernel-code';
+import type { Declaration, Expression, ExpressionOf, TypeSyntax } from '../source/ast';
 import { numericOf, pointeeOf } from '../source/check/types';
-import { integerOf, variableOf } from '../source/model';
+import { integerOf, type UnitModel, variableOf } from '../source/model';
 import { typeText } from '../source/print/print';
 import { isOwnCall } from './calls';
-import { declarationOf, sharedSpaceOf, spaceNames } from './objects';
+import { declarationOf, sharedSpaceOf, spaceNames, variableRef } from './objects';
 import { addressOf } from './places';
 import { type Rewriter, type Tracked, valueTypeOf } from './rewriter';
 
@@ -51,6 +52,27 @@ function stringPointer(out: Rewriter, node: ExpressionOf<'string'>): Tracked {
     node,
     (name) => `clpad_variable(clpad_address(${name}), sizeof(${node.text}), ${number}, CLPAD_CONSTANT)`,
   );
+}
+
+function holdsPointers(unit: UnitModel, declaration: Declaration): boolean {
+  const type = storageOf(unit, declaration);
+  return type.kind === 'pointer' || (type.kind === 'record' && type.fields.some((each) => holdsPointers(unit, each)));
+}
+
+/** Statements that make known the strings and the program's variables which a table of pointers starts with. */
+export function pointeesText(out: Rewriter, declaration: Declaration, hidden = new Set<string>()): string {
+  const { unit } = out;
+  if (out.refs.has(declaration) || !holdsPointers(unit, declaration) || !declaration.init) return '';
+  return partsOfExpression(declaration.init)
+    .flatMap((node) => {
+      if (node.kind === 'string') {
+        const { value, ref } = stringPointer(out, node);
+        return `${value}; clpad_know(clpad, ${ref});`;
+      }
+      const variable = node.kind === 'name' && !node.local && !hidden.has(node.name) && declarationOf(unit, node);
+      return variable ? `clpad_know(clpad, ${variableRef(out, node, variable)});` : [];
+    })
+    .join(' ');
 }
 
 function chosenPointer(out: Rewriter, node: ExpressionOf<'conditional'>, whenTrue: Expression): Tracked {

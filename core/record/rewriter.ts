@@ -14,6 +14,8 @@ export interface Question {
   source(table: SiteTable): string;
   /** `clpad_touch` hears of each access once, from its first byte to its last, and not of what is written. */
   readonly takesWholeAccesses?: boolean;
+  /** `clpad_touch` gets zeros for the padding of a struct that is written. */
+  readonly comparesWrites?: boolean;
   /** Statements for the start of a function, and for each of its ways out. */
   enter?(out: Rewriter): string;
   leave?(out: Rewriter, at: Located): string;

@@ -8,7 +8,7 @@ import { isWaiting, mayWait } from './barriers';
 import { isOwnCall } from './calls';
 import { mapperOf } from './expressions';
 import { localRefText } from './objects';
-import { isSampler, storingRef } from './pointers';
+import { isSampler, pointeesText, storingRef } from './pointers';
 import { type Branch, raw, rawStatement, type Rewriter, textOf } from './rewriter';
 import { NotFollowed } from './table';
 
@@ -19,7 +19,9 @@ function rewriteDeclaration(out: Rewriter, declaration: Declaration): Declaratio
   const { init, name, specifiers, isTypedef } = declaration;
   const storage = storageOf(out.unit, declaration);
   const { arrayAlignment } = out.program;
-  const isAligned = arrayAlignment > 1 && name && !isTypedef && !isSampler(storage) && storage.kind !== 'function';
+  // On a variable, the attribute can lower an alignment too.
+  const isRaised = arrayAlignment > (out.unit.layoutOf(storage)?.alignBytes ?? Infinity);
+  const isAligned = isRaised && name && !isTypedef && !isSampler(storage) && storage.kind !== 'function';
   const isAggregate = ['array', 'record'].includes(resolveType(out.unit, declaration.type).kind);
   const aligned = { name: 'aligned', args: [raw(String(arrayAlignment), declaration)] };
   const attributes = isAligned && isAggregate ? [...(declaration.attributes ?? []), aligned] : declaration.attributes;
@@ -104,7 +106,7 @@ export const rewriteStatements = (out: Rewriter, nodes: Statement[]) =>
   nodes.flatMap((node) => {
     const rewritten = rewriteBare(out, node);
     const refs = declarationsIn(node)
-      .map((each) => localRefText(out, each))
+      .map((each) => localRefText(out, each) + pointeesText(out, each))
       .join('');
     const asked = out.program.question.statement?.(out, node, rewritten) ?? [rewritten];
     return refs ? asked.toSpliced(asked.indexOf(rewritten) + 1, 0, rawStatement(refs, node)) : asked;

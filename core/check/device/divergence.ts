@@ -45,3 +45,17 @@ export function divergenceFinding(fault: Observed, names: Names, { bits }: NextB
   const leaver = { ...names.party(other), action: 'turns away' };
   return finding(`${problem}: ${actorOf(leaver)} turns away${atLine(leaver, first)}.`, leaver);
 }
+
+/** A copy or a wait at which a work-item differs from another of its group. */
+export function unlikeCallsFinding(fault: Fault, names: Names): Finding {
+  const [isCopy, isOtherCopy] = fault.first.values;
+  const party = { ...names.party(fault), action: isCopy ? 'copies' : 'waits' };
+  const workItem = fault.first.id.slice(0, party.group?.length);
+  const problem = !isCopy
+    ? 'waits here, while others of its group make a copy first'
+    : isOtherCopy
+      ? 'gives this copy other arguments than others of its group do'
+      : 'makes this copy, and others of its group do not';
+  const message = `${capitalised(actorOf({ ...party, workItem }))} ${problem}. A group makes each copy together, so all of it must make the same call.`;
+  return names.remark('barrier-divergence', message, fault, [{ ...party, workItem }]);
+}

@@ -19,10 +19,17 @@ interface Jumps {
   continues: number;
 }
 
+/** What a choice goes on to evaluate if its first operand is true, and if it is false. Empty for other expressions. */
+function waysOf(node: Expression): (Expression | undefined)[] {
+  if (node.kind === 'conditional') return [node.whenTrue, node.whenFalse];
+  if (node.kind !== 'binary') return [];
+  return node.operator === '&&' ? [node.right, undefined] : node.operator === '||' ? [undefined, node.right] : [];
+}
+
 export class NextBarriers {
   readonly bits = new Map<ExpressionOf<'call'>, number>();
-  /** For an `if` or a loop, true and then false. For a `switch`, each case and then no case. */
-  private readonly edges = new Map<Branch, number[]>();
+  /** For an `if`, a loop, `?:`, `&&` or `||`, true and then false. For a `switch`, each case and then no case. */
+  private readonly edges = new Map<Branch | Expression, number[]>();
   /** Grow until a whole pass changes none: what comes first in a function, after it, at a label and at a loop's start. */
   private readonly facts = new Map<string | Statement, number>();
   private readonly names: Set<string>;
@@ -42,7 +49,7 @@ export class NextBarriers {
   }
 
   /** Undefined where the way that an item takes makes no difference. */
-  edgesOf(branch: Branch, owner: string): number[] | undefined {
+  edgesOf(branch: Branch | Expression, owner: string): number[] | undefined {
     const edges = this.edges.get(branch)?.map((mask) => this.resolved(mask, owner));
     return edges?.some((mask) => mask !== edges[0]) ? edges : undefined;
   }
@@ -77,10 +84,10 @@ export class NextBarriers {
       next = (first & ~returns) | (first & returns ? after : 0);
     } else if (node.kind === 'call') next = this.bits.get(node) ?? after;
     const children = childExpressions(node);
-    const isChoice = node.kind === 'conditional' || (node.kind === 'binary' && ['&&', '||'].includes(node.operator));
-    if (isChoice) {
-      const later = children.slice(1).reduce((mask, each) => mask | this.expression(each, next, jumps), next);
-      return this.expression(children[0], later, jumps);
+    if (waysOf(node).length > 0) {
+      const [whenTrue = next, whenFalse = next] = waysOf(node).map((each) => this.expression(each, next, jumps));
+      this.edges.set(node, [whenTrue, whenFalse]);
+      return this.expression(children[0], whenTrue | whenFalse, jumps);
     }
     return (node.kind === 'assign' ? children : children.toReversed()).reduce(
       (mask, each) => this.expression(each, mask, jumps),

@@ -4,11 +4,13 @@ import { sharedSpaceOf } from '../../record/objects';
 import { type Branch, type Question, raw, type Rewriter, textOf, valueTypeOf } from '../../record/rewriter';
 import { codeOf } from '../../run/kernel-code';
 import type { Expression, Located } from '../../source/ast';
-import { pointeeOf } from '../../source/check/types';
+import { numericOf, pointeeOf } from '../../source/check/types';
 import { integerOf, type ProgramModel, resolveType } from '../../source/model';
+import { childExpressions } from '../../source/walk';
 import { kernelEnd, NextBarriers } from './next-barriers';
 
 export class CheckQuestion implements Question {
+  readonly comparesWrites = true;
   readonly barriers: NextBarriers;
   private readonly grouped = new Map<string, boolean>();
 
@@ -55,7 +57,7 @@ export class CheckQuestion implements Question {
     return `clpad_end_group(clpad, ${out.site('end', at)}, ${kernelEnd}, CLPAD_GROUP_SIZE);`;
   }
 
-  condition(out: Rewriter, branch: Branch, rewritten: string): string | undefined {
+  condition(out: Rewriter, branch: Branch | Expression, rewritten: string): string | undefined {
     const edges = this.barriers.edgesOf(branch, out.definition.name);
     if (!edges) return undefined;
     const [held, forced] = [out.name(), out.name()];
@@ -78,7 +80,7 @@ export class CheckQuestion implements Question {
 
   expression(out: Rewriter, original: Expression, rewritten: Expression): Expression | undefined {
     const bit = original.kind === 'call' && this.barriers.bits.get(original);
-    if (!bit) return undefined;
+    if (!bit) return this.choice(out, original, rewritten);
     const arrive = `clpad_arrive(clpad, ${out.site('barrier', original)}, ${bit});`;
     const text = textOf(rewritten);
     if (/barrier$|^wait_/.test(original.callee)) return raw(`({ ${arrive} ${text}; clpad_depart(clpad); })`, original);
@@ -86,5 +88,17 @@ export class CheckQuestion implements Question {
     const result = out.name();
     const held = out.hold(result, original, text);
     return raw(`({ ${arrive} barrier(CLK_GLOBAL_MEM_FENCE); clpad_depart(clpad); ${held} ${result}; })`, original);
+  }
+
+  /** A choice between vectors evaluates both sides. */
+  private choice(out: Rewriter, original: Expression, rewritten: Expression): Expression | undefined {
+    const key =
+      rewritten.kind === 'binary' ? 'left' : rewritten.kind === 'conditional' && rewritten.whenTrue && 'condition';
+    const [first] = childExpressions(rewritten);
+    if (!key || !first || !this.barriers.edgesOf(original, out.definition.name)) return undefined;
+    const decider = key === 'left' ? original : childExpressions(original)[0];
+    if (!decider || (numericOf(out.unit, out.unit.typeOf(decider))?.width ?? 1) > 1) return undefined;
+    const text = this.condition(out, original, textOf(first));
+    return text ? { ...rewritten, [key]: raw(text, first) } : undefined;
   }
 }

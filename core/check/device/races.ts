@@ -1,8 +1,10 @@
 import type { Fault } from '../../record/layout';
 import { placeName, type Names } from '../../record/names';
-import { codeOf } from '../../run/kernel-code';
+import { codeOf, type FunctionCode } from '../../run/kernel-code';
 import type { Remark, RemarkSite } from '../../run/report';
+import type { Expression, Statement } from '../../source/ast';
 import type { ProgramModel } from '../../source/model';
+import { walk } from '../../source/walk';
 import { atomicOrderOf } from '../atomic-order';
 import { launchesOf } from '../sampling';
 import { atLine, raceDoubts, raceRemedy, raceSentence } from '../sentences';
@@ -12,13 +14,35 @@ import { checkKinds, keyOf } from './shadow';
 
 const isFence = /mem_fence$|^atomic_(work_item_fence|load|store|exchange|compare_exchange|fetch|flag)/;
 
+/** Whether an expression lies in a loop, its own function's or a caller's. */
+function mayRepeat(code: FunctionCode[], node: Expression): boolean {
+  const { name, body } = code.find(({ expressions }) => expressions.includes(node))?.definition ?? {};
+  let repeats = false;
+  const statement = (each: Statement) => {
+    repeats ||= each.kind === 'goto';
+    if (['for', 'while', 'do'].includes(each.kind)) walk(each, { expression: (part) => (repeats ||= part === node) });
+  };
+  if (body) walk(body, { statement });
+  const calls = code.flatMap(({ expressions }) =>
+    expressions.filter((each) => each.kind === 'call' && each.callee === name),
+  );
+  const callers = code.filter(({ definition }) => definition.body !== body);
+  return repeats || calls.some((call) => mayRepeat(callers, call));
+}
+
 function doubtOf(pair: Fault[], names: Names, model: ProgramModel, kernel: string): string | undefined {
   const [a, b] = pair.map((fault) => ({
     position: names.site(fault)?.position,
     writes: names.party(fault).action !== 'reads',
   }));
-  const exchanges = pair.some((fault) => /xchg|exchange/.test(names.site(fault)?.access?.builtIn ?? ''));
-  if (exchanges && !(a?.writes && b?.writes)) return raceDoubts.firstGuess;
+  const exchange = pair
+    .map((fault) => names.site(fault)?.access)
+    .find((each) => /xchg|exchange/.test(each?.builtIn ?? ''));
+  if (exchange && !(a?.writes && b?.writes)) {
+    const read = (a?.writes ? b : a)?.position;
+    const comesFirst = /cmp|compare/.test(exchange.builtIn ?? '') && (read?.line ?? 0) <= exchange.node.position.line;
+    if (comesFirst || mayRepeat(codeOf(model, [kernel]), exchange.node)) return raceDoubts.firstGuess;
+  }
   const hasFence = codeOf(model, [kernel]).some(({ expressions }) =>
     expressions.some((each) => each.kind === 'call' && isFence.test(each.callee)),
   );

@@ -6,7 +6,7 @@ import type { ProgramModel } from '../../source/model';
 import { mergeRemarks } from '../findings';
 import { relianceSentence } from '../sentences';
 import { actorOf, capitalised } from '../words';
-import { divergenceFinding } from './divergence';
+import { divergenceFinding, unlikeCallsFinding } from './divergence';
 import type { NextBarriers } from './next-barriers';
 import type { Observed } from './passes';
 import { raceRemarks } from './races';
@@ -35,6 +35,7 @@ export function remarksOf(faults: Observed[], names: Names, model: ProgramModel,
   const remarks: Remark[] = [
     ...faults.flatMap((fault) => {
       if (fault.kind === checkKinds.diverged) return divergenceFinding(fault, names, barriers);
+      if (fault.kind === checkKinds.unlikeCalls) return unlikeCallsFinding(fault, names);
       return (
         (fault.kind === checkKinds.unset || fault.kind === checkKinds.readsBlank
           ? unsetRemark(fault, names)

@@ -14,7 +14,8 @@ export const checkKinds = {
   needsEpochs: ownKinds + 6,
   needsSlot: ownKinds + 7,
   readsBlank: ownKinds + 8,
-  watched: ownKinds + 9,
+  unlikeCalls: ownKinds + 9,
+  watched: ownKinds + 10,
 };
 export const mostWatches = kindCount - checkKinds.watched;
 
