@@ -121,7 +121,7 @@ CLPAD_CALLED void clpad_log(clpad_self c, uint site, uint kinds, uint object, ui
   if (clpad_take_fault(c, site, kinds, object, reach, values)) return;
 #endif
   for (uint launch = c->launchIndex + 1; kinds != 0;) {
-    uint kind = 31 - clz(kinds), number = site * CLPAD_KINDS + kind;
+    uint kind = 31 - clz(kinds), number = (site * CLPAD_KINDS + kind) * CLPAD_OBJECT_ROWS + object % CLPAD_OBJECT_ROWS;
     kinds ^= 1u << kind;
     volatile global clpad_row *row = c->faults->rows + number;
     uint count = row->count, isUncounted = CLPAD_UNCOUNTED >> kind & 1;

@@ -13,6 +13,8 @@ export const kindCount = 32;
 const logEntries = 8192;
 const entryWords = 16;
 const rowWords = 4;
+/** A helper's site may meet several objects, whose faults are counted apart unless their numbers differ by a multiple of this. */
+const objectRows = 8;
 /** Counting stops here, so that a flood of faults stays quick. */
 export const mostCounted = 2 ** 26;
 const mostStrays = 4096;
@@ -20,7 +22,7 @@ const mostStrays = 4096;
 export const logOffsetBytes = 64;
 export const entryBytes = 4 * entryWords;
 export const rowsOffsetBytes = logOffsetBytes + logEntries * entryBytes;
-export const rowsBytes = ({ sites }: SiteTable) => sites.length * kindCount * rowWords * 4;
+export const rowsBytes = ({ sites }: SiteTable) => sites.length * kindCount * objectRows * rowWords * 4;
 export const loggedBytes = (logged: number) => Math.min(logged, logEntries) * entryBytes;
 
 /** What `record.cl` is built with. */
@@ -28,6 +30,7 @@ export function definesOf({ objects, needs }: SiteTable, device: { cutsLoops: bo
   const hasVariables = objects.some((object) => object?.space === 'global' && !object.argument);
   const defines = {
     OBJECTS: objects.length,
+    OBJECT_ROWS: objectRows,
     LOG: logEntries,
     MOST_COUNTED: mostCounted,
     MOST_STRAYS: mostStrays,
@@ -114,7 +117,7 @@ export interface Entry {
   values: number[];
 }
 
-/** One kind of fault at one site. */
+/** One kind of fault at one site, in one object. */
 export interface Fault {
   site: number;
   kind: number;
@@ -143,6 +146,9 @@ export function decodeFaults(log: Uint8Array, rows: Uint8Array): Fault[] {
     .flatMap(([row, entries]) => {
       const [first] = entries.sort((a, b) => a.launch - b.launch || a.group - b.group || a.item - b.item);
       const [count = 1, , , reach = 0] = counts.subarray(row * rowWords);
-      return first ? { site: Math.floor(row / kindCount), kind: row % kindCount, count, reach, first, entries } : [];
+      const number = Math.floor(row / objectRows);
+      return first
+        ? { site: Math.floor(number / kindCount), kind: number % kindCount, count, reach, first, entries }
+        : [];
     });
 }

@@ -27,12 +27,13 @@ export function elementName(object: BoundObject, offsetBytes: number): string {
   return lengths.length === 0 && index !== 0 ? `(&${object.name})[${index}]` : object.name + brackets.join('');
 }
 
-/** The same with the field, such as `rays[3].origin`. */
-export function placeName(object: BoundObject, offsetBytes: number): string {
+/** The same with the field, such as `rays[3].origin`, and with the lane if `site` uses only some. */
+export function placeName(object: BoundObject, offsetBytes: number, site?: Site): string {
+  const namesLane = site?.access?.usesLanes ?? false;
   const bytes = elementBytesOf(object);
   return (
     elementName(object, offsetBytes) +
-    (bytes === object.elementBytes ? (object.fieldAt?.(offsetBytes % bytes) ?? '') : '')
+    (bytes === object.elementBytes ? (object.fieldAt?.(offsetBytes % bytes, namesLane) ?? '') : '')
   );
 }
 

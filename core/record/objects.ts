@@ -27,17 +27,24 @@ function laneBytesOf(unit: UnitModel, written: TypeSyntax): number {
   return numeric ? scalars[numeric.scalar].bytes : 4;
 }
 
-function fieldAt(unit: UnitModel, written: TypeSyntax, offset: number): string {
+function fieldAt(unit: UnitModel, written: TypeSyntax, offset: number, namesLane: boolean): string {
   const type = resolveType(unit, written);
+  const numeric = numericOf(unit, type);
+  if (numeric && numeric.width > 1 && namesLane) {
+    const lane = Math.floor(offset / scalars[numeric.scalar].bytes);
+    return numeric.width <= 4 ? `.${'xyzw'[lane]}` : `.s${lane.toString(16)}`;
+  }
   if (type.kind === 'array') {
     const stride = unit.layoutOf(type.element)?.sizeBytes;
-    return stride ? `[${Math.floor(offset / stride)}]${fieldAt(unit, type.element, offset % stride)}` : '';
+    return stride ? `[${Math.floor(offset / stride)}]${fieldAt(unit, type.element, offset % stride, namesLane)}` : '';
   }
   if (type.kind !== 'record' || type.isUnion) return '';
   const offsets = unit.layoutOf(type)?.offsets ?? [];
   const at = offsets.findLastIndex((start) => start <= offset);
   const field = type.fields[at];
-  return field ? (field.name && `.${field.name}`) + fieldAt(unit, field.type, offset - (offsets[at] ?? 0)) : '';
+  return field
+    ? (field.name && `.${field.name}`) + fieldAt(unit, field.type, offset - (offsets[at] ?? 0), namesLane)
+    : '';
 }
 
 type Shape = Pick<RecordedObject, 'lengths' | 'elementBytes' | 'laneBytes' | 'fieldAt'>;
@@ -49,7 +56,7 @@ function shapeOf(unit: UnitModel, type: TypeSyntax): Shape {
       lengths: [],
       elementBytes,
       laneBytes: laneBytesOf(unit, type),
-      fieldAt: (offset) => fieldAt(unit, type, offset),
+      fieldAt: (offset, namesLane) => fieldAt(unit, type, offset, namesLane),
     };
   }
   const inner = shapeOf(unit, resolveType(unit, type.element));

@@ -40,7 +40,7 @@ export interface RecordedObject {
   elementBytes?: number;
   laneBytes?: number;
   /** Such as `.rows[2]`, for a byte of an element that is a struct. */
-  fieldAt?(this: void, offsetBytes: number): string;
+  fieldAt?(this: void, offsetBytes: number, namesLane: boolean): string;
   /** Of an array, outermost first. */
   lengths: number[];
   /** For a `local` variable. */

@@ -31,6 +31,7 @@ export type Observed = Fault & { others: Fault[] };
 const mostAttempts = 24;
 const mostWatchRuns = 6;
 
+const faultKey = ({ site, kind, first }: Fault) => `${site} ${kind} ${first.object}`;
 const isRace = ({ kind }: Fault) => kind === checkKinds.raceInGroup || kind === checkKinds.raceOfGroups;
 
 function shadowsOf({ plan, launches, table, usesGroups, ordersGlobal, device }: Subject, needs: Needs): LaunchShadow[] {
@@ -133,7 +134,7 @@ class Passes {
       return isUnsure ? [fault, { ...fault, kind: checkKinds.raceInGroup }] : fault;
     });
     for (const fault of eitherWay.filter(({ kind }) => kind !== checkKinds.likeWrites)) {
-      const key = `${fault.site} ${fault.kind}`;
+      const key = faultKey(fault);
       const known = this.observed.get(key);
       // Only races in global memory are shared out among the windows.
       if (known && isRace(fault) && !isLocal(fault) && pass.slice === 0 && !pass.bySubGroup) known.count += fault.count;
@@ -154,7 +155,7 @@ class Passes {
       );
       for (const other of found) batch[other.kind - checkKinds.watched]?.others.push(other);
     }
-    for (const { site, kind } of watched) this.observed.delete(`${site} ${kind}`);
+    for (const fault of watched) this.observed.delete(faultKey(fault));
   }
 }
 

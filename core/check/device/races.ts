@@ -74,7 +74,7 @@ function raceRemark(fault: Observed, other: Fault | undefined, names: Names, mod
   const [first, second] = sites;
   const object = names.object(fault.first);
   if (!first || !object || (second && first.action === 'reads')) return undefined;
-  const element = placeName(object, fault.first.values[0] ?? 0);
+  const element = placeName(object, fault.first.values[0] ?? 0, names.site(fault));
   // With atomics or a race deciding who does what, a second run can go another way.
   const sentence = second
     ? raceSentence(first, second, element)

@@ -24,7 +24,7 @@ function unsetRemark(fault: Observed, names: Names): Remark | undefined {
       sites: undefined,
     };
   }
-  const element = placeName(object, fault.first.values[0] ?? 0);
+  const element = placeName(object, fault.first.values[0] ?? 0, names.site(fault));
   const message = `${capitalised(actorOf(party))} ${party.action} ${element}, which nothing in its group has written. Local memory starts with no value.`;
   return names.remark('uninitialized', message, fault);
 }

@@ -77,6 +77,19 @@ test('one buffer in two arguments is one memory, and a cast does not hide a writ
   ]);
 });
 
+test('a helper that is given two buffers has a finding and a count for each', async () => {
+  const source = `void put(global int *p, int at) { p[at] = at; p[1] = at; }
+    kernel void k(global int *a, global int *b) { put(a, get_global_id(0) + 2); put(b, get_global_id(0) + 2); }`;
+  const buffers = { a: { shape: [9] }, b: { shape: [6] } };
+  const { run } = await workbench.check({ job: jobFor(source, { buffers, steps: [{ global: [8] }] }) });
+  expect(run?.findings.map(({ kind, buffer, count }) => [kind, buffer, count])).toEqual([
+    ['out-of-bounds', 'a', 1],
+    ['out-of-bounds', 'b', 4],
+    ['data-race', 'a', 1],
+    ['data-race', 'b', 1],
+  ]);
+});
+
 test("places are the user's, through preludes, includes and linking", async () => {
   const path = folderWith({
     'first.h': '#define LAST 1\n',
@@ -168,6 +181,14 @@ describe.runIf(hasEmulator)('the emulator', () => {
     expect(
       (await workbench.readPage({ runId: report.run!.runId, buffer: 'b', view: 'after', start: 0, count: 1 })).status,
     ).toBe('ok');
+  });
+
+  test('does not doubt the values that follow from a stray read', async () => {
+    const { run } = await check('int x[1]; x[0] = b[i - 64];\nb[i] = x[0];');
+    expect([briefly(run), run?.notes.filter(({ kind }) => kind.startsWith('possible'))]).toEqual([
+      [['out-of-bounds', 2, 64]],
+      [],
+    ]);
   });
 
   const unfollowed = 'b[i] = ((int[]){ 1, 2 })[i % 2];';
