@@ -5,12 +5,14 @@ import type { Fix } from '../outcome';
 import { elementBytesOf } from '../record/names';
 import type { Statement } from '../source/ast';
 import { elementCount } from '../types/cl-type';
-import { bankBytes, sectorBytes } from './hardware';
+import { bankBytes, bankCount, idle, sectorBytes } from './hardware';
 import type { Mark } from './outline';
 import type { Remedies } from './remedies';
 import type { ProfileAdvice, ProfileHint } from './result';
+import { stridesOf } from './stride';
 import type { CountedAccess, StepSummary } from './summary';
-import { costText, lineKey, meanText, onLine, shareText, turnsText } from './words';
+import type { Specimen } from './tally';
+import { costText, lineKey, meanText, onLine, shareText, turnsText, unitNames } from './words';
 
 /** Shares of a step's cost. */
 const worthSaying = { memory: 0.05, divergence: 0.15 };
@@ -29,15 +31,25 @@ interface Finding {
 
 const apartText = (bytes: number) => `${plural(Math.abs(bytes), 'byte')} apart`;
 
-function isWorthSaying({ profile, specimen, builtIn }: CountedAccess): boolean {
-  const { space, units, ideal, requests, strideBytes, bytesPerLane, pieceBytes, operation } = profile;
+/** Two rows of a padded tile often share one bank, and no padding suits both its rows and its columns. */
+function fewLanesCollide({ offsets }: Specimen): boolean {
+  const words = new Set(offsets.flatMap((offset) => (offset === idle ? [] : Math.floor(offset / bankBytes))));
+  return words.size > 1 && new Set([...words].map((word) => word % bankCount)).size > 0.8 * words.size;
+}
+
+function isWorthSaying({ profile, specimen, builtIn }: CountedAccess, _: number, all: CountedAccess[]): boolean {
+  const { space, buffer, units, ideal, requests, strideBytes, bytesPerLane, operation } = profile;
   if (operation === 'atomic' && strideBytes === undefined) return false;
   if (builtIn?.startsWith('async_') && strideBytes === bytesPerLane) return false;
   if (units < ideal * leastExcess[strideBytes === undefined ? space : 'regular']) return false;
-  if (space !== 'global') return true;
-  // Pieces that together cover their sectors are fetched once, and then come from the cache.
-  const isDense = strideBytes === bytesPerLane && bytesPerLane > pieceBytes;
-  if (isDense && units < 4 * ideal) return false;
+  if (space === 'constant') return true;
+  if (space === 'local') return units > 2 * ideal || !fewLanesCollide(specimen);
+  // Two halves that together cover their sectors are fetched once, and then come from the cache.
+  const alike = all.filter(
+    ({ profile: each }) => each.buffer === buffer && each.operation === operation && each.strideBytes === strideBytes,
+  );
+  const isCovered = sum(alike.map((each) => each.profile.bytesPerLane)) >= Math.abs(strideBytes ?? Infinity);
+  if (isCovered && profile.rowStrideBytes === undefined && units <= 2 * ideal) return false;
   return units - ideal >= 2 * requests && (operation !== 'read' || specimen.object.sizeBytes > cachedBytes);
 }
 
@@ -70,10 +82,7 @@ function globalFinding(access: CountedAccess, summary: StepSummary, remedies: Re
   }
   const how = apartText(stride);
   if (node.kind === 'member' && Math.abs(stride) <= 8 * sectorBytes)
-    return {
-      how,
-      remedy: `Keep \`${node.name}\` in an array of its own, so that neighbours' values lie side by side.`,
-    };
+    return { how, remedy: "Keep each field in an array of its own, so that neighbours' values lie side by side." };
   if (remedies.launch.global.filter((extent) => extent > 1).length < 2 || Math.abs(stride) < sectorBytes) {
     const { length } = summary.loops;
     const isChunked = length > 0 && profile.lanes > elementCount(remedies.launch.global);
@@ -108,7 +117,15 @@ function globalFinding(access: CountedAccess, summary: StepSummary, remedies: Re
 function localFinding(access: CountedAccess, summary: StepSummary, remedies: Remedies): Finding {
   const { strideBytes: stride, rowStrideBytes, bytesPerLane } = access.profile;
   const fixes = remedies.paddedRow(access, summary.accesses);
-  const isVaried = access.specimen.units > (1.5 * access.profile.units) / access.profile.requests;
+  if (stride === 0 && access.profile.operation === 'atomic')
+    return {
+      how: 'at one place, by one lane at a time',
+      remedy: 'Add up in a private variable first, or keep several counters.',
+    };
+  const strides = access.specimens.flatMap(
+    ({ offsets, warp }) => stridesOf(offsets, warp, remedies.launch.local).strideBytes ?? [],
+  );
+  const isVaried = new Set(strides).size > 2;
   const isAcrossRows = stride !== undefined && Math.abs(stride) <= bytesPerLane && rowStrideBytes !== undefined;
   const how =
     stride === undefined
@@ -150,7 +167,7 @@ function accessAdvice(summary: StepSummary, remedies: Remedies): ProfileAdvice[]
           remedy: 'Make it `global const`, or copy it to `local` memory.',
         }
       : (space === 'global' ? globalFinding : localFinding)(access, summary, remedies);
-    const remedyKey = `${file} ${kindOf(access)} ${remedy}`;
+    const remedyKey = JSON.stringify([file, remedy, fixes]);
     const earlier = remedyLines.get(remedyKey);
     remedyLines.set(remedyKey, earlier ?? line);
     return [
@@ -159,8 +176,8 @@ function accessAdvice(summary: StepSummary, remedies: Remedies): ProfileAdvice[]
         file,
         line,
         column,
-        message: `\`${buffer}\` is ${verbs[operation]} ${how}: ${costText(profile)}. ${earlier ? `The remedy at line ${earlier} applies here too.` : remedy}`,
-        summary: `${buffer}: ${costText(profile)}`,
+        message: `\`${buffer}\` is ${verbs[operation]} ${how}: ${costText(profile)}. ${earlier ? `The remedy ${earlier === line ? 'is the same' : `at line ${earlier} applies here too`}.` : remedy}`,
+        summary: `${buffer}: ${meanText(profile.units / profile.ideal)}× the ${unitNames[space][1]}`,
         wasteShare,
         fixes: earlier ? [] : fixes,
       },

@@ -1,7 +1,7 @@
 // A step beside the one that the user pinned.
 import { formatCount, formatDuration } from '../format';
 import type { LineProfile, SharedSpace, StepProfile } from './result';
-import { shareText, totalOf, unitNames } from './words';
+import { onLine, shareText, totalOf, unitNames } from './words';
 
 export interface StepFigure {
   label: string;
@@ -45,9 +45,10 @@ export function changeText(before: number, after: number): string {
   return `${after > before ? '+' : '−'}${shareText(Math.abs(after - before) / before)}`;
 }
 
-/** A line's cost then and now. Edits move lines, so they are matched by their text, and then by their place among equals. */
+/** A line's cost then and now. Edits move lines, so they are matched by their text. An edited one is matched by its number. */
 export function lineCosts(baseline: StepProfile, step: StepProfile, line: LineProfile): [number, number] {
   const alike = ({ lines }: StepProfile) => lines.filter(({ text }) => text === line.text);
-  const before = alike(baseline)[alike(step).indexOf(line)];
+  const isGone = ({ text }: LineProfile) => !step.lines.some((each) => each.text === text);
+  const before = alike(baseline)[alike(step).indexOf(line)] ?? onLine(baseline.lines, line).find(isGone);
   return [(before?.costShare ?? 0) * baseline.cost, line.costShare * step.cost];
 }

@@ -46,6 +46,11 @@ export function LineDetail({ profile, step, place, isStale }: DetailProps) {
   const [worst] = accesses.toSorted((a, b) => b.wasteShare - a.wasteShare || b.units - a.units);
   const chosen = accesses[place.access ?? -1] ?? worst;
   const advice = [...step.advice, ...step.hints];
+  // It has no row of its own in the table.
+  const aboutKernel = advice.filter((each) => each.line !== place.line && onLine(step.lines, each).length === 0);
+  const picture = chosen && <WarpView access={chosen} />;
+  // In a low panel only the first thing shows.
+  const isAskedFor = place.access !== undefined;
   return (
     <div className="profile-detail stack" role="group" aria-label={`Line ${place.line}`} tabIndex={0}>
       {profile.findings.map(({ message }) => (
@@ -53,11 +58,12 @@ export function LineDetail({ profile, step, place, isStale }: DetailProps) {
           {message} Such accesses were left out.
         </Notice>
       ))}
-      {onLine(advice, place).map((each) => (
+      {isAskedFor && picture}
+      {[...onLine(advice, place), ...aboutKernel].map((each) => (
         <AdviceView key={each.message} advice={each} profile={profile} isStale={isStale} />
       ))}
       {advice.length === 0 && <p className="toned tone-success">No line wastes enough to be worth changing.</p>}
-      {chosen && <WarpView access={chosen} />}
+      {!isAskedFor && picture}
       <ul aria-label="Accesses">
         {accesses.map((access, at) => (
           <AccessRow

@@ -12,7 +12,8 @@ import { useProfileView } from './store';
 const mostRows = 200;
 
 export function Change({ before, after }: { before: number; after: number }) {
-  return <span className={`toned tone-${after < before ? 'success' : 'warning'}`}>{changeText(before, after)}</span>;
+  const tone = before === 0 ? 'neutral' : after < before ? 'success' : 'warning';
+  return <span className={`toned tone-${tone}`}>{changeText(before, after)}</span>;
 }
 
 function CostBar({ line: { costShare, wasteShare }, most }: { line: LineProfile; most: number }) {

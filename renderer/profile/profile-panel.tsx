@@ -33,7 +33,7 @@ function LiveProfile() {
   return <Checkbox label="Profile as I type" checked={isOn} onChange={(checked) => void setLiveProfile(checked)} />;
 }
 
-/** Each figure that is not zero, after the baseline's where that differs. */
+/** Each figure that is not zero, with its change from the baseline. */
 function Totals({ step }: { step: StepProfile }) {
   const baseline = useProfileView((view) => view.baseline);
   const earlier = baseline ? figuresOf(baseline) : [];
@@ -44,9 +44,8 @@ function Totals({ step }: { step: StepProfile }) {
         const hasChanged = before && changeText(before.amount, amount) !== '';
         return (
           (amount > 0 || hasChanged) && (
-            <span key={label} title={title}>
+            <span key={label} title={before ? `${title}\nThe baseline: ${before.text}` : title}>
               <span className="muted">{label} </span>
-              {hasChanged && <span className="muted">{before.text} → </span>}
               <b>{text}</b> {hasChanged && label !== 'wasted' && <Change before={before.amount} after={amount} />}
             </span>
           )

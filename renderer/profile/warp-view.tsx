@@ -3,9 +3,9 @@ import type { AccessProfile } from '../../core/profile/result';
 import { pictureOf } from '../../core/profile/warp-picture';
 import { unitsText } from '../../core/profile/words';
 
-const [width, height] = [384, 74];
-const lanes = { height: 9 };
-const targets = { top: 40, height: 14, widest: 96 };
+const [width, height] = [384, 60];
+const lanes = { height: 7 };
+const targets = { top: 26, height: 12, widest: 96 };
 const stackHeight = height - targets.top;
 
 /** One warp's lanes above the sectors or banks that they touch. */

@@ -27,7 +27,7 @@ test('a transpose is mended by following the advice', async () => {
 
   await page.getByRole('toolbar', { name: 'Main' }).getByRole('button', { name: 'Profile' }).click();
   await expect(panel).toContainText('out is written 2,048 bytes apart: 32 sectors a warp, where 4 would do');
-  await expect(editor.locator('.profile-words').first()).toContainText(/out:\s32/);
+  await expect(editor.locator('.profile-words').first()).toContainText(/out:\s8×/);
   await expect(page.locator('.heat-strip.heat-4.is-wasteful')).toHaveCount(1);
   await expect(panel.locator('.warp-target')).toHaveCount(32);
   await expect(status).toContainText('result matches');
@@ -46,7 +46,7 @@ test('a transpose is mended by following the advice', async () => {
   await app.idle();
   await app.setText(version('tiled'));
   await expect(panel).toContainText('tile is read 128 bytes apart');
-  await expect(panel.getByRole('group', { name: 'Totals' })).toContainText('sectors 294,912 → 65,536 −78%');
+  await expect(panel.getByRole('group', { name: 'Totals' })).toContainText('sectors 65,536 −78%');
   await expect(panel.getByRole('button', { name: /^Accept/ })).toHaveCount(0);
   await app.setTheme('dark');
   await app.screenshot('profile-tiled');
