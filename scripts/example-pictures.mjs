@@ -145,6 +145,15 @@ const drawings = {
     }
     picture.line([301, 36], [301, 204], 1.2, amber);
   },
+  scan(picture) {
+    // Sums that grow block by block, with one that is wrong.
+    for (let cell = 0; cell < 16; cell++) {
+      const tall = 16 + cell * 10;
+      const colour = cell === 9 ? pink : ramp(0.25 + 0.17 * Math.floor(cell / 4));
+      picture.box(42 + cell * 23 + Math.floor(cell / 4) * 10, 204 - tall, 18, tall, colour);
+    }
+    picture.dot([278, 76], 8, amber);
+  },
   race(picture) {
     // Two work-items reach the same cell.
     for (let cell = 0; cell < 9; cell++) {

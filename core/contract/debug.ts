@@ -22,7 +22,7 @@ const expressionAt = {
 const seek = z.discriminatedUnion('kind', [
   /** These three choose the work-item too. */
   z.strictObject({ kind: z.literal('when'), ...expressionAt }),
-  z.strictObject({ kind: z.literal('non-finite'), buffer: z.string(), index, isNan: z.boolean() }),
+  z.strictObject({ kind: z.literal('non-finite'), buffer: z.string(), index: z.optional(index), isNan: z.boolean() }),
   z.strictObject({ kind: z.literal('stray'), ...z.partial(z.strictObject(place)).shape }),
   z.strictObject({ kind: z.literal('visit'), watch: index, visit: index }),
   /** Counts the item's own writes to the cell of `writes`. */

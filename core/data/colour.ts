@@ -18,13 +18,13 @@ const stops: Record<Palette, number[]> = {
 
 const notFinite = 0xff00d4;
 
-const cssColour = (rgb: number) => `#${rgb.toString(16).padStart(6, '0')}`;
+export const cssColour = (rgb: number) => `#${rgb.toString(16).padStart(6, '0')}`;
 
 export const notFiniteColour = cssColour(notFinite);
 
 export const paletteColours = (palette: Palette) => stops[palette].map(cssColour);
 
-function colourAt(palette: Palette, share: number): number {
+export function colourAt(palette: Palette, share: number): number {
   const position = share * (stops[palette].length - 1);
   const [from = 0, to = from] = stops[palette].slice(Math.floor(position));
   const channel = (shift: number) => {

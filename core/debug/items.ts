@@ -1,7 +1,7 @@
 // Work-items by their global ids, which always have three parts here.
 import { formatCount } from '../format';
 import { Refusal } from '../outcome';
-import type { DebugLaunch } from './result';
+import type { DebugLaunch, DebugStep } from './result';
 
 const axes = [0, 1, 2];
 
@@ -58,4 +58,12 @@ export function groupMate(item: readonly number[], place: number, launch: DebugL
   const { localId } = groupOf(item, launch);
   const mate = idsAt(place, launch.local).map((id, at) => (item[at] ?? 0) - (localId[at] ?? 0) + id);
   return isSameItem(mate, nearestItem(mate, launch)) ? mate : undefined;
+}
+
+/** A step by its kernel, with what tells it from others of the same kernel. */
+export function stepName(steps: DebugStep[], step: DebugStep): string {
+  const alike = steps.filter(({ kernel }) => kernel === step.kernel);
+  return alike.length > 1
+    ? `${step.kernel} (${step.id ?? `${alike.indexOf(step) + 1} of ${alike.length}`})`
+    : step.kernel;
 }

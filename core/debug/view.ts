@@ -1,6 +1,7 @@
 // What the editor shows of a trace: one turn of each loop, and one call of each function.
+import { formatCount, plural } from '../format';
 import type { LineRange } from '../source/preprocessed';
-import { isStepPoint } from './program';
+import { isStepPoint, type Point } from './program';
 import type { RecordedTrace } from './result';
 import type { Frame, LoopRun, Step, StepValue, Trace, TraceNode, Turn } from './trace';
 import { type Pointers, valueText } from './values';
@@ -49,6 +50,14 @@ export function viewOf({ steps }: Trace, cursor: Step | undefined, chosen: (loop
   return view;
 }
 
+/** Such as `turn 2 of 0–7`. */
+export function turnText({ count }: LoopRun, turn: Turn | undefined): string {
+  if (count < 2 || !turn) return plural(count, 'turn');
+  return turn.number < count
+    ? `turn ${formatCount(turn.number)} of 0–${formatCount(count - 1)}`
+    : `after ${plural(count, 'turn')}`;
+}
+
 /** Such as `sum = 3`. */
 export function stepValueText(value: StepValue, pointers: Pointers): string {
   const text = valueText(value, pointers);
@@ -72,6 +81,14 @@ export function linesNeverRun({ program, covered }: RecordedTrace, file: string)
     mark(hasRun ? run : never, { firstLine, lastLine: hasRun && point.isCompound ? firstLine : point.lastLine });
   }
   return new Set([...never].filter((line) => !run.has(line)));
+}
+
+/** The lines of one file that start a statement, and have no step in the turns and calls on show. */
+export function linesNotOnShow({ program }: Trace, { steps }: TraceView, file: string): Set<number> {
+  const linesOf = (points: Point[]) =>
+    points.flatMap(({ kind, position }) => (kind === 'step' && position.file === file ? position.line : []));
+  const shown = new Set(linesOf(steps.map(({ point }) => point)));
+  return new Set(linesOf(program.points).filter((line) => !shown.has(line)));
 }
 
 export type Motion = 'into' | 'over' | 'out';

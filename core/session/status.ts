@@ -104,8 +104,8 @@ export function statusParts(report: CheckReport & BenchReport): StatusPart[] {
       subject: 'bench',
     });
   }
-  // A check has no time of its own, and one run's says less than a median.
-  const isTimed = !bench && (!check || run?.events.length !== 0);
+  // A recorded run has no time of its own, and one run's says less than a median.
+  const isTimed = !bench && run?.events.length !== 0;
   if (run) parts.push(...runParts(run).filter(({ subject }) => isTimed || subject !== 'timing'));
   if (check && report.status === 'ok') {
     parts.push({

@@ -1,43 +1,21 @@
 import { Download, Grid3x3 } from 'lucide-react';
-import type { Viewer } from '../../core/data/view/defaults';
-import { lanesOf } from '../../core/types/cl-type';
 import { NoRun, RunStale, useSession } from '../api';
-import { type Choice, Empty, IconButton, PanelBar, Segmented, Select } from '../ui';
+import { Empty, IconButton, PanelBar, Select } from '../ui';
 import { exportShown } from './actions';
 import { BufferList } from './buffer-list';
-import './buffers.css';
 import { Figures } from './figures';
-import { HistogramViewer } from './histogram-viewer';
-import { ImageViewer } from './image-viewer';
-import { PlotViewer } from './plot-viewer';
 import { useSummary } from './reads';
 import { contents, contentsOf, type Shown, shownBuffer, useBufferViews } from './store';
-import { TableViewer } from './table-viewer';
-
-const viewers = { table: TableViewer, plot: PlotViewer, image: ImageViewer, histogram: HistogramViewer };
-
-const viewerChoices: Choice<Viewer>[] = [
-  { value: 'table', label: 'Table' },
-  { value: 'plot', label: 'Plot' },
-  { value: 'image', label: 'Image' },
-  { value: 'histogram', label: 'Histogram' },
-];
+import { ChosenViewer, LanePicker, ViewerPicker } from './viewers';
 
 function BufferView({ shown }: { shown: Shown }) {
   const { result, state, update } = shown;
   const summarised = useSummary(shown);
-  const lanes = lanesOf(result.layout);
-  const Chosen = viewers[state.viewer];
   return (
     <>
       <div className="fill">
         <PanelBar>
-          <Segmented
-            label="Viewer"
-            value={state.viewer}
-            options={viewerChoices}
-            onChange={(viewer) => update({ viewer })}
-          />
+          <ViewerPicker shown={shown} />
           <Select
             label="Contents"
             title="The buffer after the run or before it, or a difference"
@@ -45,21 +23,11 @@ function BufferView({ shown }: { shown: Shown }) {
             options={contentsOf(result).map((value) => ({ value, label: contents[value].label }))}
             onChange={(chosen) => update({ contents: chosen })}
           />
-          {lanes.length > 1 && (
-            <Select
-              label="Lane"
-              value={String(state.lane ?? 'all')}
-              options={[
-                { value: 'all', label: 'All lanes' },
-                ...lanes.map(({ name }, lane) => ({ value: String(lane), label: name })),
-              ]}
-              onChange={(lane) => update({ lane: lane === 'all' ? undefined : Number(lane) })}
-            />
-          )}
+          <LanePicker shown={shown} />
           <span className="grow" />
           <IconButton icon={Download} label="Export buffer" onClick={() => void exportShown()} />
         </PanelBar>
-        <Chosen shown={shown} summarised={summarised} />
+        <ChosenViewer shown={shown} summarised={summarised} />
       </div>
       <Figures shown={shown} summary={summarised.last?.summary} />
     </>

@@ -7,8 +7,10 @@ import { formatCount } from '../../core/format';
 import { guessText } from '../../core/plan/guesses-behind';
 import type { Guess } from '../../core/run/report';
 import { lanesOf } from '../../core/types/cl-type';
+import { debugNonFinite } from '../debug/actions';
 import { Button, classes, type Tone, ToneIcon } from '../ui';
 import { goToMismatch } from './actions';
+import { CellActions } from './cell-actions';
 import type { Shown } from './store';
 
 interface LineProps {
@@ -90,7 +92,8 @@ function Verdict({ comparison, shape }: { comparison: Comparison; shape: number[
   );
 }
 
-export function Figures({ shown: { result, update }, summary }: { shown: Shown; summary?: Summary }) {
+export function Figures({ shown, summary }: { shown: Shown; summary?: Summary }) {
+  const { result, update, state, numbers } = shown;
   const { nanCount = 0, infinityCount = 0, firstNanIndex: index } = summary ?? {};
   const hasFloats = lanesOf(result.layout).some(({ scalar }) => isFloat(scalar));
   const firstNan = index !== undefined && (
@@ -104,10 +107,23 @@ export function Figures({ shown: { result, update }, summary }: { shown: Shown; 
       show first
     </button>
   );
+  const origin = (isNan: boolean) =>
+    state.contents === 'after' && (
+      <button
+        type="button"
+        className="link"
+        title="Debug the work-item and line that first made one"
+        aria-label={`Find the origin of the ${isNan ? 'NaN' : 'infinity'}`}
+        onClick={() => debugNonFinite(numbers.buffer, isNan ? index : undefined, isNan)}
+      >
+        origin
+      </button>
+    );
   return (
     <div className="buffer-figures" role="group" aria-label="Figures" tabIndex={0}>
       {result.comparison && <Verdict comparison={result.comparison} shape={result.shape} />}
       {!!result.guesses?.length && <Guesses guesses={result.guesses} />}
+      <CellActions shown={shown} />
       <div role="group" aria-label="Summary">
         <dl>
           <Line label="Min" value={summary?.min} />
@@ -116,12 +132,16 @@ export function Figures({ shown: { result, update }, summary }: { shown: Shown; 
           {hasFloats && (
             <>
               <Line
-                label={<>NaN {firstNan}</>}
+                label={
+                  <>
+                    NaN {firstNan} {nanCount > 0 && state.contents === 'after' && <>· {origin(true)}</>}
+                  </>
+                }
                 value={summary && formatCount(nanCount)}
                 tone={nanCount > 0 ? 'warning' : undefined}
               />
               <Line
-                label="Infinite"
+                label={<>Infinite {infinityCount > 0 && origin(false)}</>}
                 value={summary && formatCount(infinityCount)}
                 tone={infinityCount > 0 ? 'warning' : undefined}
               />

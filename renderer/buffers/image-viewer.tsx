@@ -107,6 +107,12 @@ export function ImageViewer({ shown, summarised }: ViewerProps) {
     if (!refusal) update({ flatWidth: Number(text), camera: undefined });
   }
 
+  function pick({ x, y }: { x: number; y: number }) {
+    const picked = camera && screen && elementAt(picture, slice, pointUnder(camera, screen, x, y));
+    if (picked !== undefined)
+      update({ cursor: { index: picked * (picture.channels ?? 1), lane: 0 }, scroll: undefined });
+  }
+
   const under = pointer && camera && screen && pointUnder(camera, screen, pointer.x, pointer.y);
   const index = under && elementAt(picture, slice, under);
   const value = useElementText(shown, index, picture.channels);
@@ -160,7 +166,7 @@ export function ImageViewer({ shown, summarised }: ViewerProps) {
       }
     >
       <div className="image-viewer">
-        <Navigable ref={frame} label="Image" navigation={navigation} onHover={setPointer}>
+        <Navigable ref={frame} label="Image" navigation={navigation} onHover={setPointer} onPick={pick}>
           <canvas ref={canvas} role="img" aria-label={`Picture of ${numbers.buffer}`} />
         </Navigable>
         {!asColour && covered && (

@@ -103,7 +103,12 @@ export function PlotViewer({ shown }: ViewerProps) {
         </>
       }
     >
-      <Navigable ref={frame} label="Plot" navigation={navigation}>
+      <Navigable
+        ref={frame}
+        label="Plot"
+        navigation={navigation}
+        onPick={() => index !== undefined && update({ cursor: { index, lane: 0 }, scroll: undefined })}
+      >
         {places && <Chart label={`Line plot of ${numbers.buffer}`} options={options} data={places} />}
       </Navigable>
     </ViewerFrame>

@@ -1,9 +1,11 @@
+import { Bug } from 'lucide-react';
 import { actorOf, titleOf } from '../../core/check/words';
 import { formatCount } from '../../core/format';
 import type { Remark, RemarkSite } from '../../core/run/report';
 import { placeText } from '../../core/session/problems';
 import { revealPosition } from '../api';
-import { Badge, type Tone, ToneIcon } from '../ui';
+import { debugFinding } from '../debug/actions';
+import { Badge, IconButton, type Tone, ToneIcon } from '../ui';
 
 function Site({ site }: { site: RemarkSite }) {
   const { file, line, column, action } = site;
@@ -21,22 +23,9 @@ function Site({ site }: { site: RemarkSite }) {
   );
 }
 
-export function RemarkRow({
-  remark: {
-    kind,
-    message,
-    kernel,
-    count = 1,
-    file,
-    line,
-    column,
-    sites = file ? [{ file, line, column, action: '' }] : [],
-  },
-  tone,
-}: {
-  remark: Remark;
-  tone: Tone;
-}) {
+export function RemarkRow({ remark, tone }: { remark: Remark; tone: Tone }) {
+  const { kind, message, kernel, count = 1, file, line, column } = remark;
+  const sites: RemarkSite[] = remark.sites ?? (file ? [{ file, line, column, action: '' }] : []);
   return (
     <li className="check-remark">
       <ToneIcon tone={tone} />
@@ -46,7 +35,12 @@ export function RemarkRow({
           {kernel && <span className="muted">in {kernel}</span>}
           {count > 1 && <Badge>{formatCount(count)} times</Badge>}
           {sites.map((site, index) => (
-            <Site key={index} site={site} />
+            <span key={index} className="row">
+              <Site site={site} />
+              {site.workItem && (
+                <IconButton icon={Bug} label="Debug this work-item" onClick={() => debugFinding(remark, site)} />
+              )}
+            </span>
           ))}
         </div>
         <p className="check-message">{message}</p>

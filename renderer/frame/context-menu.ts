@@ -1,6 +1,6 @@
 import { host } from '../host/bridge';
 
-const sourceCommands = ['edit.goToDefinition', 'edit.goToSymbol', 'edit.quickFix', 'edit.format'];
+const sourceCommands = ['edit.goToDefinition', 'edit.goToSymbol', 'edit.quickFix', 'edit.format', 'debug.watch'];
 
 function menuFor(target: Element) {
   if (target.matches('input.field, input[type=text], textarea.input, input.input'))

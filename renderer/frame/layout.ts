@@ -24,6 +24,7 @@ export function uncover(): boolean {
 }
 
 let dock: DockviewApi | undefined;
+const foldedWidths = new WeakMap<object, number>();
 
 const shownIn = (api: DockviewApi, region: Region) =>
   allPanels().filter((panel) => panel.region === region && api.getPanel(panel.id));
@@ -104,6 +105,7 @@ function restoreLayout(api: DockviewApi): void {
   const fits = saved && editorId in saved.panels && known.every((id) => ids.includes(id));
   if (!fits) return resetLayout(api);
   api.fromJSON(saved);
+  for (const group of api.groups) if (!group.api.isVisible && !api.hasMaximizedGroup()) group.api.setVisible(true);
   for (const panel of allPanels()) if (!known.includes(panel.id) && !panel.startsClosed) addPanel(api, panel);
 }
 
@@ -126,15 +128,54 @@ export function attachDock(api: DockviewApi, onChange: () => void): void {
   window.addEventListener('beforeunload', save);
 }
 
-/** Brings a panel to the front, and back if it was closed. The keyboard's focus stays where it is unless asked. */
-export function showPanel(id: string, { focus = false } = {}): void {
+/** Folds or unfolds groups. The editor gains or gives their room. */
+function setFolded(api: DockviewApi, groups: DockviewApi['groups'], isFolded: boolean): void {
+  const others = (['left', 'side', 'right'] as const).flatMap((region) => groupOf(api, region) ?? []);
+  const widths = new Map(others.filter(({ isVisible }) => isVisible).map((group) => [group, group.width]));
+  for (const group of groups) {
+    if (isFolded) foldedWidths.set(group.api, group.api.width);
+    else widths.set(group.api, foldedWidths.get(group.api) ?? minimumWidths.side);
+    group.api.setVisible(!isFolded);
+  }
+  const shown = others.filter(({ isVisible }) => isVisible);
+  for (const group of shown) group.setSize({ width: widths.get(group) });
+  // As in `keepingSizes`, a size that is set includes a share of the gaps.
+  const corrected = shown.map((group) => 2 * (widths.get(group) ?? group.width) - group.width);
+  shown.forEach((group, at) => group.setSize({ width: corrected[at] }));
+}
+
+const unfold = (api: DockviewApi) => {
+  const folded = api.groups.filter((group) => !group.api.isVisible && !api.hasMaximizedGroup());
+  if (folded.length > 0) setFolded(api, folded, false);
+};
+
+/** Folds the panels right of the editor away while it is narrower than this. With no width, they come back. */
+export function widenEditor(width: number | undefined): void {
+  const editor = dock?.getPanel(editorId)?.group;
+  if (!dock || !editor || dock.hasMaximizedGroup()) return;
+  if (width === undefined) return unfold(dock);
+  for (const region of ['side', 'right'] as const) {
+    const group = dock.getPanel(shownIn(dock, region)[0]?.id ?? '')?.group;
+    const isAlone = group?.panels.every(({ id }) =>
+      allPanels().some((panel) => panel.id === id && panel.region === region),
+    );
+    if (group?.api.isVisible && isAlone && editor.api.width < width) setFolded(dock, [group], true);
+  }
+}
+
+/**
+ * Brings a panel to the front, and back if it was closed. With `behind`, it only gets a tab. The keyboard's focus stays
+ * where it is unless asked.
+ */
+export function showPanel(id: string, { focus = false, behind = false } = {}): void {
   const panel = allPanels().find((other) => other.id === id);
   const api = dock;
   if (!api || !panel) return;
   setCover(undefined);
   if (!api.getPanel(id)) keepingSizes(api, () => addPanel(api, panel));
   const shown = api.getPanel(id);
-  if (!shown?.api.isVisible) shown?.api.setActive();
+  if (shown?.group.api.isVisible === false) unfold(api);
+  if (!shown?.api.isVisible && !behind) shown?.api.setActive();
   if (focus) requestAnimationFrame(() => document.getElementById(`panel-${id}`)?.focus());
 }
 
@@ -152,6 +193,13 @@ export const canClosePanel = () => dock?.activePanel !== undefined && dock.activ
 export function closePanel(panel = dock?.activePanel): void {
   if (dock && panel) keepingSizes(dock, () => panel.api.close());
   showPanel(editorId, { focus: true });
+}
+
+/** Closes a panel, and leaves the keyboard's focus alone. If it was in front, `next` takes its place. */
+export function hidePanel(id: string, next: string): void {
+  const panel = dock?.getPanel(id);
+  if (panel?.api.isVisible) panel.group.panels.find((other) => other.id === next)?.api.setActive();
+  if (dock && panel) keepingSizes(dock, () => panel.api.close());
 }
 
 export const isPanelVisible = (id: string) => dock?.getPanel(id)?.api.isVisible ?? false;

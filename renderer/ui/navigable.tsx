@@ -13,6 +13,7 @@ export interface Navigation {
 
 const zoomStep = 2;
 const panStepPx = 60;
+const clickSlackPx = 4;
 
 const keyActions: Record<string, (navigation: Navigation) => void> = {
   '+': ({ zoom }) => zoom(zoomStep),
@@ -32,6 +33,8 @@ interface NavigableProps {
   /** The contents scroll up and down themselves, so the wheel zooms only with Ctrl. */
   scrolls?: boolean;
   onHover?: (point?: { x: number; y: number }) => void;
+  /** A click that did not drag. */
+  onPick?: (point: { x: number; y: number }) => void;
   children: ReactNode;
 }
 
@@ -41,8 +44,9 @@ function pointOf({ clientX, clientY, currentTarget }: MouseEvent) {
 }
 
 /** A surface that the wheel zooms and a drag pans, as do +, -, 0 and the arrow keys. */
-export function Navigable({ label, navigation, ref, scrolls, onHover, children }: NavigableProps) {
+export function Navigable({ label, navigation, ref, scrolls, onHover, onPick, children }: NavigableProps) {
   const held = useRef<{ x: number; y: number }>(undefined);
+  const pressed = useRef<{ x: number; y: number }>(undefined);
   const onKeyDown = (event: KeyboardEvent) => {
     const action = keyActions[event.key];
     if (!action || event.ctrlKey || event.metaKey || (scrolls && /Up|Down/.test(event.key))) return;
@@ -63,8 +67,12 @@ export function Navigable({ label, navigation, ref, scrolls, onHover, children }
         if (Math.abs(event.deltaX) > Math.abs(event.deltaY)) navigation.pan(event.deltaX, 0);
         else if (!scrolls || event.ctrlKey) navigation.zoom(zoomStep ** (-event.deltaY / 240), pointOf(event));
       }}
-      onPointerDown={(event) => (held.current = event.button === 0 ? pointOf(event) : undefined)}
-      onPointerUp={() => (held.current = undefined)}
+      onPointerDown={(event) => (pressed.current = held.current = event.button === 0 ? pointOf(event) : undefined)}
+      onPointerUp={(event) => {
+        const [point, from] = [pointOf(event), pressed.current];
+        pressed.current = held.current = undefined;
+        if (from && Math.hypot(point.x - from.x, point.y - from.y) < clickSlackPx) onPick?.(point);
+      }}
       onPointerLeave={() => onHover?.()}
       onPointerMove={(event) => {
         const [point, from] = [pointOf(event), held.current];

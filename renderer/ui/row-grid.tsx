@@ -1,6 +1,6 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { ChevronDown, ChevronUp } from 'lucide-react';
-import { type KeyboardEvent, type ReactNode, useId, useRef } from 'react';
+import { type KeyboardEvent, type ReactNode, useEffect, useId, useRef } from 'react';
 import { classes } from './classes';
 import './row-grid.css';
 
@@ -49,6 +49,9 @@ export function RowGrid<Row>({ label, columns, rows, selected, onSelect, onActiv
   const place = selected === undefined ? -1 : rows.indexOf(selected);
   const items = list.getVirtualItems();
   const tracks = { gridTemplateColumns: columns.map(({ width }) => width).join(' ') };
+  useEffect(() => {
+    if (place >= 0) list.scrollToIndex(place);
+  }, [list, place]);
 
   function onKeyDown(event: KeyboardEvent) {
     if (event.target !== event.currentTarget) return;

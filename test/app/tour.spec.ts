@@ -42,6 +42,12 @@ test('the tour works in the window as it is written', async () => {
   await app.command('edit.undo');
   await expect(status).toContainText('result matches');
 
+  await press('Debug');
+  await page.getByRole('textbox', { name: 'Work-item', exact: true }).fill('3, 2');
+  await page.keyboard.press('Enter');
+  await expect(app.editor).toContainText('c[203] = 600');
+  await press('End debugging');
+
   const diff = await app.panel('Diff');
   await app.command('nvidia.pin');
   await app.setText(source.replace('  for (', '#pragma unroll 8\n  for ('));

@@ -1,12 +1,12 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { examples } from './examples';
+import { examples, rightExamples } from './examples';
 import { testDevice, useWorkbench } from './support';
 
 const workbench = useWorkbench();
 
-describe.each(examples)('$id', ({ id, file }) => {
+describe.each(rightExamples)('$id', ({ id, file }) => {
   test('runs cleanly, with nothing guessed, and matches what it expects', async () => {
     const { status, build, run, ...report } = await workbench.run({ file, device: testDevice });
     expect(status, (report as any).message).toBe('ok');
@@ -34,4 +34,13 @@ describe.each(examples)('$id', ({ id, file }) => {
       });
     });
   }
+});
+
+test('the scan is wrong until both of its answers are applied', async () => {
+  const { file } = examples.find(({ id }) => id === 'scan')!;
+  const half = readFileSync(file, 'utf8').replace('(me > gap)', '(me >= gap)');
+  const statusOf = async (text: string) =>
+    (await workbench.run({ file, unsaved: { [file]: text }, device: testDevice })).status;
+  expect([await statusOf(half), await statusOf(half.replace(' - in[i]', ''))]).toEqual(['wrong-result', 'ok']);
+  expect(existsSync(join(dirname(file), 'picture.png'))).toBe(true);
 });

@@ -9,3 +9,6 @@ export const examples = readdirSync(folder).map((id) => ({
   id,
   file: join(folder, id, JSON.parse(readFileSync(join(folder, id, 'example.json'), 'utf8')).open),
 }));
+
+/** The scan is there to be debugged. */
+export const rightExamples = examples.filter(({ id }) => id !== 'scan');

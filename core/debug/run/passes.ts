@@ -14,7 +14,7 @@ import { itemAt, itemIn, itemText, nearestItem } from '../items';
 import { hits } from '../program';
 import type { DebugQuestion } from '../question/question';
 import { fileNamed } from '../question/watches';
-import type { DebugLaunch, DebugResult, WatchResult } from '../result';
+import type { CellWrite, DebugLaunch, DebugResult, WatchResult } from '../result';
 import { isPointerType } from '../values';
 import { askedLaunch, canReach, debugLaunch, stepsOf, usualLaunch } from './launches';
 import { layOut, type Layout, type Pass, type Room, settingsOf, windowStart } from './memory';
@@ -207,36 +207,46 @@ export class Passes {
     return { ...found, seek, describe: () => ({ isFound: true, message }) };
   }
 
-  /** The earliest launch that makes one wins. Within it, the cell's writer comes first, and then its group. */
-  private async findNonFinite(chosen: Found, asked: Extract<Seek, { kind: 'non-finite' }>): Promise<Found> {
+  private async lastWriteTo(chosen: Found, cell: { buffer: string; index: number }): Promise<CellWrite | undefined> {
     const { plan, question } = this.device;
     const writesFrom = async (first: number) =>
       readWrites(
-        await this.run({ ...chosen, cell: cellOf(plan, { ...asked, first }) }),
+        await this.run({ ...chosen, cell: cellOf(plan, { ...cell, first }) }),
         this.names,
         question.points.program,
-        asked,
+        cell,
       );
-    let written = await writesFrom(0);
-    if (written.count > written.kept) written = await writesFrom(written.count - written.kept);
-    const [cell, what] = [`${asked.buffer}[${asked.index}]`, asked.isNan ? 'NaN' : 'infinity'];
-    const last = written.writes.at(-1);
-    if (!last)
-      return { ...chosen, describe: missed(`Nothing wrote ${cell}. Its ${what} is in the buffer's initial data.`) };
-    const writer = last.item ? { launch: this.launchAt(last.launch), item: last.item } : chosen;
+    const { count, kept, writes } = await writesFrom(0);
+    return (count > kept ? (await writesFrom(count - kept)).writes : writes).at(-1);
+  }
+
+  /** The earliest launch that makes one wins. Within it, the cell's writer comes first, and then its group. */
+  private async findNonFinite(
+    chosen: Found,
+    { buffer, index, isNan }: Extract<Seek, { kind: 'non-finite' }>,
+  ): Promise<Found> {
+    const what = isNan ? 'NaN' : 'infinity';
+    const last = index === undefined ? undefined : await this.lastWriteTo(chosen, { buffer, index });
+    if (index !== undefined && !last)
+      return {
+        ...chosen,
+        describe: missed(`Nothing wrote ${buffer}[${index}]. Its ${what} is in the buffer's initial data.`),
+      };
+    const writer = last?.item ? { launch: this.launchAt(last.launch), item: last.item } : chosen;
     const seek = { kind: 'non-finite' } as const;
-    const maker = await this.search({ ...writer, seek, searches: ({ index }) => index <= last.launch });
+    const maker = await this.search({
+      ...writer,
+      seek,
+      searches: (launch) => launch.index <= (last?.launch ?? Infinity),
+    });
     const { launch, item } = maker ?? writer;
     const who = `Work-item ${itemText(item, launch.rank)} of ${launch.kernel}`;
     const messages = {
       [hits.here]: `${who} made the first ${what} here.`,
       [hits.read]: `${who} read its ${what} from memory here. No kernel computed one, so look at the initial data.`,
     };
-    const describe = (hit: number) => ({
-      isFound: hit !== 0,
-      message: messages[hit] ?? `${who} wrote ${cell}, but CLPad saw no ${what} computed on the way.`,
-    });
-    return { launch, item, seek, describe };
+    const unseen = `No work-item was seen to compute the ${what}. It may be a constant, or in the initial data.`;
+    return { launch, item, seek, describe: (hit) => ({ isFound: hit !== 0, message: messages[hit] ?? unseen }) };
   }
 
   private async findStray(chosen: Found, { file, line }: Extract<Seek, { kind: 'stray' }>): Promise<Found> {
