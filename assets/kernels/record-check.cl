@@ -25,7 +25,8 @@ typedef struct {
   uint2 epochs;
   uint party, barriers, possible;
 #if CLPAD_COPIES
-  uint calls;
+  // How many copies and waits it has made, and a hash of their arguments.
+  uint calls, callHash;
   clpad_copy copies[CLPAD_OPEN_COPIES];
 #endif
 } clpad_state;
@@ -139,23 +140,29 @@ CLPAD_CALLED void clpad_next_epoch(clpad_self c, uint site, uint spaces, bool is
 }
 
 #if CLPAD_COPIES
-// A group's items must make the same copies and waits. `mark` is 0 for a wait, and otherwise odd.
-CLPAD_CALLED void clpad_agree(clpad_self c, uint site, uint mark) {
-  uint number = ++c->state.calls, own = number << 16 | mark;
+CLPAD_INLINE void clpad_mix(clpad_self c, uint value) { c->state.callHash = (c->state.callHash + value + 1) * 0x9e3779b1u; }
+
+// A group's items must make the same copies and waits. The slot keeps the latest few, and each hash covers those before.
+CLPAD_CALLED void clpad_agree(clpad_self c, uint site, uint isCopy) {
+  uint number = ++c->state.calls, own = number << 16 | c->state.callHash >> 17 << 1 | isCopy;
   if (!c->state.slot || number >> 16 != 0) return;
-  uint other = atomic_xchg(c->state.slot->calls + number % 8, own);
+  uint other = atomic_max(c->state.slot->calls + number % 8, own);
   if (other >> 16 != number || other == own) return;
   if (atomic_xchg(&c->state.slot->hasDiverged, 1u) == 0 && !c->isSilent)
-    clpad_log(c, site, 1 << CLPAD_UNLIKE_CALLS, 0, 0, (long4)(mark & 1, other & 1, 0, 0));
+    clpad_log(c, site, 1 << CLPAD_UNLIKE_CALLS, 0, 0, (long4)(isCopy, other & 1, 0, 0));
   c->isSilent = true;
 }
 
-#define clpad_wait_began(c, site) clpad_agree(c, site, 0)
+#define clpad_waited(c, site) clpad_agree(c, site, 0)
 
 CLPAD_CALLED void clpad_copy_began(clpad_self c, uint site, uint operation, clpad_ref ref, ulong address, uint size,
                                    ulong count, ulong stride, clpad_event event) {
-  uint odd = 0x9e3779b1u, offset = address - ref.x;
-  clpad_agree(c, site, (((CLPAD_OBJECT(ref) * odd + offset) * odd + (uint)count) * odd + (uint)stride) * odd >> 16 | 1);
+  uint offset = address - ref.x;
+  clpad_mix(c, CLPAD_OBJECT(ref));
+  clpad_mix(c, offset);
+  clpad_mix(c, count);
+  clpad_mix(c, stride);
+  clpad_agree(c, site, 1);
   if (CLPAD_SPACE(ref) != CLPAD_LOCAL || !clpad_is_plain(ref, operation, address, size * count, size)) return;
   for (uint at = 0; at < CLPAD_OPEN_COPIES; at++) {
     if (c->state.copies[at].event != 0) continue;
@@ -166,6 +173,8 @@ CLPAD_CALLED void clpad_copy_began(clpad_self c, uint site, uint operation, clpa
 }
 
 CLPAD_INLINE void clpad_copy_ended(clpad_self c, clpad_event event) {
+  // An event that was never set may hold anything.
+  clpad_mix(c, event <= c->events ? event : 0);
   for (uint at = 0; at < CLPAD_OPEN_COPIES; at++)
     if (c->state.copies[at].event == event) c->state.copies[at].event = 0;
 }

@@ -290,11 +290,11 @@ CLPAD_INLINE clpad_event clpad_event_for(clpad_self c, clpad_event given) {
   return given != 0 && given <= c->events ? given : ++c->events;
 }
 
-// A question may hear of each side of a copy, of each wait, and of each event that it waits for.
+// A question may hear of each side of a copy, of each event that is waited for, and then of the wait.
 #ifndef CLPAD_HEARS_COPIES
 #define clpad_copy_began(c, site, operation, ref, address, size, count, stride, event)
-#define clpad_wait_began(c, site)
 #define clpad_copy_ended(c, event)
+#define clpad_waited(c, site)
 #endif
 
 // Says whether one side of a group's copy lies inside its object. Only the first item reports it.

@@ -149,7 +149,7 @@ export function copiesEndText(out: Rewriter, call: Call): string {
   const [list, events, at] = [held.arg(1), out.name(), out.name()];
   const site = held.site(list, 'read');
   const test = probeText(site, pointee({ ...list, name: `(${events} + ${at})` }));
-  return `${held.setup} const clpad_event *${events} = ${list.name}; clpad_wait_began(clpad, ${site.number}); for (int ${at} = 0; ${at} < ${held.arg(0).name} && ${test}; ${at}++) clpad_copy_ended(clpad, ${events}[${at}]);`;
+  return `${held.setup} const clpad_event *${events} = ${list.name}; for (int ${at} = 0; ${at} < ${held.arg(0).name} && ${test}; ${at}++) clpad_copy_ended(clpad, ${events}[${at}]); clpad_waited(clpad, ${site.number});`;
 }
 
 export const isGroupCopy = (name: string) => /^async_work_group_(strided_)?copy$/.test(name);

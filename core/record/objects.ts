@@ -47,11 +47,22 @@ function fieldAt(unit: UnitModel, written: TypeSyntax, offset: number, namesLane
     : '';
 }
 
+/** `record.cl` makes an event a number of this size. */
+const eventBytes = 4;
+
+function sizeOf(unit: UnitModel, written: TypeSyntax): number | undefined {
+  const type = resolveType(unit, written);
+  if (type.kind === 'named' && type.name === 'event_t') return eventBytes;
+  if (type.kind !== 'array') return unit.layoutOf(written)?.sizeBytes;
+  const [element, length] = [sizeOf(unit, type.element), type.length && integerOf(unit, type.length)];
+  return element && length && element * length;
+}
+
 type Shape = Pick<RecordedObject, 'lengths' | 'elementBytes' | 'laneBytes' | 'fieldAt'>;
 
 function shapeOf(unit: UnitModel, type: TypeSyntax): Shape {
   if (type.kind !== 'array') {
-    const elementBytes = unit.layoutOf(type)?.sizeBytes;
+    const elementBytes = sizeOf(unit, type);
     return {
       lengths: [],
       elementBytes,
@@ -93,7 +104,7 @@ function newVariableRef(out: Rewriter, name: ExpressionOf<'name'>, declaration: 
   const { unit, program, definition } = out;
   const type = out.typeOf(name);
   const space = sharedSpaceOf(unit, type) ?? 'private';
-  const sizeBytes = unit.layoutOf(type)?.sizeBytes;
+  const sizeBytes = sizeOf(unit, type);
   if (
     (type.kind === 'array' && !type.length && declaration.specifiers?.includes('extern')) ||
     (!sizeBytes && (space === 'local' || space === 'global'))

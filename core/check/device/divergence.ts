@@ -51,11 +51,10 @@ export function unlikeCallsFinding(fault: Fault, names: Names): Finding {
   const [isCopy, isOtherCopy] = fault.first.values;
   const party = { ...names.party(fault), action: isCopy ? 'copies' : 'waits' };
   const workItem = fault.first.id.slice(0, party.group?.length);
-  const problem = !isCopy
-    ? 'waits here, while others of its group make a copy first'
-    : isOtherCopy
-      ? 'gives this copy other arguments than others of its group do'
-      : 'makes this copy, and others of its group do not';
+  const [ifSame, otherwise] = isCopy
+    ? ['gives this copy other arguments than others of its group do', 'makes this copy, and others of its group do not']
+    : ['waits for other events than others of its group do', 'waits here, while others of its group make a copy first'];
+  const problem = isCopy === isOtherCopy ? ifSame : otherwise;
   const message = `${capitalised(actorOf({ ...party, workItem }))} ${problem}. A group makes each copy together, so all of it must make the same call.`;
   return names.remark('barrier-divergence', message, fault, [{ ...party, workItem }]);
 }

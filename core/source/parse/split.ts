@@ -26,12 +26,14 @@ export function functionName(head: readonly Token[]): Token | undefined {
   let name: Token | undefined;
   for (let index = 0; index < head.length; index++) {
     const text = head[index]?.text;
-    if (text === '=' || text === 'typedef' || text === '{' || text === ',') return undefined;
+    if (text === '=' || text === 'typedef' || text === ',') return undefined;
     if (text === '(') {
       const before = head[index - 1];
       if (before?.kind === 'name' && canNameFunction(before.text) && head[index + 1]?.text !== '*') name = before;
     }
-    if (text === '(' || text === '[') index = closingIndex(head, index);
+    // The type that a function returns may be defined in its head.
+    if (text === '{') name = undefined;
+    if (text === '(' || text === '[' || text === '{') index = closingIndex(head, index);
   }
   return name;
 }
