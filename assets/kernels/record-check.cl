@@ -33,7 +33,7 @@ typedef struct {
 
 #define CLPAD_UNCOUNTED (1 << CLPAD_LIKE_WRITES | 1 << CLPAD_NEEDS_CELLS | 1 << CLPAD_READS_BLANK)
 enum { CLPAD_RACE_IN_GROUP = 8, CLPAD_RACE_OF_GROUPS, CLPAD_UNSET, CLPAD_DIVERGED, CLPAD_LIKE_WRITES, CLPAD_NEEDS_CELLS,
-       CLPAD_NEEDS_EPOCHS, CLPAD_NEEDS_SLOT, CLPAD_READS_BLANK, CLPAD_UNLIKE_CALLS, CLPAD_WATCHED };
+       CLPAD_NEEDS_EPOCHS, CLPAD_NEEDS_SLOT, CLPAD_READS_BLANK, CLPAD_UNLIKE_CALLS, CLPAD_UNAWAITED, CLPAD_WATCHED };
 
 #include "record.cl"
 
@@ -123,6 +123,10 @@ CLPAD_CALLED void clpad_depart(clpad_self c) {
 
 CLPAD_CALLED void clpad_end_group(clpad_self c, uint site, uint end, uint groupSize) {
   clpad_narrow(c, site, end);
+#if CLPAD_COPIES
+  for (uint at = 0; c->item == 0 && !c->isSilent && at < CLPAD_OPEN_COPIES; at++)
+    if (c->state.copies[at].event != 0) clpad_log(c, c->state.copies[at].site, 1 << CLPAD_UNAWAITED, 0, 0, (long4)(0));
+#endif
   if (c->state.slot && atomic_inc(&c->state.slot->left) == groupSize - 1) atomic_xchg(&c->state.slot->owner, 0u);
 }
 

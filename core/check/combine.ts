@@ -1,11 +1,31 @@
-// Joins the answers of a device and of the emulator.
+// Joins the answers of a device, of the emulator and of the source alone.
 import type { Failure } from '../outcome';
 import { fileName } from '../pad/names';
+import type { Plan } from '../plan/plan';
 import { verdictOf } from '../run/remarks';
-import type { Note, Remark } from '../run/report';
+import type { Note, Remark, Remarks } from '../run/report';
 import type { CheckReport } from './result';
 
 const isAboutValues = ({ kind }: Remark) => kind === 'uninitialized' || kind === 'possible-uninitialized';
+
+const isSameLine = (a: Remark, b: Remark) => a.file === b.file && a.line === b.line;
+
+/** Adds what the source alone shows, unless the device has said it. */
+export function withPlanRemarks({ findings, notes }: Remarks, plan: Plan): Remarks {
+  const diverges = ({ kernel }: Remark) =>
+    findings.some((each) => each.kind === 'barrier-divergence' && each.kernel === kernel);
+  const isNew = (remark: Remark) =>
+    !remark.kind.endsWith('undefined-behaviour') ||
+    !findings.some((each) => each.kind === 'undefined-behaviour' && isSameLine(each, remark));
+  return {
+    findings: [
+      ...plan.findings.filter(isNew),
+      ...(plan.missedBarriers ?? []).filter((each) => !diverges(each)),
+      ...findings,
+    ],
+    notes: [...plan.notes.filter(isNew), ...notes],
+  };
+}
 
 function gapIn(sample: CheckReport): string | undefined {
   if (sample.status === 'timeout' || sample.check?.ranOutOfTime)

@@ -46,6 +46,9 @@ function copiesLeftRunning({ visits, isComplete }: Path): Call[] {
   return [...running.values()];
 }
 
+export const unawaitedSentence = (callee: string) =>
+  `Nothing waits for this ${callee}, so what it copies is undefined. Keep the event that it returns, and pass that to wait_group_events before the data is used or the kernel ends.`;
+
 export function asyncCopySuspects(code: KernelCode, launch?: KnownLaunch): Suspect[] {
   const copies = code.builtInCalls.filter(isAsyncCopy);
   if (copies.length === 0) return [];
@@ -56,6 +59,6 @@ export function asyncCopySuspects(code: KernelCode, launch?: KnownLaunch): Suspe
   return [...new Set([...neverAwaited, ...paths.flatMap(copiesLeftRunning)])].map((call) => ({
     position: call.position,
     isCertain: made.has(call),
-    message: `Nothing waits for this ${call.callee}, so what it copies is undefined. Keep the event that it returns, and pass that to wait_group_events before the data is used or the kernel ends.`,
+    message: unawaitedSentence(call.callee),
   }));
 }

@@ -1,4 +1,5 @@
 // From what the passes observed to findings and notes.
+import { unawaitedSentence } from '../../portability/async-copies';
 import { placeName, type Names } from '../../record/names';
 import { strayFinding } from '../../record/strays';
 import type { Finding, Note, Remark, Remarks } from '../../run/report';
@@ -36,6 +37,12 @@ export function remarksOf(faults: Observed[], names: Names, model: ProgramModel,
     ...faults.flatMap((fault) => {
       if (fault.kind === checkKinds.diverged) return divergenceFinding(fault, names, barriers);
       if (fault.kind === checkKinds.unlikeCalls) return unlikeCallsFinding(fault, names);
+      if (fault.kind === checkKinds.unawaited)
+        return names.remark(
+          'undefined-behaviour',
+          unawaitedSentence(names.site(fault)?.access?.builtIn ?? 'copy'),
+          fault,
+        );
       return (
         (fault.kind === checkKinds.unset || fault.kind === checkKinds.readsBlank
           ? unsetRemark(fault, names)

@@ -15,7 +15,8 @@ export const checkKinds = {
   needsSlot: ownKinds + 7,
   readsBlank: ownKinds + 8,
   unlikeCalls: ownKinds + 9,
-  watched: ownKinds + 10,
+  unawaited: ownKinds + 10,
+  watched: ownKinds + 11,
 };
 export const mostWatches = kindCount - checkKinds.watched;
 

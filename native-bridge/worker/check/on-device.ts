@@ -1,4 +1,5 @@
 import { freemem } from 'node:os';
+import { withPlanRemarks } from '../../../core/check/combine';
 import { observe } from '../../../core/check/device/passes';
 import { CheckQuestion } from '../../../core/check/device/question';
 import { remarksOf } from '../../../core/check/device/remarks';
@@ -117,8 +118,7 @@ export async function checkOnDevice(
         events: [],
         kernelNs: 0,
         buffers: results.buffers,
-        findings: [...plan.findings, ...findings],
-        notes: [...plan.notes, ...own.notes, ...results.notes],
+        ...withPlanRemarks({ findings, notes: [...own.notes, ...results.notes] }, plan),
         printf,
         driverOutput,
       };

@@ -112,6 +112,11 @@ test("the branches are those that the device's compiler takes", async () => {
   expect([headOf(report, 'b')[0], report.run?.notes]).toEqual([5, []]);
 });
 
+test('a missed call that only the source shows is still a finding', async () => {
+  const { run } = await check('local int t[1];\nif (l == 5) async_work_group_copy(t, b, 1, 0);');
+  expect(run?.findings).toMatchObject([{ kind: 'undefined-behaviour', line: 3 }]);
+});
+
 test('OpenCL C 1.1 is checked too', async () => {
   expect(briefly((await check('b[i + 1] = 1;', padFor(64, { options: '-cl-std=CL1.1' }))).run)).toEqual([
     ['out-of-bounds', 2, 1],
