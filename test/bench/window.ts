@@ -102,7 +102,7 @@ export async function expectRan(page: Page) {
 
 /** Pastes over the whole of the active file. */
 export async function replaceText(page: Page, text: string) {
-  await page.locator('.source-editor .view-lines').click({ position: { x: 4, y: 4 } });
+  await page.locator('.source-editor').click({ position: { x: 160, y: 40 } });
   await page.keyboard.press('ControlOrMeta+A');
   await page.evaluate((text) => {
     const clipboardData = new DataTransfer();
