@@ -27,17 +27,18 @@ CLPAD_INLINE ulong clpad_mix(ulong path, ulong step) {
   return path ^ path >> 32;
 }
 
-// Says whether the group has to run.
-CLPAD_CALLED bool clpad_begin(clpad_self c, uint place) {
+CLPAD_INLINE bool clpad_is_skipped(clpad_self c) {
+  return CLPAD_SETTINGS(c)->skips && ((global const uchar *)c->memory)[c->group] == 0;
+}
+
+CLPAD_CALLED void clpad_begin(clpad_self c, uint place) {
   global const clpad_settings *s = CLPAD_SETTINGS(c);
   uint bin = s->hasBins ? ((global const uchar *)c->memory)[c->group] : c->group % 255 + 1, width = s->warpWidth;
-  if (bin == 0 && s->skips) return false;
   c->state.path = clpad_mix(0x2545f4914f6cdd1dUL, (ulong)c->launchIndex << 32 | c->group);
   c->state.bin = bin;
   c->state.warp = place >> (31 - clz(width));
   c->state.lane = place & (width - 1);
   for (uint at = 0; at < CLPAD_COUNTS; at++) c->state.counts[at] = 0;
-  return true;
 }
 
 CLPAD_CALLED void clpad_end(clpad_self c) {

@@ -77,7 +77,7 @@ export class GroupSample {
     if (3 * wanted >= this.total) return;
     const chosen = (this.chosen = launches.map(() => new Map<number, number>()));
     const kinds = boxesByKind(launches);
-    const binsEach = Math.min(8, Math.floor((binCount - 1) / kinds.length));
+    const binsEach = Math.min(8, Math.ceil(wanted / 2), Math.floor((binCount - 1) / kinds.length));
     const random = seededRandom(wanted);
     for (const boxes of kinds) {
       const size = sum(boxes.map((box) => box.size));

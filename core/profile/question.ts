@@ -38,7 +38,7 @@ export class ProfileQuestion implements Question {
     const outline = new FunctionOutline(out, this.outline);
     this.functions.set(out, outline);
     return [
-      out.isLaunched ? 'if (!clpad_begin(clpad, CLPAD_GROUP_PLACE)) return;' : '',
+      out.isLaunched ? 'if (clpad_is_skipped(clpad)) return; clpad_begin(clpad, CLPAD_GROUP_PLACE);' : '',
       ...[...outline.loops.values()].map((loop) => `clpad_ulong ${outerPath(loop)} = 0; unsigned ${turns(loop)} = 0;`),
       ...[...outline.jumpLoopEnds.values()].map((label) => `clpad_ulong ${labelPath(label)} = ${path};`),
       `clpad_mark(clpad, ${outline.first.site});`,

@@ -24,11 +24,15 @@ export interface StepCode {
   accessSites: number[];
   markSites: number[];
   branchesOnData: boolean;
+  hasLoops: boolean;
+  /** False where every group of a launch has to run, counted or not. */
+  maySkipGroups: boolean;
 }
 
-const pilot = { items: 2 ** 14, groups: 64 };
+/** A loop can make one group take long, so such a kernel starts with the fewest. */
+const groupsSampled = { fewest: 4, usual: 64, wary: 256 };
 /** Visits that a CPU counts in a moment, and in a second or two. Starting and ending a work-item is worth a few. */
-const visits = { cheap: 2 ** 24, affordable: 2 ** 28, perItem: 8 };
+const visits = { cheap: 2 ** 24, affordable: 2 ** 28, perItem: 8, perMs: 1e5 };
 /** Up to `exact` requests are all traced. Beyond that the sites share `sampled`. */
 const requests = { exact: 2 ** 18, sampled: 2 ** 17, least: 512, most: 4096 };
 const entries = { least: 2 ** 12, first: 2 ** 17, most: 2 ** 20 };
@@ -42,8 +46,6 @@ export class StepCounts {
   tallies: Tallies;
   /** What the next pass is to do. Missing once the step is done. */
   next: TracePlan | undefined;
-  /** Roughly how many times longer than the last pass it will take. */
-  growth = 1;
   private rows: Uint32Array = new Uint32Array();
   /** For each site, the picks below this have been traced. */
   private covered = new Map<number, number>();
@@ -58,8 +60,9 @@ export class StepCounts {
     private readonly options: CountOptions,
   ) {
     this.groupSize = elementCount(launches[0]?.local ?? []);
-    const items = sum(launches.map(({ global }) => elementCount(global)));
-    this.groups = new GroupSample(launches, options.full || items <= pilot.items ? Infinity : pilot.groups);
+    const isLight = !code.hasLoops && options.speed >= 1;
+    const isWhole = options.full || (!code.maySkipGroups && launches.length === 1);
+    this.groups = new GroupSample(launches, isWhole ? Infinity : groupsSampled[isLight ? 'usual' : 'fewest']);
     this.tallies = new Tallies(code.table, options.warpWidth);
     this.next = this.firstTrace(this.groups);
   }
@@ -67,6 +70,11 @@ export class StepCounts {
   /** The groups that the next pass counts. */
   get groupsToCount(): GroupSample {
     return this.nextGroups ?? this.groups;
+  }
+
+  /** Roughly how long the next pass will take. The last one's time would include the driver's compiler. */
+  get nextMs(): number {
+    return (this.work * this.groupsToCount.taken) / this.groups.total / visits.perMs;
   }
 
   get isSampled(): boolean {
@@ -95,13 +103,12 @@ export class StepCounts {
     if (table) {
       this.tallies.read(table, launches);
       for (const [site, [, to]] of this.next?.ranges ?? []) this.covered.set(site, to);
-    } else this.caution *= 2;
+    } else this.caution *= 4;
 
     let wanted = this.groupsWanted(false);
     this.next = wanted ? undefined : this.furtherTrace();
     if (!this.next) wanted ??= this.groupsWanted(true);
     this.nextGroups = wanted ? new GroupSample(this.launches, wanted) : undefined;
-    this.growth = this.groupsToCount.taken / this.groups.taken;
     if (this.nextGroups) this.next = this.firstTrace(this.nextGroups);
   }
 
@@ -126,6 +133,13 @@ export class StepCounts {
   private inBin(bin: number, slot: number): number {
     const at = 2 * (bin * this.code.slots.count + slot);
     return (this.rows[at] ?? 0) + (this.rows[at + 1] ?? 0) * 2 ** 32;
+  }
+
+  /** Of counting every group, in visits on a CPU. */
+  private get work(): number {
+    const { accessSites, markSites } = this.code;
+    const counted = sum([...accessSites, ...markSites].map((site) => this.total(site)));
+    return (counted + visits.perItem * this.groups.total * this.groupSize) / this.options.speed;
   }
 
   private get visitedSites(): number[] {
@@ -160,17 +174,16 @@ export class StepCounts {
 
   /** How many groups to count instead, if these are too few. */
   private groupsWanted(ofUnits: boolean): number | undefined {
-    const { groups, code, options } = this;
+    const { groups, code, work } = this;
     if (groups.isWhole) return undefined;
-    const counted = sum([...code.accessSites, ...code.markSites].map((site) => this.total(site)));
-    const work = (counted + visits.perItem * groups.total * this.groupSize) / options.speed;
     const mayMiss =
       code.branchesOnData ||
       code.accessSites.some((site) => code.table.sites[site]?.access?.space && this.total(site) === 0);
     if (work <= (mayMiss ? visits.affordable : visits.cheap)) return Infinity;
+    const usual = Math.min(groupsSampled[mayMiss ? 'wary' : 'usual'], (2 * visits.cheap * groups.total) / work);
+    if (usual > 2 * groups.wanted) return Math.ceil(usual);
     const excess = this.groupError(ofUnits) / allowed.ofGroups;
-    if (excess <= 1 && !(mayMiss && groups.wanted === pilot.groups)) return undefined;
-    return Math.ceil(groups.wanted * Math.min(32, Math.max(4, 1.5 * excess ** 2)));
+    return excess > 1 ? Math.ceil(groups.wanted * Math.min(32, Math.max(4, 1.5 * excess ** 2))) : undefined;
   }
 
   private requestsEach(sites: number): number {

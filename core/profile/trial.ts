@@ -26,12 +26,13 @@ export function outputText({ differences }: JobComparison): string {
   return changed.map((each) => `${each.buffer} ${differenceText(each)}.`).join(' ');
 }
 
-/** Such as `passes 67,584 → 4,096`, for each kind of memory whose total has changed. */
+/** Such as `passes 67,584 → 4,096`, for each kind of memory, over the steps that have changed. */
 export function changesText(before: Profile, after: Profile): string {
   const changes = (Object.keys(unitNames) as SharedSpace[]).flatMap((space) => {
-    const [from = 0, to = 0] = [before, after].map(({ steps }) =>
-      sum(steps.map((step) => totalOf(step, space, 'units'))),
-    );
+    const totals = before.steps
+      .map((step, at) => [step, after.steps[at] ?? step].map((each) => totalOf(each, space, 'units')))
+      .filter(([first, second]) => first !== second);
+    const [from = 0, to = 0] = [0, 1].map((side) => sum(totals.map((pair) => pair[side] ?? 0)));
     return from === to ? [] : `${unitNames[space][1]} ${formatCount(from)} → ${formatCount(to)}`;
   });
   return changes.join(', ');

@@ -20,11 +20,12 @@ export function WarpView({ access }: { access: AccessProfile }) {
   const lefts = picture.targets.map((_, at) => (width - step * places) / 2 + step * (placesFor(at + 1) - 1));
   const deepest = Math.max(...picture.targets.map(({ depth }) => depth));
   const wordHeight = Math.min(targets.height, stackHeight / deepest);
+  const leastDepth = (example.ideal * pieceBytes) / bytesPerLane;
   const below = { global: '32-byte sectors', local: 'the 32 banks', constant: 'addresses' }[space];
   const pieces = bytesPerLane > pieceBytes ? `, for ${bytesPerLane / pieceBytes} pieces like this one` : '';
   const caption = `Warp ${example.warp} of group (${example.group.join(', ')}): lanes above, ${below} below. ${unitsText(space, example.units)}${pieces}.`;
   return (
-    <figure className={example.units > example.ideal ? 'warp-view is-wasteful' : 'warp-view'}>
+    <figure className={space !== 'local' && example.units > example.ideal ? 'warp-view is-wasteful' : 'warp-view'}>
       <svg
         viewBox={`0 0 ${width} ${space === 'local' ? height : targets.top + targets.height + 1}`}
         role="img"
@@ -71,7 +72,7 @@ export function WarpView({ access }: { access: AccessProfile }) {
               Array.from({ length: depth }, (_, word) => (
                 <rect
                   key={word}
-                  className="warp-used"
+                  className={word < leastDepth ? 'warp-used' : 'warp-used is-wasteful'}
                   x={0.5}
                   y={word * wordHeight}
                   width={step - 1}

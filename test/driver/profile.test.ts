@@ -133,7 +133,7 @@ test('a remedy is tried on a copy, and one that changes the output cannot be acc
       int l = get_local_id(0);
       tile[l % 8][l / 8] = in[l];
       barrier(CLK_LOCAL_MEM_FENCE);
-      turned[l] = ((local float *)tile)[l % 8 * 32 + 1];
+      turned[l] = tile[0][0] + sizeof(tile);
     }`;
   const job = jobFor(source, {
     buffers: { in: { shape: [32, 64], init: { range: [1, 1] } }, out: { shape: [32, 64] }, turned: { shape: [64] } },

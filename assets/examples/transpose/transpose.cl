@@ -1,6 +1,6 @@
 // A GPU is fastest when neighbouring
 // work-items touch neighbouring addresses.
-// Compare the two kernels' GB/s in Timeline.
+// Press Profile to compare the two kernels.
 
 // Reads along rows, but writes down columns.
 kernel void scattered(global const float *in,

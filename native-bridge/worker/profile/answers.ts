@@ -18,7 +18,8 @@ import { objectsOf } from '../../../core/record/layout';
 import { Names } from '../../../core/record/names';
 import { strayFinding } from '../../../core/record/strays';
 import { NotFollowed } from '../../../core/record/table';
-import { codeOf } from '../../../core/run/kernel-code';
+import { codeOf, kernelsOf } from '../../../core/run/kernel-code';
+import { usesProgramVariables } from '../../../core/run/program-variables';
 import { verdictOf } from '../../../core/run/remarks';
 import type { Note, Report, RunResult } from '../../../core/run/report';
 import { linesOf, type ProgramModel } from '../../../core/source/model';
@@ -67,7 +68,9 @@ async function count(
   [prepared, opened, signal]: [Prepared, OpenDevice, AbortSignal],
   options: Omit<CountOptions, 'speed'>,
 ) {
-  const timed = timedPart(launchable(prepared));
+  const [whole, { model }] = [launchable(prepared), prepared.built];
+  // An untimed step may set a variable that a timed one reads. Bench leaves it out, so its work is counted without it.
+  const timed = options.traces && model && usesProgramVariables(model, kernelsOf(whole)) ? whole : timedPart(whole);
   timedSteps(timed);
   if (stackOverflowOf(prepared.built, timed, opened.session)?.isLikely)
     throw new NotFollowed("a kernel that overflows this device's stack");

@@ -1,5 +1,6 @@
 // Runs a plan's recorded kernels until every timed step has been counted.
 import { groupCountOf } from '../../../core/check/sampling';
+import { sum } from '../../../core/measure/statistics';
 import { timedSteps } from '../../../core/measure/timed-steps';
 import { roundUp } from '../../../core/numbers';
 import { Refusal } from '../../../core/outcome';
@@ -37,7 +38,6 @@ export class Passes implements Disposable {
   readonly faults = new Map<string, Fault>();
   /** For each launch of a timed step, that step and the launch's place in it. */
   private readonly places = new Map<number, { step: StepCounts; turn: number; command: number }>();
-  private readonly skipping = new Set<string>();
   /** The ordinary kernels have variables of their own, so they cannot stand in for the recorded ones. */
   private readonly keepsState: boolean;
   private memory: DeviceBuffer | undefined;
@@ -59,7 +59,6 @@ export class Passes implements Disposable {
       const launches = indices.flatMap((command) => this.launches[numbers[command] ?? -1] ?? []);
       const kernel = launches[0]?.kernel ?? '';
       const code = codeOf(model, [kernel]);
-      if (!groupsMayMeet(code) && !this.keepsState) this.skipping.add(kernel);
       const functions = new Set<string | undefined>(code.map(({ definition }) => definition.name));
       const own = table.sites.flatMap((site, number) =>
         site && functions.has(question.functionAt(number)) ? { ...site, number } : [],
@@ -76,6 +75,8 @@ export class Passes implements Disposable {
           accessSites: accesses.map(({ number }) => number),
           markSites: own.filter(({ kind }) => kind === 'mark').map(({ number }) => number),
           branchesOnData: branchesOnData(code),
+          hasLoops: own.some(({ kind }) => kind === 'loop' || kind === 'jump'),
+          maySkipGroups: !groupsMayMeet(code) && !this.keepsState,
         },
         options,
       );
@@ -87,16 +88,13 @@ export class Passes implements Disposable {
   /** Once every step has some answer, no pass starts that would end after `allowedMs`. */
   async run(allowedMs: number, signal: AbortSignal): Promise<void> {
     const startMs = performance.now();
-    let lastMs = 0;
     for (let pass = 0; ; pass++) {
       const open = this.steps.filter(({ next }) => next);
-      const nowMs = performance.now();
-      const endMs = nowMs - startMs + lastMs * Math.max(...open.map(({ growth }) => growth));
+      const endMs = performance.now() - startMs + sum(open.map(({ nextMs }) => nextMs));
       const isLate = !this.options.full && (endMs > allowedMs || pass >= mostPasses);
       if (open.length === 0 || (isLate && open.every(({ isUsable }) => isUsable))) return;
       if (signal.aborted) throw new Refusal('A newer request took its place.', { status: 'cancelled' });
       await this.pass(open);
-      lastMs = performance.now() - nowMs;
     }
   }
 
@@ -148,7 +146,7 @@ export class Passes implements Disposable {
           const part = (counts && parts.get(step)) || [...parts.values()][0];
           if (needsOrdinary || !part) return undefined;
           const chosen = counts ? step.groupsToCount.chosen?.[turn] : new Map<number, number>();
-          const skips = !!chosen && this.skipping.has(launch.kernel) && (index === lastLaunch || isRepeatable(launch));
+          const skips = !!chosen && !!step?.code.maySkipGroups && (index === lastLaunch || isRepeatable(launch));
           needsOrdinary = skips && index !== lastLaunch;
           if (chosen) {
             const bins = new Uint8Array(groupCountOf(launch));
