@@ -97,6 +97,11 @@ async function count(
   };
 }
 
+const imagesNote: Note = {
+  kind: 'images',
+  message: 'A GPU lays images out in its own way, so their pixels count as bytes and have no sectors.',
+};
+
 const groupSizeNotes = (plan: Plan, steps: StepProfile[]): Note[] =>
   timedSteps(plan).flatMap(({ launches: [first] }, index) => {
     const size = steps[index]?.local.join(' × ');
@@ -158,7 +163,7 @@ async function profileOf(
     isModelled: !session.traits.nvidiaArch,
     steps,
     findings: faults.flatMap((fault) => strayFinding(fault, names) ?? []),
-    notes: groupSizeNotes(launchable(prepared), steps),
+    notes: [...groupSizeNotes(launchable(prepared), steps), ...(recording.table.needs.images ? [imagesNote] : [])],
   };
 }
 

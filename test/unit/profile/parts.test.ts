@@ -10,7 +10,9 @@ test('a sample of groups gives the exact total where only the edges differ, and 
   const launch: any = { global: [1600, 800], local: [16, 16] };
   const sample = new GroupSample([launch, launch, launch, launch], 64);
   const binned = (amount: (group: number) => number) => (bin: number) =>
-    sample.chosen!.flatMap((groups) => [...groups]).reduce((sum, [group, own]) => sum + (own === bin ? amount(group) : 0), 0);
+    sample
+      .chosen!.flatMap((groups) => [...groups])
+      .reduce((sum, [group, own]) => sum + (own === bin ? amount(group) : 0), 0);
   const atEdges = binned((group) => (group % 100 === 99 ? 7 : group < 100 ? 3 : 1));
   expect(sample.taken).toBeLessThan(400);
   expect(sample.estimate(atEdges)).toBeCloseTo(4 * (50 * 7 + 99 * 3 + 99 * 49));
@@ -20,22 +22,32 @@ test('a sample of groups gives the exact total where only the edges differ, and 
 
 test("an access is marked where its line's PTX has it otherwise", () => {
   const ptx = `.entry k()\n{\n.loc 1 2 1\nld.global.nc.f32 %f1, [%rd1];\n.loc 1 3 1\nld.shared.v4.f32 {%f1}, [%rd1];\n.loc 1 4 1\nst.global.f32 [%rd1], %f1;\n}\n.file 1 "k.cl"`;
-  const access = (line: number, space: string, operation: string) => ({ file: 'k.cl', line, space, operation, pieceBytes: 4 });
-  const accesses = [access(2, 'global', 'read'), access(3, 'local', 'read'), access(4, 'global', 'read'), access(4, 'global', 'write'), access(4, 'global', 'write')];
-  expect(withCompilerChanges({ kernel: 'k', accesses } as any, parsePtx(ptx)).accesses.map(({ compiled }) => compiled)).toEqual([
-    undefined,
-    'made wider',
-    'moved or removed',
-    'merged or moved',
-    'merged or moved',
-  ]);
+  const access = (line: number, space: string, operation: string) => ({
+    file: 'k.cl',
+    line,
+    space,
+    operation,
+    pieceBytes: 4,
+  });
+  const accesses = [
+    access(2, 'global', 'read'),
+    access(3, 'local', 'read'),
+    access(4, 'global', 'read'),
+    access(4, 'global', 'write'),
+    access(4, 'global', 'write'),
+  ];
+  expect(
+    withCompilerChanges({ kernel: 'k', accesses } as any, parsePtx(ptx)).accesses.map(({ compiled }) => compiled),
+  ).toEqual([undefined, 'made wider', 'moved or removed', 'merged or moved', 'merged or moved']);
 });
 
 test("a fix counts columns in characters, keeps the lines' ends, and stays within the program", () => {
   const bundle: any = { file: 'k.cl', files: { pad: 'k.clpad.json' }, texts: { 'k.cl': 'a\r\n/*😀*/ t[8];\r\n' } };
   const edit = { file: 'k.cl', line: 2, column: 10, endLine: 2, endColumn: 10, text: ' + 1' };
   expect(fixedTexts(bundle, { title: '', textEdits: [edit, edit] })).toEqual({ 'k.cl': 'a\r\n/*😀*/ t[8 + 1];\r\n' });
-  expect(() => fixedTexts(bundle, { title: '', textEdits: [{ ...edit, file: 'other.cl' }] })).toThrow('no part of this program');
+  expect(() => fixedTexts(bundle, { title: '', textEdits: [{ ...edit, file: 'other.cl' }] })).toThrow(
+    'no part of this program',
+  );
 });
 
 test('the picture has a sector for each that is touched, and a depth for each bank', () => {
@@ -44,9 +56,21 @@ test('the picture has a sector for each that is touched, and a depth for each ba
     { at: 0, used: [{ from: 0 }, { from: 0.125 }] },
     { at: 128, followsGap: true },
   ]);
-  expect(pictureOf({ ...access, space: 'local' }).targets.slice(0, 3).map(({ depth }) => depth)).toEqual([2, 1, 0]);
+  expect(
+    pictureOf({ ...access, space: 'local' })
+      .targets.slice(0, 3)
+      .map(({ depth }) => depth),
+  ).toEqual([2, 1, 0]);
 });
 
 test('a change from the baseline is a share, or a factor when it is large', () => {
-  expect([[100, 22], [100, 100.2], [100, 130], [10, 80], [0, 5]].map(([before, after]) => changeText(before, after))).toEqual(['−78%', '', '+30%', '8.0×', 'new']);
+  expect(
+    [
+      [100, 22],
+      [100, 100.2],
+      [100, 130],
+      [10, 80],
+      [0, 5],
+    ].map(([before, after]) => changeText(before, after)),
+  ).toEqual(['−78%', '', '+30%', '8.0×', 'new']);
 });
