@@ -36,7 +36,8 @@ export function readFigures(csv: string): LaunchFigures[] {
     Object.fromEntries(
       Object.entries(metrics).flatMap(([figure, metric]) => {
         const value = numberIn(row[names.indexOf(metric)]);
-        return value === undefined ? [] : [[figure, value]];
+        // A ratio of counts from different passes can come out a little over the whole.
+        return value === undefined ? [] : [[figure, figure.endsWith('Percent') ? Math.min(100, value) : value]];
       }),
     ),
   );
@@ -89,15 +90,19 @@ function withoutPadding(instructions: InstructionCounters[]): InstructionCounter
   return last ? [...instructions.slice(0, end), { ...last, ...totalOf(instructions.slice(end)) }] : [];
 }
 
-/** From `--page source --print-source sass`: the instructions of each launch. */
-export function readInstructions(csv: string, origins: Map<bigint, SourceLine[]>): InstructionCounters[][] {
-  const launches: InstructionCounters[][] = [];
+interface KernelListing {
+  kernel: string;
+  instructions: InstructionCounters[];
+}
+
+function readListings(csv: string, origins: Map<bigint, SourceLine[]>): KernelListing[] {
+  const listings: KernelListing[] = [];
   let names: string[] = [];
   let start: bigint | undefined;
   for (const row of rowsOf(csv)) {
     const [first = '', code = ''] = row;
     if (first === 'Kernel Name') {
-      launches.push([]);
+      listings.push({ kernel: code, instructions: [] });
       start = undefined;
     } else if (first === 'Address') names = row;
     else if (isAddress(first)) {
@@ -111,8 +116,29 @@ export function readInstructions(csv: string, origins: Map<bigint, SourceLine[]>
           BigInt(target) < base ? target : `0x${offsetOf(target).toString(16)}`,
         );
       const place = { offset: offsetOf(first), text, origins: origins.get(BigInt(first)) ?? [] };
-      launches.at(-1)?.push({ ...place, ...activityIn(names, row) });
+      listings.at(-1)?.instructions.push({ ...place, ...activityIn(names, row) });
     }
   }
-  return launches.map(withoutPadding);
+  return listings;
+}
+
+/**
+ * From `--page source --print-source sass`: the instructions of each launch of these kernels, in order. ncu lists a
+ * launch once for each of its source files. Undefined when it lists other launches.
+ */
+export function readInstructions(
+  csv: string,
+  kernels: readonly string[],
+  origins: Map<bigint, SourceLine[]>,
+): InstructionCounters[][] | undefined {
+  const listings = readListings(csv, origins);
+  const launches: InstructionCounters[][] = [];
+  for (const kernel of new Set(kernels)) {
+    const listed = listings.filter((each) => each.kernel === kernel);
+    const places = [...kernels.keys()].filter((index) => kernels[index] === kernel);
+    const copies = listed.length / places.length;
+    if (copies < 1 || !Number.isInteger(copies)) return undefined;
+    places.forEach((place, turn) => (launches[place] = withoutPadding(listed[turn * copies]?.instructions ?? [])));
+  }
+  return launches;
 }

@@ -29,11 +29,11 @@ export interface InstructionCounters extends Activity {
   /** Bytes from the kernel's first instruction. */
   offset: number;
   text: string;
-  /** The line that produced it and each call that it was inlined into, in no order. */
+  /** The lines that ncu lists it under, in no order. */
   origins: SourceLine[];
 }
 
-/** A line counts what was inlined into it, so lines can add up to more than the total. */
+/** ncu may count an inlined function at its call too, so lines can add up to more than the total. */
 export type LineCounters = Activity & SourceLine;
 
 /** A figure is missing where the GPU has no such counter. Percentages run from 0 to 100. */

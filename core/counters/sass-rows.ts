@@ -38,9 +38,16 @@ export function placeSamples(
     instructions.map(({ text }) => opcodeOf(text)),
     rows.map(({ opcode }) => opcode),
   );
+  // An instruction that was only moved takes the first free row of its kind.
+  const taken = new Set(partners.values());
+  const free = new Map<string, number[]>();
+  rows.forEach(({ opcode }, index) => {
+    if (!free.has(opcode)) free.set(opcode, []);
+    if (!taken.has(index)) free.get(opcode)?.push(index);
+  });
   const placed: PlacedSamples = { byRow: new Map(), unplaced: total.samples };
   instructions.forEach((instruction, index) => {
-    const partner = rows[partners.get(index) ?? -1];
+    const partner = rows[partners.get(index) ?? free.get(opcodeOf(instruction.text))?.shift() ?? -1];
     if (!partner) return;
     placed.byRow.set(partner.row, instruction);
     placed.unplaced -= instruction.samples;

@@ -17,12 +17,12 @@ const words: Record<string, StallWords> = {
     remedy: 'Make fewer, wider accesses, with neighbouring items at neighbouring addresses. Spills queue here too.',
   },
   short_sb: {
-    state: 'waiting for local memory or a special function',
-    remedy: 'Remove bank conflicts, or keep values in private variables.',
+    state: 'waiting for local memory, an id or a special function',
+    remedy: 'Remove any bank conflicts, keep values in private variables, or give each item more work.',
   },
   mio: {
-    state: 'queuing for local memory or a special function',
-    remedy: 'Remove bank conflicts, or make fewer, wider accesses to local memory.',
+    state: 'queuing for local memory, an id or a special function',
+    remedy: 'Remove any bank conflicts, or make fewer, wider accesses to local memory.',
   },
   barrier: {
     state: 'waiting at a barrier',

@@ -16,7 +16,7 @@ import { Ncu } from './ncu';
 
 const tooSlow = (seconds: number): Failure => ({
   status: 'timeout',
-  message: `ncu did not finish within ${seconds} s, and was stopped. It repeats each launch many times, so use a smaller launch or raise the time limit.`,
+  message: `ncu did not finish within ${seconds} s, and was stopped. It repeats each launch many times, and waits for any other ncu. Use a smaller launch or raise the time limit.`,
 });
 
 /** Runs under OpenCL, then under CUDA and ncu, and compares. `keep` gets the report while its file lasts. */

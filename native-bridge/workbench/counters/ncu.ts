@@ -56,11 +56,12 @@ export class Ncu {
     const figures = readFigures(raw);
     const listings = readInstructions(
       sass,
+      steps.map(({ kernel }) => kernel),
       readOrigins(lines, (copy) => originals.get(nameOf(copy))),
     );
-    if (figures.length !== steps.length || listings.length !== steps.length)
+    if (figures.length !== steps.length || !listings)
       throw new Refusal(
-        `ncu reported ${Math.min(figures.length, listings.length)} of ${steps.length} launches. Remove any filter from its config.ncu-cfg, or install a newer ncu.`,
+        'ncu did not report each launch. Remove any filter from its config.ncu-cfg, or install a newer ncu.',
         { status: 'unavailable' },
       );
     return steps.map((step, index) => {

@@ -1,12 +1,9 @@
+// The profile-edit case has ncu's time for source counters alone.
 import { join } from 'node:path';
 import { createLocalService } from '../../../native-bridge/local-service';
 import { type Bench, root } from '../bench';
 
-/** Milliseconds for a 4096 x 4096 transpose: of ncu alone, and of the whole call. Nothing where ncu cannot measure. */
-export async function timeCounters(
-  bench: Bench,
-  sourceOnly = true,
-): Promise<{ tool: number; whole: number } | undefined> {
+export default async function (bench: Bench) {
   const service = createLocalService({ distDir: join(root, 'dist'), dataDir: bench.folder });
   const job = {
     file: join(root, 'test/fixtures/counters/kernels.clpad.json'),
@@ -15,26 +12,17 @@ export async function timeCounters(
     explicit: true,
   };
   try {
-    const { status } = await service.counters({ job, sourceOnly });
-    if (status === 'unavailable') return undefined;
+    await service.run(job);
     const startMs = performance.now();
-    const counters = await service.counters({ job, sourceOnly });
+    const counters = await service.counters({ job });
+    if (counters.status === 'unavailable') return;
     if (counters.status !== 'ok') throw new Error(counters.message);
-    return { tool: counters.toolNs / 1e6, whole: performance.now() - startMs };
+    bench.report({
+      what: 'Hardware counters of a 4096 x 4096 transpose, with its output confirmed',
+      value: performance.now() - startMs,
+      baseline: { name: "ncu's part", value: counters.toolNs / 1e6 },
+    });
   } finally {
     await service.dispose();
   }
-}
-
-export default async function (bench: Bench) {
-  const source = await timeCounters(bench);
-  if (!source) return;
-  bench.report({ what: 'ncu gives source counters for a 4096 x 4096 transpose', value: source.tool });
-  const usual = await timeCounters(bench, false);
-  if (!usual) return;
-  bench.report({
-    what: 'all its hardware counters, with the output confirmed',
-    value: usual.whole,
-    baseline: { name: 'ncu alone', value: usual.tool },
-  });
 }
