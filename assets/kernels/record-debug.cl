@@ -12,18 +12,22 @@ typedef struct {
   ulong arrivalsAt, barriersAt, firstBarrier, barriersKept, barrierBytes;
   clpad_watch watches[CLPAD_WATCHES];
   clpad_local locals[CLPAD_LOCALS];
-  ulong firstTurns[1];
+  ulong firstTurns[CLPAD_LOOPS];
 } clpad_settings;
 
+typedef struct { ulong site, kinds, object, reach; long4 values; } clpad_stray;
 typedef struct {
   uint used, end, hit, writes, strays, foundIn, found[3], mapProblems;
-  ulong longest, barriers, unused, strayLog[16][8];
+  ulong longest, barriers, unused;
+  clpad_stray strayLog[16];
   uint mapped[256];
 } clpad_header;
 
-typedef struct { uint site, launch, id[3], group, item, barriers, ordinal, offset, bytes, hasValue; uchar value[8]; } clpad_write;
+// Its value's bytes follow it.
+typedef struct { uint site, launch, x, y, z, group, item, barriers, ordinal, offset, bytes, hasValue; } clpad_write;
 
 typedef struct {
+  global const clpad_settings *settings;
   // Nothing is traced unless this is 0. Otherwise it is the loop whose turn is outside its window, or CLPAD_UNTRACED.
   uint mute, used, end, writes, problem, savedMute, savedStrays, localsKnown, groupSize, pendingSkip;
   bool inGroup, isTraced, hearsWrites, isWatching, wasSilent, hasHit, locates;
@@ -45,7 +49,9 @@ enum { CLPAD_HIT_HERE = 1, CLPAD_HIT_NEXT, CLPAD_HIT_READ };
 enum { CLPAD_HAS_VALUE = 1, CLPAD_STRAYED, CLPAD_DIVIDED_BY_ZERO };
 #define CLPAD_UNTRACED 0xffffffffu
 #define CLPAD_NEVER 0xffffffffffffffffUL
-#define CLPAD_SETTINGS(c) ((global const clpad_settings *)(c)->launch->settings)
+// Unrolled, the loops that copy bytes would take much of the build.
+#define CLPAD_ROLLED _Pragma("nounroll")
+#define CLPAD_SETTINGS(c) ((c)->state.settings)
 #define CLPAD_HEADER(c) ((global clpad_header *)(c)->memory)
 #define CLPAD_AT(c, type, at) ((global type *)((global uchar *)(c)->memory + (at)))
 
@@ -54,7 +60,9 @@ enum { CLPAD_HAS_VALUE = 1, CLPAD_STRAYED, CLPAD_DIVIDED_BY_ZERO };
 #define CLPAD_RESUMES(call) ({ uint clpad_was = clpad_mute; call; clpad_mute = clpad->state.mute; clpad_was && !clpad_mute; })
 
 CLPAD_INLINE void clpad_begin(clpad_self c) {
-  global const clpad_settings *s = CLPAD_SETTINGS(c);
+  // By way of an integer, or the emulator would take each field for an index beyond `settings`.
+  volatile size_t address = (size_t)c->launch->settings;
+  global const clpad_settings *s = c->state.settings = (global const clpad_settings *)address;
   c->state.inGroup = c->group == s->group;
   c->state.isTraced = c->state.inGroup && c->item == s->item && s->isTraced;
   c->state.mute = c->state.isTraced ? 0 : CLPAD_UNTRACED;
@@ -72,10 +80,10 @@ CLPAD_INLINE void clpad_begin(clpad_self c) {
 
 CLPAD_CALLED void clpad_end(clpad_self c) {
   global const clpad_settings *s = CLPAD_SETTINGS(c);
-  if (s->mapAt) CLPAD_AT(c, uint, s->mapVisitsAt)[c->state.linear] = min(c->state.visits[s->mapWatch], 0xffffffffUL);
+  if (CLPAD_HAS_WATCHES && s->mapAt) CLPAD_AT(c, uint, s->mapVisitsAt)[c->state.linear] = min(c->state.visits[s->mapWatch], 0xffffffffUL);
   if (!c->state.inGroup) return;
   for (uint watch = 0; watch < CLPAD_WATCHES; watch++)
-    if (s->watches[watch].at) CLPAD_AT(c, ulong, s->watches[watch].at)[c->item] = c->state.visits[watch];
+    if (CLPAD_HAS_WATCHES && s->watches[watch].at) CLPAD_AT(c, ulong, s->watches[watch].at)[c->item] = c->state.visits[watch];
   if (!c->state.isTraced) return;
   CLPAD_HEADER(c)->used = c->state.used;
   CLPAD_HEADER(c)->end = c->state.end;
@@ -103,7 +111,7 @@ CLPAD_CALLED void clpad_put(clpad_self c, uint point, ulong value) {
 CLPAD_CALLED void clpad_put_bytes(clpad_self c, uint point, private const void *value, uint bytes) {
   bytes = min(bytes, (uint)CLPAD_VALUE_BYTES);
   global uchar *to = (global uchar *)clpad_reserve(c, point, bytes);
-  for (uint at = 0; to && at < bytes; at++) to[at] = ((private const uchar *)value)[at];
+  CLPAD_ROLLED for (uint at = 0; to && at < bytes; at++) to[at] = ((private const uchar *)value)[at];
 }
 
 CLPAD_CALLED void clpad_put_pointer(clpad_self c, uint point, ulong address, clpad_ref ref) {
@@ -170,8 +178,8 @@ CLPAD_INLINE bool clpad_take_fault(clpad_self c, uint site, uint kinds, uint obj
   if (c->state.isWatching) return c->state.problem = CLPAD_STRAYED;
   if (c->state.mute == 0) {
     uint number = CLPAD_HEADER(c)->strays++;
-    ulong8 entry = (ulong8)(site, kinds, object, reach, as_ulong4(values));
-    if (number < 16) vstore8(entry, 0, CLPAD_HEADER(c)->strayLog[number]);
+    clpad_stray entry = {site, kinds, object, reach, values};
+    if (number < 16) CLPAD_HEADER(c)->strayLog[number] = entry;
     clpad_put(c, CLPAD_STRAY, number);
   }
   if (c->state.isTraced && CLPAD_SETTINGS(c)->seek == CLPAD_SEEK_STRAY && site == CLPAD_SETTINGS(c)->seekCount)
@@ -222,11 +230,11 @@ CLPAD_CALLED void clpad_end_watch(clpad_self c, uint watch, ulong visit, private
     ulong cellBytes = 8 + (own.bytes + 7) / 8 * 8;
     global uchar *cell = CLPAD_AT(c, uchar, own.at + 8 * items + ((visit - own.first) * items + c->item) * cellBytes);
     *(global uint2 *)cell = (uint2)(status, bytes);
-    for (uint at = 0; at < bytes; at++) cell[8 + at] = from[at];
+    CLPAD_ROLLED for (uint at = 0; at < bytes; at++) cell[8 + at] = from[at];
   }
   if (s->mapAt && s->mapWatch == watch && (visit == s->mapVisit || s->mapVisit == CLPAD_NEVER)) {
     global uchar *cell = CLPAD_AT(c, uchar, s->mapAt + c->state.linear * own.bytes);
-    for (uint at = 0; at < bytes; at++) cell[at] = status == CLPAD_HAS_VALUE ? from[at] : 0;
+    CLPAD_ROLLED for (uint at = 0; at < bytes; at++) cell[at] = status == CLPAD_HAS_VALUE ? from[at] : 0;
     if (status != CLPAD_HAS_VALUE) CLPAD_HEADER(c)->mapProblems = 1;
     if (visit == s->mapVisit || visit == 0) atomic_inc(CLPAD_HEADER(c)->mapped + c->group % 16 * 16);
   }
@@ -244,11 +252,12 @@ CLPAD_INLINE void clpad_log_write(clpad_self c, uint site, ulong offset, uint by
   if (c->state.isTraced && s->seek == CLPAD_SEEK_WRITE && ordinal == s->seekCount) clpad_hit(c, CLPAD_HIT_HERE);
   ulong number = atomic_inc(&CLPAD_HEADER(c)->writes);
   if (number < s->firstWrite || number - s->firstWrite >= s->writesKept) return;
-  global clpad_write *entry = CLPAD_AT(c, clpad_write, s->writesAt + (number - s->firstWrite) * (48 + (s->cellBytes + 7) / 8 * 8));
-  vstore8((uint8)(site, c->launchIndex, c->id[0], c->id[1], c->id[2], c->group, c->item, (uint)c->state.barriers), 0, &entry->site);
-  vstore4((uint4)(ordinal, (uint)(from - s->cellAt), (uint)(to - from), (uint)(value != 0)), 0, &entry->ordinal);
-  global uchar *copy = entry->value;
-  for (uint at = 0; value && at < to - from; at++) copy[at] = value[from - offset + at];
+  global clpad_write *entry = CLPAD_AT(c, clpad_write, s->writesAt + (number - s->firstWrite) * (sizeof(clpad_write) + (s->cellBytes + 7) / 8 * 8));
+  clpad_write head = {site, c->launchIndex, c->id[0], c->id[1], c->id[2], c->group, c->item, c->state.barriers,
+                      ordinal, from - s->cellAt, to - from, value != 0};
+  *entry = head;
+  global uchar *copy = (global uchar *)(entry + 1);
+  CLPAD_ROLLED for (uint at = 0; value && at < to - from; at++) copy[at] = value[from - offset + at];
   c->state.pending = value ? 0 : entry;
   c->state.pendingSkip = from - offset;
 }
@@ -263,10 +272,10 @@ CLPAD_CALLED void clpad_wrote(clpad_self c, uint site, clpad_ref ref, ulong offs
     clpad_put_bytes(c, CLPAD_STORE, value, value ? bytes : 0);
   }
   if (own[0]) clpad_log_write(c, site, offset, bytes, value);
-  if (!own[1] || !c->state.inGroup) return;
+  if (!CLPAD_HAS_LOCALS || !own[1] || !c->state.inGroup) return;
   // A stamp says after how many barriers a cell of local memory was first written.
   global uint *stamps = CLPAD_AT(c, uint, own[1]);
-  for (uint at = offset / own[2]; at * own[2] < min(offset + bytes, (ulong)CLPAD_LOCAL_BYTES); at++)
+  CLPAD_ROLLED for (uint at = offset / own[2]; at * own[2] < min(offset + bytes, (ulong)CLPAD_LOCAL_BYTES); at++)
     if (stamps[at] == 0) stamps[at] = min(c->state.barriers, 0xfffffffeUL) + 1;
 }
 
@@ -281,7 +290,7 @@ CLPAD_CALLED void clpad_updated(clpad_self c, ulong bits) {
   global clpad_write *entry = c->state.pending;
   if (c->state.mute == 0) clpad_put(c, CLPAD_UPDATED, bits);
   if (!entry) return;
-  *(global ulong *)entry->value = bits >> 8 * c->state.pendingSkip;
+  *(global ulong *)(entry + 1) = bits >> 8 * c->state.pendingSkip;
   entry->hasValue = 1;
   c->state.pending = 0;
 }
@@ -306,7 +315,7 @@ CLPAD_CALLED void clpad_copy_locals(clpad_self c, uint site, ulong number) {
   for (uint slot = 0; slot < CLPAD_LOCALS; slot++) {
     global uchar *to = CLPAD_AT(c, uchar, s->barriersAt + (number - s->firstBarrier) * s->barrierBytes + s->locals[slot].at);
     uint bytes = c->state.localsKnown >> slot & 1 ? s->locals[slot].bytes : 0;
-    for (uint at = 0; at < bytes; at++) to[at] = c->state.locals[slot][at];
+    CLPAD_ROLLED for (uint at = 0; at < bytes; at++) to[at] = c->state.locals[slot][at];
   }
 }
 

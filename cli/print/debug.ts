@@ -40,6 +40,7 @@ function listingText({ sources = [], trace: recorded }: DebugResult, { values, s
     steps.filter((step) => step.strays.length > 0),
     ({ point }) => keyOf(point.position),
   );
+  let hasMarks = false;
   const listings = sources.flatMap(({ file, firstLine, lines }) => {
     const never = linesNeverRun(recorded, file);
     if (lines.every((_, at) => never.has(firstLine + at))) return [];
@@ -59,6 +60,7 @@ function listingText({ sources = [], trace: recorded }: DebugResult, { values, s
         ...(stray ? [colour.red(plain(stray))] : []),
       ].join('; ');
       const isNever = never.has(line) && text !== '';
+      hasMarks ||= isNever;
       const mark = hit && keyOf(hit.point.position) === key ? '>' : isNever ? '-' : ' ';
       const start = `${colour.dim(String(line).padStart(String(firstLine + lines.length).length))} ${mark} `;
       return (
@@ -67,7 +69,7 @@ function listingText({ sources = [], trace: recorded }: DebugResult, { values, s
     });
     return [colour.bold(shortPath(file)), ...rows].join('\n');
   });
-  return paragraphs(...new Set(listings));
+  return paragraphs(...new Set(listings), hasMarks && colour.dim('The work-item never ran the lines marked -.'));
 }
 
 function watchText({ file = '', line, expression, table: own }: WatchResult, chosen: number[]): string {
@@ -96,10 +98,10 @@ function watchText({ file = '', line, expression, table: own }: WatchResult, cho
     .join('\n');
 }
 
-function writesText(cell: CellWrites): string {
+function writesText(cell: CellWrites, leastRank: number): string {
   const { buffer, index, writes } = cell;
   if (writes.length === 0) return plain(noWritesText(cell));
-  const rank = writes.reduce((most, { item = [] }) => Math.max(most, item.findLastIndex(Boolean) + 1), 1);
+  const rank = writes.reduce((most, { item = [] }) => Math.max(most, item.findLastIndex(Boolean) + 1), leastRank);
   const rows = writes
     .slice(-shown.writes)
     .map(({ launch, kernel = '', file, line, item, text }) => [
@@ -145,7 +147,7 @@ export function debugText(result: DebugResult, trace: Trace, barrier?: number): 
   const launches = steps.reduce((sum, step) => sum + step.launches.length, 0);
   const { groupId, localId } = groupOf(item, launch);
   const step = launches > 1 ? `, step ${index} of 0 to ${formatCount(launches - 1)}` : '';
-  const heading = `${colour.bold(plain(kernel))}${step}: work-item ${itemText(item, rank)}, which is ${itemText(localId, rank)} in group ${itemText(groupId, rank)}. It never ran the lines marked -.`;
+  const heading = `${colour.bold(plain(kernel))}${step}: work-item ${itemText(item, rank)}, which is ${itemText(localId, rank)} in group ${itemText(groupId, rank)}.`;
   const turns = trace.hit ? turnsAround(trace.hit).reverse() : [];
   const moment = turns.map(
     ({ loop, number }) => `turn ${formatCount(number)} of the loop on line ${loop.position.line}`,
@@ -157,6 +159,6 @@ export function debugText(result: DebugResult, trace: Trace, barrier?: number): 
     !isMissed && listingText(result, trace),
     ...watches.map((watch) => watchText(watch, item)),
     local && barrier !== undefined && localText(local, barrier, trace),
-    writes && writesText(writes),
+    writes && writesText(writes, rank),
   );
 }

@@ -8,7 +8,7 @@ import { Empty, PanelBar, Segmented, Select } from '../ui';
 import { Counter } from './counter';
 import { LocalPicture, LocalTable } from './local-views';
 import { ask } from './requests';
-import { type Shown, useDebug } from './store';
+import { isFresh, type Shown, useDebug } from './store';
 import { WithValues } from './with-values';
 
 /** The first of a window is there only to tell what changed at the next. */
@@ -27,7 +27,7 @@ function Barriers({ memory, shown: { cursor, trace } }: { memory: LocalMemory; s
   const passed = cursor?.barrier;
   useEffect(() => {
     const own = useDebug.getState().shown?.result.local;
-    if (own && passed !== undefined) chooseBarrier(own, passed);
+    if (own && passed !== undefined && isFresh()) chooseBarrier(own, passed);
   }, [passed]);
 
   const barrier = Math.min(Math.max(wanted, memory.first), memory.first + memory.barriers.length - 1, memory.count - 1);

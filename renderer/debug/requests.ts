@@ -163,8 +163,11 @@ async function perform(errand: Errand): Promise<void> {
     reportOfBuild: () => undefined,
   });
   if (!report || report.status === 'cancelled' || !useDebug.getState().isOn) return;
-  if (report.status !== 'ok')
-    return useDebug.setState({ failure: report, isPaused: report.status === 'crashed' || report.status === 'timeout' });
+  if (report.status !== 'ok') {
+    const isWorkerLost = report.status === 'crashed' || report.status === 'timeout';
+    if (isWorkerLost) dropMap();
+    return useDebug.setState({ failure: report, isPaused: isWorkerLost });
+  }
   if (!report.debug) return;
   show(report.debug, asked, errand);
   refreshCommands();

@@ -153,3 +153,20 @@ test('a NaN leads to its line, and stepping, windows and whole-launch watches wo
   await expect(app.contents('PTX')).toBeVisible();
   await app.screenshot('debug-ended');
 });
+
+test('a kernel that strays is debugged up to the access, from its notice or from Check', async () => {
+  await app.setText(roots.replace('y[row * 64 + x]', 'y[x == 9 && row == 2 ? 1 << 28 : row * 64 + x]'));
+  await app.idle();
+  await app.command('run.debug');
+  await app.contents('Debug').getByRole('button', { name: 'Go to that access' }).click(slow);
+  await expect(item()).toHaveValue('9, 2');
+  await app.screenshot('debug-stray');
+  await expect(app.editor.locator('.is-stray').first()).toContainText('writes');
+  await enter('Work-item', '0, 1');
+  await app.idle();
+  await app.command('run.check');
+  await app.contents('Check').getByRole('button', { name: 'Debug this work-item' }).first().click(slow);
+  await expect(item()).toHaveValue('9, 2');
+  await app.screenshot('debug-finding');
+  await app.command('file.save');
+});

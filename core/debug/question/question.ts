@@ -84,6 +84,9 @@ export class DebugQuestion implements Question {
     const defines = {
       WATCHES: this.watchSlots,
       LOCALS: this.localSlots,
+      LOOPS: program.loops.length + 1,
+      HAS_WATCHES: Number(this.watches.length > 0),
+      HAS_LOCALS: Number(this.locals.size > 0),
       VALUE_BYTES: mostValueBytes,
       LOCAL_BYTES: mostLocalBytes,
     };

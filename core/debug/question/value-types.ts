@@ -1,5 +1,5 @@
 import { sharedSpaceOf } from '../../record/objects';
-import type { TypeSyntax } from '../../source/ast';
+import type { Declaration, TypeSyntax } from '../../source/ast';
 import { numericOf, withoutAtomic } from '../../source/check/types';
 import { integerOf, resolveType, type UnitModel } from '../../source/model';
 import type { ClType, StructType } from '../../types/cl-type';
@@ -27,7 +27,9 @@ export function shownType(unit: UnitModel, written: TypeSyntax | undefined): ClT
     const members = field?.kind === 'struct' ? field.fields : [];
     return members.map((member) => ({ ...member, offsetBytes: offsetBytes + member.offsetBytes }));
   });
-  const name = written?.kind === 'named' ? written.name : (type.tag ?? 'struct');
+  const names = ({ type: own }: Declaration) => own.kind === 'record' && own.fields === type.fields;
+  const name =
+    written?.kind === 'named' ? written.name : ([...unit.typedefs.values()].find(names)?.name ?? type.tag ?? 'struct');
   return fields.length > 0 ? { kind: 'struct', name, sizeBytes, fields } : undefined;
 }
 

@@ -44,30 +44,39 @@ export default async function (bench: Bench) {
     await page.getByRole('textbox', { name, exact: true }).fill(text);
     await page.keyboard.press('Enter');
   }
-  const newText = async () => {
+  const newText = async (then?: () => Promise<void>) => {
     await page.keyboard.press('ControlOrMeta+Shift+F5');
     await replaceText(page, source());
+    await then?.();
     await settle();
   };
 
   // With Live off, the whole build is in each time.
   await page.getByRole('switch', { name: 'Live' }).click();
-  const [plain, first] = await medians(
+  const debug = () => timeUntil(page, editor, 'y[0] =', () => press(page, 'Debug'));
+  async function debugBuiltText() {
+    await newText(() => page.keyboard.press('ControlOrMeta+B'));
+    await idle(page);
+    return debug();
+  }
+  const [plain, unbuilt, first] = await medians(
     [
       () =>
         newText().then(() =>
           timeUntil(page, '.status-bar[data-state=idle]:not(:has(.is-stale))', 'ran in', () => pressRun(page)),
         ),
-      () => newText().then(() => timeUntil(page, editor, 'y[0] =', () => press(page, 'Debug'))),
+      () => newText().then(debug),
+      debugBuiltText,
     ],
     3,
   );
+  const against = { baseline: { name: 'a plain build and run', value: plain }, target: { atMostTimes: 2 } };
   bench.report({
-    what: 'Debug, 2^20 items: first values of a new text',
+    what: 'Debug, 2^20 items: first values of a text that was built as it was typed',
     value: first,
-    baseline: { name: 'a plain build and run', value: plain },
-    target: { atMostTimes: 2 },
+    ...against,
   });
+  bench.report({ what: 'Debug: the same with the plain build still to do', value: unbuilt, ...against });
 
   await settle();
   const times = async (count: number, time: (round: number) => Promise<number>) => {
