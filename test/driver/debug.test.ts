@@ -220,7 +220,11 @@ kernel void mirror(global float *y, global float *z) {
 
 test('a NaN in an output leads to the line and item that made it', async () => {
   const steps = ['roots', 'mirror'].map((kernel) => ({ kernel, global: [16], local: [4] }));
-  const own = jobFor(nanSource, { buffers: { y: { shape: [16] }, z: { shape: [16] } }, steps });
+  const own = jobFor(
+    nanSource,
+    { buffers: { y: { shape: [16] }, z: { shape: [16] } }, steps },
+    { overrides: { options: '-cl-std=CL2.0' } },
+  );
   const { result, trace } = await debug({ seek: { kind: 'non-finite', buffer: 'z', index: 0, isNan: true } }, own);
   expect([result.launch.kernel, result.item, lineOf(trace.hit)]).toEqual(['roots', [10, 0, 0], 3]);
 });
