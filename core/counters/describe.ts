@@ -44,6 +44,9 @@ export interface FigureText {
   meaning: string;
 }
 
+/** Registers are handed out in eights, and ncu never reports fewer than 16. */
+const allotted = (registers = 0) => Math.max(16, 8 * Math.ceil(registers / 8));
+
 /** Those that were measured. */
 export function figuresOf(step: StepCounters): FigureText[] {
   const shown = (value: number | undefined, text = percentText) => (value === undefined ? undefined : text(value));
@@ -81,7 +84,10 @@ export function figuresOf(step: StepCounters): FigureText[] {
     { label: 'L2 hits', value: shown(step.l2HitPercent), meaning: 'Sectors found in the cache that the GPU shares.' },
     {
       label: 'Registers',
-      value: step.registers === step.openClRegisters ? undefined : shown(step.registers, String),
+      value:
+        allotted(step.registers) === allotted(step.openClRegisters ?? step.registers)
+          ? undefined
+          : shown(step.registers, String),
       beside: shown(step.openClRegisters, (count) => `against ${count} under OpenCL`),
       meaning: 'The code that CUDA ran differs a little from what OpenCL runs, and that can change occupancy.',
     },

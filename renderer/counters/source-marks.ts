@@ -1,8 +1,10 @@
 import { useEffect } from 'react';
-import { notableShare, shareOf } from '../../core/counters/describe';
+import { shareOf } from '../../core/counters/describe';
 import { isSameFile, pathOf, useDocuments, useSourceEditor } from '../api';
 import { sampleMark } from './sample-mark';
 import { useCurrentStep } from './store';
+
+const leastMarkedShare = 0.1;
 
 /** Marks the lines where warps spent their time. The marks go with the first edit. */
 export function useSourceMarks(): void {
@@ -13,7 +15,7 @@ export function useSourceMarks(): void {
     const model = editor?.getModel();
     if (!model || !step) return undefined;
     const marks = step.lines
-      .filter((line) => isSameFile(line.file, pathOf(model)) && shareOf(line, step.total) >= notableShare)
+      .filter((line) => isSameFile(line.file, pathOf(model)) && shareOf(line, step.total) >= leastMarkedShare)
       .map((line) => sampleMark(line.line, line, step.total));
     const ids = model.deltaDecorations([], marks);
     return () => {

@@ -19,7 +19,7 @@ const steps = readInstructions(recorded('-instructions.csv'), kernels, origins)!
     global: [1024, 1024],
     local: [32, index ? 32 : 8],
     launches: 1,
-    openClRegisters: figures[index].registers,
+    openClRegisters: index ? 12 : 10,
     ...figures[index],
     total: totalOf(instructions),
     lines: byLine(instructions),
@@ -66,6 +66,10 @@ test.each([false, true])("samples find their rows in the toolkit's SASS, with di
 
 test('the terminal has the figures, the waits in words, and the lines', () => {
   const text = countersText({ status: 'ok', steps, confirmed: [{ buffer: 'out', agreement: 'identical' }], toolNs: 0 });
+  expect(text).not.toContain('Registers');
+  expect(countersText({ status: 'ok', steps: [{ ...naive, openClRegisters: 24 }], confirmed: [], toolNs: 0 })).toMatch(
+    /Registers +16 +against 24/,
+  );
   expect(text).toMatch(/Occupancy +\d+% +of 100% in theory/);
   expect(text).toMatch(/kernels.cl:6 .*1,048,576 \(8× the least\)/);
   expect(text).toMatch(/kernels.cl:7 +54% +waiting for its last writes/);
