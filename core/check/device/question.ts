@@ -75,7 +75,10 @@ export class CheckQuestion implements Question {
     const narrow = `unsigned ${forced} = clpad_narrow(clpad, ${chain(taken, sites)}, ${chain(taken, edges)});`;
     // A constant must still fold, because PoCL's build doubles with each barrier under a condition.
     const result = `__builtin_constant_p(${held}) || !${forced} ? ${held} : ${chain(open, [...labels, noLabel])}`;
-    return `({ ${type} ${held} = ${isSwitch ? '' : '!!'}${rewritten}; ${narrow} ${result}; })`;
+    // The group leaves a loop together, so one with barriers can also be ended after many stray accesses.
+    const isLoop = branch.kind === 'for' || branch.kind === 'while' || branch.kind === 'do';
+    const value = isSwitch ? rewritten : isLoop ? `${rewritten} && CLPAD_GOES_ON(clpad)` : `!!${rewritten}`;
+    return `({ ${type} ${held} = ${value}; ${narrow} ${result}; })`;
   }
 
   expression(out: Rewriter, original: Expression, rewritten: Expression): Expression | undefined {

@@ -117,6 +117,11 @@ test('a missed call that only the source shows is still a finding', async () => 
   expect(run?.findings).toMatchObject([{ kind: 'undefined-behaviour', line: 3 }]);
 });
 
+test('a search that leaves its buffer ends, although its loop has a barrier', async () => {
+  const { run } = await check('for (int j = 0; b[j] != 1; j++) barrier(CLK_LOCAL_MEM_FENCE);');
+  expect(run?.findings).toMatchObject([{ kind: 'out-of-bounds', line: 2 }]);
+});
+
 test('OpenCL C 1.1 is checked too', async () => {
   expect(briefly((await check('b[i + 1] = 1;', padFor(64, { options: '-cl-std=CL1.1' }))).run)).toEqual([
     ['out-of-bounds', 2, 1],
