@@ -17,7 +17,7 @@ enum { CLPAD_BEFORE, CLPAD_AFTER, CLPAD_MISALIGNED, CLPAD_FORBIDDEN, CLPAD_INDEX
 CLPAD_ADDRESS(constant)
 #if __OPENCL_C_VERSION__ == 200
 // PoCL 3.1 claims generic pointers here, and has none.
-#define CLPAD_LACKS_GENERIC __builtin_types_compatible_p(void *, private void *)
+enum { CLPAD_LACKS_GENERIC = __builtin_types_compatible_p(void *, private void *) };
 #define CLPAD_PLAIN_SPACE (CLPAD_LACKS_GENERIC ? CLPAD_PRIVATE : CLPAD_ANY_SPACE)
 CLPAD_ADDRESS()
 __attribute__((enable_if(CLPAD_LACKS_GENERIC, ""))) CLPAD_ADDRESS(global)
