@@ -5,16 +5,22 @@ import type { Binding, Expression } from '../source/ast';
 import { pointeeOf } from '../source/check/types';
 import { walk } from '../source/walk';
 
-/** Whether groups may wait for each other, or take work from each other. */
+/** Whether groups may wait for each other, or take work from each other. An atomic whose result is dropped does neither. */
 export const groupsMayMeet = (code: FunctionCode[]) =>
-  code.some(({ unit, expressions }) =>
-    expressions.some((each) => {
-      const isAtomic = each.kind === 'call' && each.callee.startsWith('atom');
-      const type = isAtomic && each.args[0] ? pointeeOf(unit, unit.typeOf(each.args[0])) : unit.typeOf(each);
-      if (isAtomic) return sharedSpaceOf(unit, type) !== 'local';
+  code.some(({ unit, definition, expressions }) => {
+    const unread = new Set(
+      expressions.flatMap((each) => (each.kind === 'unary' && each.operator === '&' ? each.operand : [])),
+    );
+    if (definition.body)
+      walk(definition.body, { statement: (each) => each.kind === 'expression' && unread.add(each.expression) });
+    return expressions.some((each) => {
+      if (unread.has(each)) return false;
+      const [target] = each.kind === 'call' && each.callee.startsWith('atom') ? each.args : [];
+      if (target) return sharedSpaceOf(unit, pointeeOf(unit, unit.typeOf(target))) !== 'local';
+      const type = unit.typeOf(each);
       return type?.isVolatile && sharedSpaceOf(unit, type) === 'global';
-    }),
-  );
+    });
+  });
 
 function variableIn(target: Expression): Binding | undefined {
   if (target.kind === 'index' || target.kind === 'member') return variableIn(target.base);

@@ -66,6 +66,7 @@ function Profiled({ profile, isStale }: { profile: Profile; isStale: boolean }) 
   const isBusy = useSession(isOccupied);
   const step = stepIn(profile, index);
   if (!step) return null;
+  const about = stepText(step) + (profile.isModelled ? ', as on an NVIDIA GPU' : '');
   const place =
     chosen && onLine(step.lines, chosen).length > 0
       ? chosen
@@ -83,8 +84,8 @@ function Profiled({ profile, isStale }: { profile: Profile; isStale: boolean }) 
         ) : (
           <b>{step.kernel}</b>
         )}
-        <span className="grow truncate muted profile-step" title={stepText(step)}>
-          {stepText(step)}
+        <span className="grow truncate muted profile-step" title={about}>
+          {about}
         </span>
         <Select
           label="Lanes in a warp"

@@ -6,7 +6,6 @@ import { type Ending, taskFields, taskSchema } from './task';
 
 const profileTaskSchema = z.strictObject({ ...taskFields, ...profileRequest, thenRuns: z.boolean() });
 
-export type ProfileTask = z.infer<typeof profileTaskSchema>;
 export type ProfileEnding = Ending<Pick<ProfileReport, 'profile' | 'run'>>;
 
 /** Both end as `incomplete` where the recorder cannot follow the code. */

@@ -6,7 +6,14 @@ import { roundUp } from '../../../core/numbers';
 import { Refusal } from '../../../core/outcome';
 import { type Plan, touchesOf } from '../../../core/plan/plan';
 import { branchesOnData, groupsMayMeet } from '../../../core/profile/dependence';
-import { addressesOf, offsetShiftOf, regionAt, settingsOf } from '../../../core/profile/layout';
+import {
+  addressesOf,
+  offsetShiftOf,
+  type Region,
+  regionAt,
+  settingsOf,
+  type TracePlan,
+} from '../../../core/profile/layout';
 import type { ProfileQuestion } from '../../../core/profile/question';
 import { type CountOptions, StepCounts } from '../../../core/profile/step-counts';
 import type { LaunchObjects } from '../../../core/profile/tally';
@@ -22,6 +29,7 @@ import { recordedLaunches, type Recording } from '../record/recording';
 import { runCommands } from '../run/launch';
 
 const mostPasses = 24;
+const mostBytes = 2 ** 28;
 
 /** Whether running it twice leaves what running it once does. */
 function isRepeatable(launch: RecordedLaunch): boolean {
@@ -91,7 +99,7 @@ export class Passes implements Disposable {
     for (let pass = 0; ; pass++) {
       const open = this.steps.filter(({ next }) => next);
       const endMs = performance.now() - startMs + sum(open.map(({ nextMs }) => nextMs));
-      const isLate = !this.options.full && (endMs > allowedMs || pass >= mostPasses);
+      const isLate = !this.options.full && (endMs > allowedMs || pass >= mostPasses + this.steps.length);
       if (open.length === 0 || (isLate && open.every(({ isUsable }) => isUsable))) return;
       if (signal.aborted) throw new Refusal('A newer request took its place.', { status: 'cancelled' });
       await this.pass(open);
@@ -102,26 +110,29 @@ export class Passes implements Disposable {
     dispose(this.memory);
   }
 
+  /** The groups' bins, and then a region for each step. Steps that do not fit wait for a later pass. */
+  private layOut(open: StepCounts[]) {
+    const binned = this.keepsState
+      ? this.launches
+      : open.flatMap((step) => (step.groupsToCount.isWhole ? [] : step.launches));
+    const mostGroups = binned.reduce((most, launch) => Math.max(most, groupCountOf(launch)), 0);
+    const parts = new Map<StepCounts, { region: Region; trace: TracePlan }>();
+    let end = roundUp(mostGroups, 8) / 4;
+    for (const step of open) {
+      const region = step.next && regionAt(end, step.code.slots, step.next, this.options.warpWidth);
+      if (!region || !step.next || (parts.size > 0 && 4 * region.end > mostBytes)) continue;
+      parts.set(step, { region, trace: step.next });
+      end = region.end;
+    }
+    return { parts, end };
+  }
+
   private async pass(open: StepCounts[]): Promise<void> {
     const { plan, recording, options, places } = this;
     const { session, deviceBuffers } = this.opened;
     const { queue } = session;
     const { warpWidth } = options;
-    const sampled = open.flatMap((step) => (step.groupsToCount.isWhole && !this.keepsState ? [] : step.launches));
-    const binned = this.keepsState ? this.launches : sampled;
-    let end =
-      roundUp(
-        binned.reduce((most, launch) => Math.max(most, groupCountOf(launch)), 0),
-        8,
-      ) / 4;
-    const parts = new Map(
-      open.flatMap((step) => {
-        if (!step.next) return [];
-        const region = regionAt(end, step.code.slots, step.next, warpWidth);
-        end = region.end;
-        return [[step, { region, trace: step.next }] as const];
-      }),
-    );
+    const { parts, end } = this.layOut(open);
     if (this.memory && this.memory.sizeBytes < 4 * end) {
       dispose(this.memory);
       this.memory = undefined;
