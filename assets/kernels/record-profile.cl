@@ -38,12 +38,14 @@ CLPAD_CALLED void clpad_begin(clpad_self c, uint place) {
   c->state.bin = bin;
   c->state.warp = place >> (31 - clz(width));
   c->state.lane = place & (width - 1);
+#pragma unroll 1
   for (uint at = 0; at < CLPAD_COUNTS; at++) c->state.counts[at] = 0;
 }
 
 CLPAD_CALLED void clpad_end(clpad_self c) {
   if (c->state.bin == 0) return;
   volatile global uint *row = c->memory + CLPAD_SETTINGS(c)->rowsAt + 2 * CLPAD_COUNTS * c->state.bin;
+#pragma unroll 1
   for (uint at = 0; at < CLPAD_COUNTS; at++, row += 2) {
     uint count = c->state.counts[at];
     if (count == 0) continue;
@@ -65,6 +67,7 @@ CLPAD_CALLED void clpad_visit(clpad_self c, uint site, uint object, uint bytes, 
   volatile global uint *isFull = c->memory + s->tableAt - 1;
   if ((uint)(key >> 33) - (uint)(range >> 32) >= (uint)range || *isFull) return;
   uint tag = (uint)(clpad_mix(key, 1) >> 32) | 1, mask = s->entries - 1;
+#pragma unroll 1
   for (uint tries = 0, at = key; tries < CLPAD_PROBES; tries++, at += tag) {
     volatile global clpad_request *request = (volatile global clpad_request *)(isFull + 1 + (at & mask) * (6 + width));
     uint seen = request->tag;

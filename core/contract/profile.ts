@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import type { Json } from '../outcome';
+import type { Json, Outcome } from '../outcome';
 import { type ProfileReport, warpWidths } from '../profile/result';
 import type { RemedyTrial } from '../profile/trial';
 import { takes } from './call';
@@ -15,6 +15,8 @@ export const profileRequest = {
 export const profileCalls = <Job extends JobSchema>(job: Job) => ({
   /** Counts what each line of the timed steps does, and then runs as `run` does. `aside` runs and overtakes nothing. */
   profile: takes(z.strictObject({ job, ...profileRequest, aside: z.optional(z.boolean()) })).gives<ProfileReport>(),
+  /** Makes the build that `profile` needs, ahead of it. None of the program runs. */
+  readyProfile: takes(z.strictObject({ job })).gives<Outcome>(),
 });
 
 const count = z.int().check(z.positive());

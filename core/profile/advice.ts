@@ -81,7 +81,7 @@ export function hintsFor(summary: StepSummary, remedies: Remedies, launches: num
   const amount = `${formatCount(Math.round(bytesOf(true)))} bytes`;
   const remedy =
     bytesOf(false) < bytesOf(true) / 4
-      ? 'Launch a few thousand groups, and let each work-item first add up many values in a loop that steps by `get_global_size(0)`.'
+      ? 'Launch a few thousand groups, and let each work-item first add up many values, 16 bytes at a time (such as a `float4`), in a loop that steps by `get_global_size(0)`.'
       : 'Let each work-item move several elements, in a loop of fixed length: for example, a group of 32 × 4 for a tile of 32 × 32.';
   const { file, line, column } = read;
   return [

@@ -1,4 +1,4 @@
-// What one warp's access costs an NVIDIA GPU, as Nsight Compute counts it. test/fixtures/profile/warps.csv has the measurements.
+// What one warp's access costs an NVIDIA GPU, as Nsight Compute counts it. test/fixtures/profile/ has the measurements.
 import type { Operation } from '../record/table';
 import type { SharedSpace } from './result';
 
@@ -57,14 +57,16 @@ function activeIn(lanes: ArrayLike<number>, from: number, to: number): number {
   return count;
 }
 
-/** Whether each lane's neighbour at this distance is idle or wants the same address. */
-function isPaired(lanes: ArrayLike<number>, from: number, to: number, distance: number): boolean {
-  for (let lane = from; lane < to; lane++) {
-    const own = lanes[lane];
-    const other = lanes[lane ^ distance];
-    if (own !== other && own !== idle && other !== idle) return false;
-  }
-  return true;
+/** Whether each lane wants the same address as the next, or each as the next but one. `idleFits` lets either be idle. */
+function isPaired(lanes: ArrayLike<number>, from: number, to: number, idleFits: boolean): boolean {
+  return [1, 2].some((distance) => {
+    for (let lane = from; lane < to; lane++) {
+      const own = lanes[lane];
+      const other = lanes[lane ^ distance];
+      if (own !== other && !(idleFits && (own === idle || other === idle))) return false;
+    }
+    return true;
+  });
 }
 
 /** The most that any one bank is asked for. Lanes share a word, except in an atomic. */
@@ -94,17 +96,17 @@ function passesOf(lanes: ArrayLike<number>, from: number, piece: Piece): number 
   const part = passBytes / piece.bytes;
   const isRead = piece.operation === 'read';
   if (isRead && activeIn(lanes, from, to) <= 2 * part && distinct(lanes, from, to, 0, 1) === 1) return 1;
-  const readsInPairs = (first: number, end: number) => isPaired(lanes, first, end, 1) || isPaired(lanes, first, end, 2);
-  let [apart, joined, deepest] = [0, 0, 0];
+  let passes = 0;
   for (let first = from; first < to; first += 2 * part) {
     const end = first + 2 * part;
-    const low = deepestBank(lanes, first, first + part, piece);
-    const high = deepestBank(lanes, first + part, end, piece);
-    apart += low + high;
-    joined += isRead && readsInPairs(first, end) && deepestBank(lanes, first, end, piece) === 1 ? 1 : low + high;
-    deepest = Math.max(deepest, low, high);
+    // As measured, the first half of a 16-byte read needs no pairs if the last lane is idle, and otherwise whole ones.
+    const mayJoin = isRead && ((end < to && lanes[to - 1] === idle) || isPaired(lanes, first, end, end === to));
+    passes +=
+      mayJoin && deepestBank(lanes, first, end, piece) === 1
+        ? 1
+        : deepestBank(lanes, first, first + part, piece) + deepestBank(lanes, first + part, end, piece);
   }
-  return deepest === 1 || readsInPairs(from, to) ? joined : apart;
+  return passes;
 }
 
 /** The widest access that the hardware can make of these bytes. */

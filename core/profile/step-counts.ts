@@ -179,7 +179,9 @@ export class StepCounts {
     const mayMiss =
       code.branchesOnData ||
       code.accessSites.some((site) => code.table.sites[site]?.access?.space && this.total(site) === 0);
-    if (work <= (mayMiss ? visits.affordable : visits.cheap)) return Infinity;
+    // On a GPU the rest of a profile is quick too, so a moment is shorter.
+    const cheap = visits.cheap / (this.options.speed > 1 ? 16 : 1);
+    if (work <= (mayMiss ? visits.affordable : cheap)) return Infinity;
     const usual = Math.min(groupsSampled[mayMiss ? 'wary' : 'usual'], (2 * visits.cheap * groups.total) / work);
     if (usual > 2 * groups.wanted) return Math.ceil(usual);
     const excess = this.groupError(ofUnits) / allowed.ofGroups;

@@ -1,4 +1,5 @@
 // The compiler need not wait for the typing pause. Only running and showing do.
+import type { Job } from '../contract/job';
 import type { Report } from '../run/report';
 import { isCurrent, isOccupied, presentOf } from './state';
 import type { Held } from './subject';
@@ -16,8 +17,8 @@ export function createEarlyBuilds(surroundings: Surroundings) {
   });
 
   return {
-    /** Builds the text as it is now, and again if it has changed meanwhile, for as long as `isTyping`. */
-    async buildWhile(isTyping: () => boolean): Promise<void> {
+    /** Builds the text as it is now, and again if it has changed meanwhile, for as long as `isTyping`. `also` follows a good build of the first text, if that is still the present one. */
+    async buildWhile(isTyping: () => boolean, also?: (job: Job) => Promise<void>): Promise<void> {
       if (isBuilding) return;
       isBuilding = true;
       try {
@@ -25,8 +26,13 @@ export function createEarlyBuilds(surroundings: Surroundings) {
           const session = getSession();
           const job = jobOf(surroundings);
           if (!job || session.busy || (session.report?.build?.durationNs ?? Infinity) > slowestBuildNs) return;
-          early = { subject: presentOf(session), report: workbench.build({ ...job, explicit: session.armed }) };
-          await early.report;
+          const [subject, asked, next] = [presentOf(session), { ...job, explicit: session.armed }, also];
+          const report = workbench.build(asked).then(async (built) => {
+            if (next && built.status === 'ok' && isTyping() && isCurrent(getSession(), { subject })) await next(asked);
+            return built;
+          });
+          [early, also] = [{ subject, report }, undefined];
+          await report;
         }
       } finally {
         isBuilding = false;

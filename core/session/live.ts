@@ -24,7 +24,7 @@ export function createLive(surroundings: Surroundings, activities: Activities) {
   const earlyBuilds = createEarlyBuilds(surroundings);
   const check = createCheck(surroundings, activities);
   const keepsChecking = () => settings().live && settings().liveCheck;
-  const profile = createProfile(surroundings, activities);
+  const { profile, readyProfile } = createProfile(surroundings, activities);
   const keepsProfiling = () => settings().live && settings().liveProfile;
   let pauseTimer: ReturnType<typeof setTimeout> | undefined;
 
@@ -109,12 +109,17 @@ export function createLive(surroundings: Surroundings, activities: Activities) {
     if (cause !== 'typing') return catchUp(cause !== 'drag');
     if (!settings().live) return;
     dispatch({ kind: 'buildOwed' });
+    // In a stream of keys, a profile's build would only hold up the next text's.
+    const isAlone = pauseTimer === undefined;
     clearTimeout(pauseTimer);
     pauseTimer = setTimeout(() => {
       pauseTimer = undefined;
       if (getSession().pending) catchUp();
     }, typingPauseMs);
-    void earlyBuilds.buildWhile(() => pauseTimer !== undefined && getSession().pending);
+    void earlyBuilds.buildWhile(
+      () => pauseTimer !== undefined && getSession().pending,
+      isAlone && keepsProfiling() && getSession().armed ? readyProfile : undefined,
+    );
   }
 
   function choose(event: SessionEvent): void {

@@ -17,6 +17,7 @@ export interface Surroundings {
     run(job: Job): Promise<Report>;
     check(request: { job: Job; full?: boolean }): Promise<CheckReport>;
     profile(request: { job: Job; full?: boolean; warpWidth: WarpWidth }): Promise<ProfileReport>;
+    readyProfile(request: { job: Job }): Promise<unknown>;
     identify(job: Job): Promise<Answer & Pick<Report, 'files'>>;
     stop(): Promise<void>;
   };

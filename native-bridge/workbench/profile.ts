@@ -18,7 +18,8 @@ async function ptxOf(host: WorkbenchHost, job: BundledJob): Promise<string | und
   return linked?.status === 'ok' ? linked.ptx : undefined;
 }
 
-export const createProfileCalls = (host: WorkbenchHost): Pick<Workbench, 'profile'> => ({
+export const createProfileCalls = (host: WorkbenchHost): Pick<Workbench, 'profile' | 'readyProfile'> => ({
+  readyProfile: ({ job }) => host.inLane(job, (api, task) => api.readyProfile(task)),
   async profile({ job, aside = false, ...request }) {
     const early = host.isLongLived && !aside ? ptxOf(host, job) : undefined;
     const report = (await host[aside ? 'aside' : 'inLane']({ ...job, continueRun: false }, (api, task) =>

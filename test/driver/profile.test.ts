@@ -106,10 +106,10 @@ test('a sample is marked, and lies within 2% of the full count', async () => {
       { kernel: 'skewed', global: ['n'], local: [128] },
     ],
   });
-  const [sampled, full] = [await workbench.profile({ job }), await workbench.profile({ job, full: true })].map(
-    ({ profile }) => profile!.steps,
-  );
-  expect([...sampled, ...full].map((step) => step.sampled)).toEqual([true, true, false, false]);
+  const { device, profile } = await workbench.profile({ job });
+  const [sampled, full] = [profile!.steps, (await workbench.profile({ job, full: true })).profile!.steps];
+  // A GPU counts all of the first step in no time.
+  expect([...sampled, ...full].map((step) => step.sampled)).toEqual([device?.type !== 'GPU', true, false, false]);
   const countsOf = (steps: StepProfile[]) =>
     steps.flatMap(({ accesses, lines, bytes, flops }) => [
       bytes,

@@ -51,7 +51,7 @@ async function study(service: Service, job: Job, withCounters: boolean): Promise
     ),
   ]);
   if (withCounters && report.status === 'ok') {
-    const counters = await service.counters({ job, sourceOnly: true });
+    const counters = await service.counters({ job: { ...job, timeoutSeconds: 120 }, sourceOnly: true });
     details.push(
       ...(counters.status === 'ok'
         ? steps.flatMap((step, at) => besideHardware(step, counters.steps[at]))

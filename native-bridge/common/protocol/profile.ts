@@ -8,9 +8,10 @@ const profileTaskSchema = z.strictObject({ ...taskFields, ...profileRequest, the
 
 export type ProfileEnding = Ending<Pick<ProfileReport, 'profile' | 'run'>>;
 
-/** Both end as `incomplete` where the recorder cannot follow the code. */
+/** Each ends as `incomplete` where the recorder cannot follow the code. */
 export const profileWorkerCalls = {
   profile: takes(profileTaskSchema).gives<ProfileEnding>(),
+  readyProfile: takes(taskSchema).gives<Ending>(),
   /** For each timed step, unless it stores nothing and so has no work left once it is compiled. */
   countWork: takes(taskSchema).gives<Ending<{ work: (CountedWork | undefined)[] }>>(),
 };

@@ -13,8 +13,8 @@ import type { Ending } from '../../common/protocol/task';
 import type { OpenDevice } from '../open-device';
 import { launchable, type Prepared } from '../prepare';
 import type { WorkerState } from '../state';
-import { count, type Counting } from './count';
-import { profileOf } from './profile';
+import { count, type Counting, record } from './count';
+import { profiledPlan, profileOf } from './profile';
 
 /** Gives each step the time of its launches, whose events come in the plan's order. */
 function addTimes({ steps }: Profile, plan: Plan, { events }: RunResult): void {
@@ -57,6 +57,10 @@ export const profileAnswers = (
       if (ran.run) addTimes(profile, launchable(prepared), ran.run);
       return { ...ran, profile };
     }),
+  readyProfile: (task) =>
+    state.perform<object>(task, (prepared, opened) =>
+      record(prepared, opened, profiledPlan(prepared)).then((): Ending => ({ status: 'ok' }), unfollowed),
+    ),
   countWork: (task) =>
     state.perform<{ work: (CountedWork | undefined)[] }>(task, (prepared, opened, signal) =>
       countWork({ state, job: task.job, prepared, opened, signal }).catch(unfollowed),

@@ -22,7 +22,7 @@ export interface Counting {
   signal: AbortSignal;
 }
 
-const speeds: Record<string, number> = { GPU: 512, Emulator: 1 / 512 };
+const speeds: Record<string, number> = { GPU: 128, Emulator: 1 / 512 };
 /** Of the time limit, after which a sample is no longer improved. */
 const timeShare = 0.4;
 const usualGroupSize = 256;
@@ -48,18 +48,24 @@ async function withGroupSizes(plan: Plan, { built }: Prepared, { session }: Open
   return { ...plan, commands };
 }
 
-/** Counts a plan's timed steps. The buffers are left with nothing worth seeing. Throws `NotFollowed`. */
-export async function count(
-  { state, job, prepared, opened, signal }: Counting,
-  given: Plan,
-  options: Omit<CountOptions, 'speed'>,
-) {
+/** Builds the kernels that count, or finds them built. Throws `NotFollowed`. */
+export async function record(prepared: Prepared, opened: OpenDevice, given: Plan) {
   // A plan with nothing timed is refused before anything is built.
   timedSteps(given);
   if (stackOverflowOf(prepared.built, given, opened.session)?.isLikely)
     throw new NotFollowed("a kernel that overflows this device's stack");
   const plan = await withGroupSizes(given, prepared, opened);
   const recording = await opened.recorder.record(prepared, plan, () => new ProfileQuestion());
+  return { plan, recording };
+}
+
+/** Counts a plan's timed steps. The buffers are left with nothing worth seeing. Throws `NotFollowed`. */
+export async function count(
+  { state, job, prepared, opened, signal }: Counting,
+  given: Plan,
+  options: Omit<CountOptions, 'speed'>,
+) {
+  const { plan, recording } = await record(prepared, opened, given);
   using passes = new Passes(plan, recording, prepared.built, opened, {
     ...options,
     speed: speeds[opened.session.type] ?? 1,

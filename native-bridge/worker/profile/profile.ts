@@ -11,7 +11,7 @@ import { codeOf, kernelsOf } from '../../../core/run/kernel-code';
 import { usesProgramVariables } from '../../../core/run/program-variables';
 import type { Note } from '../../../core/run/report';
 import { linesOf, type ProgramModel } from '../../../core/source/model';
-import { launchable } from '../prepare';
+import { launchable, type Prepared } from '../prepare';
 import { count, type Counting } from './count';
 
 const longestLine = 120;
@@ -37,14 +37,17 @@ function lineTexts({ units }: ProgramModel): (place: SourceLine) => string {
   };
 }
 
+/** An untimed step may set a variable that a timed one reads. */
+export function profiledPlan(prepared: Prepared): Plan {
+  const [whole, { model }] = [launchable(prepared), prepared.built];
+  return model && usesProgramVariables(model, kernelsOf(whole)) ? whole : timedPart(whole);
+}
+
 /** Throws `NotFollowed`. */
 export async function profileOf(counting: Counting, warpWidth: WarpWidth, full: boolean): Promise<Profile> {
   const { job, prepared } = counting;
   const { traits } = counting.opened.session;
-  const [whole, { model }] = [launchable(prepared), prepared.built];
-  // An untimed step may set a variable that a timed one reads.
-  const needed = model && usesProgramVariables(model, kernelsOf(whole)) ? whole : timedPart(whole);
-  const { plan, recording, launches, faults, workIn, ...counted } = await count(counting, needed, {
+  const { plan, recording, launches, faults, workIn, ...counted } = await count(counting, profiledPlan(prepared), {
     warpWidth,
     full,
     traces: true,
@@ -81,6 +84,6 @@ export async function profileOf(counting: Counting, warpWidth: WarpWidth, full: 
     isModelled: !traits.nvidiaArch,
     steps,
     findings: faults.flatMap((fault) => strayFinding(fault, names) ?? []),
-    notes: [...groupSizeNotes(whole, steps), ...(recording.table.needs.images ? [imagesNote] : [])],
+    notes: [...groupSizeNotes(launchable(prepared), steps), ...(recording.table.needs.images ? [imagesNote] : [])],
   };
 }

@@ -3,12 +3,15 @@ import { expect, test } from 'vitest';
 import { type AccessShape, costOf, idle } from '../../../core/profile/hardware';
 import { stridesOf } from '../../../core/profile/stride';
 
-const [, [, ...kinds] = [], ...warps] = readFileSync('test/fixtures/profile/warps.csv', 'utf8')
-  .trim()
-  .split('\n')
-  .map((line) => line.split(','));
+const measured = ['warps.csv', 'sparse-warps.csv'].flatMap((file) => {
+  const [, [, ...kinds] = [], ...warps] = readFileSync(`test/fixtures/profile/${file}`, 'utf8')
+    .trim()
+    .split('\n')
+    .map((line) => line.split(','));
+  return kinds.map((kind) => ({ file, kind, kinds, warps }));
+});
 
-test.each(kinds)('%s costs what an H100 counted, for every measured warp', (kind) => {
+test.each(measured)('$kind costs what an H100 counted, for every warp in $file', ({ kind, kinds, warps }) => {
   const [space, operation, bytes] = kind.split('-');
   const shape = { space, operation, bytes: Number(bytes), alignment: 16 } as AccessShape;
   const counted = warps.map(([lanes = '']) => {

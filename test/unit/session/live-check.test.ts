@@ -46,5 +46,10 @@ test('Live profiles before it checks, and only what has run', async () => {
   expect(await callsOf(() => window.edit('two', 'form'))).toEqual(['build']);
   expect(await callsOf(() => window.profileNow())).toEqual(['profile']);
   expect(await callsOf(() => window.edit('three', 'form'))).toEqual(['run', 'profile', 'check']);
+  // The profile's build is made during the typing pause.
+  window.edit('four', 'typing');
+  await window.answer(window.waiting.findIndex(({ name }) => name === 'build'));
+  expect(window.waiting.map(({ name }) => name)).toContain('readyProfile');
+  expect(await callsOf(() => {})).toEqual(['run', 'profile', 'check']);
   expect(await callsOf(() => window.edit('broken', 'form'))).toEqual(['run']);
 });

@@ -85,6 +85,7 @@ export function createWindow() {
       run: call('run'),
       check: ({ job }) => call('check')(job),
       profile: ({ job }) => call('profile')(job),
+      readyProfile: ({ job }) => call('readyProfile')(job),
       identify: call('identify'),
       stop: async () => waiting.forEach((entry) => (entry.isStopped = entry.name !== 'identify')),
     },
