@@ -8,7 +8,7 @@ export const mostWatches = 16;
 
 const index = z.int().check(z.nonnegative());
 
-/** With no `file`, the line is in the file that has the kernel. The end of a path is enough. */
+/** With no `file`, the line is in the job's own source, or else in the kernel's. The end of a path is enough. */
 const place = { file: z.optional(z.string()), line: z.int().check(z.positive()) };
 
 const expressionAt = {
@@ -36,7 +36,7 @@ export const debugRequest = z.partial(
     launch: index,
     kernel: z.string(),
     item: z.array(index).check(z.minLength(1), z.maxLength(3)),
-    /** A launch or an item that does not exist gives way to the nearest that does. */
+    /** A launch or an item that does not exist gives way to the nearest that does. Such a loop or cell is left out. */
     orNearest: z.boolean(),
     /** The window of each one's visits holds `visit`. */
     watches: z.array(z.strictObject({ ...expressionAt, visit: z.optional(index) })).check(z.maxLength(mostWatches)),

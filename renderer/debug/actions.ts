@@ -26,20 +26,20 @@ import { notDebugging, type Place, useDebug, viewWith, withTurn } from './store'
 export const panelIds = { debug: 'debug', watches: 'watches', local: 'localMemory', writes: 'writes' };
 
 /** Room for the values beside the code. */
-const wantedEditorPx = 860;
+const wantedEditorPx = 1000;
 
-function bringUp(): void {
-  if (!useDebug.getState().isOn) {
+/** Asks first, so that the device builds while the panels are laid out. */
+function bringUp(...request: Parameters<typeof ask>): void {
+  const wasOn = useDebug.getState().isOn;
+  ask(...request);
+  if (!wasOn) {
     widenEditor(wantedEditorPx);
     for (const id of [panelIds.watches, panelIds.local]) showPanel(id, { behind: true });
   }
   showPanel(panelIds.debug);
 }
 
-export function startDebugging(): void {
-  bringUp();
-  ask();
-}
+export const startDebugging = () => bringUp();
 
 export function endDebugging(): void {
   if (!useDebug.getState().isOn) return;
@@ -111,9 +111,7 @@ function expressionAt(text: string, place: Place | undefined) {
 export function addWatch(text: string, place?: Place): void {
   if (useDebug.getState().watches.length >= mostWatches)
     return toast({ tone: 'warning', message: `There can be ${mostWatches} watches at once. Remove one first.` });
-  bringUp();
-  showPanel(panelIds.watches);
-  ask(({ watches, place: own, map }) => {
+  bringUp(({ watches, place: own, map }) => {
     const watch = expressionAt(text, place ?? own);
     if (!watch) return {};
     const known = watches.findIndex(
@@ -126,6 +124,7 @@ export function addWatch(text: string, place?: Place): void {
       map: map && { ...map, watch: chosenWatch },
     };
   });
+  showPanel(panelIds.watches);
 }
 
 /** The selection, or the word at the caret. */
@@ -172,9 +171,8 @@ export function findItemWhere(text: string): void {
 }
 
 export function showWrites(buffer: string, index: number, first = 0): void {
-  bringUp();
+  bringUp({ writes: { buffer, index, first } });
   showPanel(panelIds.writes);
-  ask({ writes: { buffer, index, first } });
 }
 
 export function debugWrite({ launch, item, ordinal }: CellWrite): void {
@@ -193,21 +191,18 @@ export function debugCell(buffer: string, index: number, channels = 1): void {
     const message = `No work-item wrote ${buffer}[${index}]. Work-item ${itemText(item, launch.rank)} is the nearest to its index.`;
     useDebug.setState({ sought: { isFound: false, message } });
   }
-  bringUp();
-  ask({ writes: { buffer, index } }, { onResult });
+  bringUp({ writes: { buffer, index } }, { onResult });
 }
 
 /** With no `index`, the first of the whole run. */
 export function debugNonFinite(buffer: string, index: number | undefined, isNan: boolean): void {
-  bringUp();
-  ask({}, { seek: { kind: 'non-finite', buffer, index, isNan } });
+  bringUp({}, { seek: { kind: 'non-finite', buffer, index, isNan } });
 }
 
 export function debugFinding({ kind, kernel }: Remark, { file, line, workItem: item }: RemarkSite): void {
   const isStray = kind === 'out-of-bounds' || kind === 'misaligned-access';
   const place = file && line ? { file, line } : undefined;
-  bringUp();
-  ask(
+  bringUp(
     { launch: undefined, kernel, item, place },
     { seek: isStray ? { kind: 'stray', file, line } : undefined, reveals: true },
   );

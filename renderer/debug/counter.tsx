@@ -7,11 +7,13 @@ interface CounterProps {
   label: string;
   value: number;
   count: number;
+  /** How far an arrow moves. */
+  stride?: number;
   onChange: (value: number) => void;
 }
 
 /** Picks one of `count` things, from 0. A number beyond them picks the last. */
-export function Counter({ label, value, count, onChange }: CounterProps) {
+export function Counter({ label, value, count, stride = 1, onChange }: CounterProps) {
   function commit(text: string) {
     const number = Number(text.replace(/[,_\s]/g, ''));
     if (text.trim() && Number.isFinite(number)) onChange(Math.max(0, Math.min(count - 1, Math.floor(number))));
@@ -22,7 +24,7 @@ export function Counter({ label, value, count, onChange }: CounterProps) {
         icon={ChevronLeft}
         label={`Previous ${label}`}
         disabled={value <= 0}
-        onClick={() => onChange(value - 1)}
+        onClick={() => onChange(value - stride)}
       />
       <TextField
         mono
@@ -34,8 +36,8 @@ export function Counter({ label, value, count, onChange }: CounterProps) {
       <IconButton
         icon={ChevronRight}
         label={`Next ${label}`}
-        disabled={value >= count - 1}
-        onClick={() => onChange(value + 1)}
+        disabled={value + stride >= count}
+        onClick={() => onChange(value + stride)}
       />
       <span className="muted truncate">of 0–{formatCount(Math.max(0, count - 1))}</span>
     </span>

@@ -3,8 +3,10 @@ import { useState } from 'react';
 import { groupOf, itemIn, itemText, parseItem, stepName } from '../../core/debug/items';
 import { cutTraceText, keptTurnsText } from '../../core/debug/remarks';
 import type { DebugResult } from '../../core/debug/result';
+import { turnsAround } from '../../core/debug/view';
 import { plural } from '../../core/format';
 import { failureOf } from '../../core/outcome';
+import { placeText } from '../../core/session/problems';
 import { shortcutText, useRunSettings } from '../api';
 import { Button, IconButton, Notice, Section, Select, TextField } from '../ui';
 import { chooseItem, chooseLaunch, chooseTurn, debugFinding, endDebugging, findItemWhere, moveItem } from './actions';
@@ -145,8 +147,13 @@ function Notices({ result: { findings, notes, trace } }: { result: DebugResult }
   );
 }
 
-function Loops({ shown: { view } }: { shown: Shown }) {
-  const loops = view.loops.filter(({ loop }) => loop.count > 1);
+const mostLoops = 3;
+
+function Loops({ shown: { view, trace, cursor } }: { shown: Shown }) {
+  const all = view.loops.filter(({ loop }) => loop.count > 1);
+  const around = all.filter(({ turn }) => cursor && turn && turnsAround(cursor).includes(turn));
+  // A long list would push the variables out of sight.
+  const loops = all.length > mostLoops && around.length > 0 ? around : all;
   if (loops.length === 0) return null;
   return (
     <Section title="Turns of loops">
@@ -155,7 +162,9 @@ function Loops({ shown: { view } }: { shown: Shown }) {
           const { number, position, count, hasGap } = loop;
           return [
             <span key={number} className="muted" title={position.file}>
-              Line {position.line}
+              {position.file === trace.steps[0]?.point.position.file
+                ? `Line ${position.line}`
+                : placeText(position.file, position.line)}
             </span>,
             <Counter
               key={`${number} turn`}

@@ -1,5 +1,7 @@
 // The values beside the code, the dimmed lines, and the control for each loop's turn.
 import type { editor as MonacoEditor } from 'monaco-editor/editor/editor.api.js';
+import { followLines } from '../../core/debug/follow-line';
+import type { DebugResult } from '../../core/debug/result';
 import { linesNeverRun, linesNotOnShow, stepValueText, turnText } from '../../core/debug/view';
 import type { Position } from '../../core/outcome';
 import { isSameFile, pathOf, useSession, useSourceEditor } from '../api';
@@ -37,7 +39,8 @@ function piecesOf({ view, trace }: Shown, isHere: (position: Position) => boolea
   return lines;
 }
 
-function marksOf(shown: Shown, model: MonacoEditor.ITextModel): Mark[] {
+/** `lineNow` says where a recorded line is in the present text. */
+function marksOf(shown: Shown, model: MonacoEditor.ITextModel, lineNow: (line: number) => number | undefined): Mark[] {
   const path = pathOf(model);
   const { program } = shown.trace;
   const files = new Set([
@@ -47,8 +50,9 @@ function marksOf(shown: Shown, model: MonacoEditor.ITextModel): Mark[] {
   const file = [...files].find((each) => isSameFile(each, path));
   if (file === undefined) return [];
   const marks: Mark[] = [];
-  const mark = (line: number, options: Mark['options'], isAtEnd = false) => {
-    if (line > model.getLineCount()) return;
+  const mark = (recorded: number, options: Mark['options'], isAtEnd = false) => {
+    const line = lineNow(recorded);
+    if (!line || line > model.getLineCount()) return;
     const endColumn = model.getLineMaxColumn(line);
     marks.push({
       range: { startLineNumber: line, startColumn: isAtEnd ? endColumn : 1, endLineNumber: line, endColumn },
@@ -76,20 +80,28 @@ function marksOf(shown: Shown, model: MonacoEditor.ITextModel): Mark[] {
 
 function attach(editor: Editor): () => void {
   const marks = editor.createDecorationsCollection();
-  let drawn: Shown | undefined;
-  // Old marks move with an edit until the new values come. Drawn again, they would be on the wrong lines.
+  const recordedTexts = new WeakMap<object, { result: DebugResult; text: string }>();
+  let drawn: unknown[] = [];
+  // Until new values come, the old ones stay beside the lines that an edit has left alone.
   function draw(): void {
-    const [{ shown }, model, fresh] = [useDebug.getState(), editor.getModel(), isFresh()];
+    const [{ shown }, model] = [useDebug.getState(), editor.getModel()];
+    const fresh = !!shown && isFresh();
+    const wanted = shown ? [shown, model, model?.getVersionId(), fresh] : [];
+    if (wanted.length === drawn.length && wanted.every((part, at) => part === drawn[at])) return;
+    drawn = wanted;
     editor.getContainerDomNode().classList.toggle('has-old-values', !!shown && !fresh);
-    if (shown === drawn || (shown && !fresh)) return;
-    marks.set(shown && model ? marksOf(shown, model) : []);
-    drawn = shown;
+    if (!shown || !model) return marks.clear();
+    const { result } = shown;
+    if (fresh && recordedTexts.get(model)?.result !== result)
+      recordedTexts.set(model, { result, text: model.getValue() });
+    const recorded = recordedTexts.get(model);
+    marks.set(
+      recorded?.result === result ? marksOf(shown, model, followLines(recorded.text, model.getValue()).unchanged) : [],
+    );
   }
   const listeners = [
-    editor.onDidChangeModel(() => {
-      drawn = undefined;
-      draw();
-    }),
+    editor.onDidChangeModel(draw),
+    editor.onDidChangeModelContent(() => queueMicrotask(draw)),
     editor.onMouseDown(({ target: { element } }) => {
       const [, direction, index] = /debug-(previous|next)-(\d+)/.exec(element?.className ?? '') ?? [];
       const { loop, turn } = useDebug.getState().shown?.view.loops[Number(index)] ?? {};
@@ -102,7 +114,7 @@ function attach(editor: Editor): () => void {
         goToLine({ file, line: position.lineNumber });
     }),
   ];
-  const ends = [useDebug.subscribe(draw), useSession.subscribe(() => drawn && draw())];
+  const ends = [useDebug.subscribe(draw), useSession.subscribe(() => queueMicrotask(draw))];
   draw();
   return () => {
     for (const end of ends) end();

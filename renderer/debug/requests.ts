@@ -1,6 +1,6 @@
 // Asks the device, one request at a time and then only the newest, and again after each edit.
 import type { DebugRequest } from '../../core/contract/debug';
-import { followLine } from '../../core/debug/follow-line';
+import { followLines } from '../../core/debug/follow-line';
 import type { DebugReport, DebugResult } from '../../core/debug/result';
 import { readTrace } from '../../core/debug/trace';
 import { verdictOf } from '../../core/run/remarks';
@@ -56,7 +56,7 @@ export function followEdits(): void {
     const [before, after] = [texts.get(file), now.get(file)];
     return before === undefined || after === undefined || before === after
       ? item
-      : { ...item, line: followLine(before, after, line) };
+      : { ...item, line: followLines(before, after).nearest(line) };
   };
   const { watches, turns, place } = useDebug.getState();
   useDebug.setState({ watches: watches.map(moved), turns: turns.map(moved), place: place && moved(place) });

@@ -10,7 +10,6 @@ import { type GridColumn, RowGrid } from '../ui/row-grid';
 import { chooseItem } from './actions';
 import { Counter } from './counter';
 import { ask } from './requests';
-import { useDebug } from './store';
 
 type Row = WatchTable['items'][number];
 
@@ -27,7 +26,6 @@ const measuredRows = 32;
 
 export function WatchTableView({ watch, table, index, item, extent }: WatchTableProps) {
   const { items, launch, firstVisit, visitsKept } = table;
-  const visit = useDebug(({ watches }) => watches[index]?.visit ?? 0);
   const pointers = useMemo(() => new Pointers(table.objects), [table]);
   const problem = useMemo(() => watchProblems(watch)[0], [watch]);
   const most = mostVisits(table);
@@ -102,8 +100,8 @@ export function WatchTableView({ watch, table, index, item, extent }: WatchTable
         </span>
         {(most > visitsKept || firstVisit > 0) && (
           <>
-            <span className="muted">{visitsKept} visits are kept, around</span>
-            <Counter label="visit" value={visit} count={most} onChange={chooseVisit} />
+            <span className="muted">{visitsKept} visits from</span>
+            <Counter label="visit" value={firstVisit} count={most} stride={visitsKept} onChange={chooseVisit} />
           </>
         )}
       </PanelBar>

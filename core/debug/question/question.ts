@@ -2,23 +2,15 @@
 import debugSource from '../../../assets/kernels/record-debug.cl';
 import { isOwnCall } from '../../record/calls';
 import { nameOf, sharedSpaceOf } from '../../record/objects';
-import {
-  type Branch,
-  type Question,
-  raw,
-  rawStatement,
-  type Rewriter,
-  textOf,
-  valueTypeOf,
-} from '../../record/rewriter';
+import { type Branch, type Question, raw, type Rewriter, textOf } from '../../record/rewriter';
 import type { SiteTable } from '../../record/table';
-import { codeOf, partsOfExpression } from '../../run/kernel-code';
+import { codeOf } from '../../run/kernel-code';
 import type { Declaration, Expression, ExpressionOf, Located, Statement } from '../../source/ast';
-import { numericOf, pointeeOf } from '../../source/check/types';
+import { pointeeOf } from '../../source/check/types';
 import type { ProgramModel } from '../../source/model';
 import { typeText } from '../../source/print/print';
 import { declarationsIn, walk } from '../../source/walk';
-import { type ClType, numericType, scalars } from '../../types/cl-type';
+import { type ClType, numericType } from '../../types/cl-type';
 import { mostValueBytes } from '../program';
 import { isPointerType } from '../values';
 import { atomicText, type Captures, changeText, recordedIndices, recordedOperands } from './assignments';
@@ -26,7 +18,8 @@ import { isFixedValue, isSharedRead, type NonFinite, nonFiniteText } from './non
 import { Points, putText } from './points';
 import { FunctionSteps } from './steps';
 import { shownType } from './value-types';
-import { type Watch, watchFile } from './watches';
+import { WatchCode } from './watch-code';
+import { type Watch } from './watches';
 
 /** Only the start of a larger array is copied at a barrier. */
 export const mostLocalBytes = 2 ** 16;
@@ -49,16 +42,17 @@ export class DebugQuestion implements Question {
   private steps: FunctionSteps | undefined;
   private readonly captures: Captures = new Map();
   private readonly returned = new Set<Expression>();
-  private readonly divisors = new Set<Expression>();
   private readonly storedTypes = new Map<Expression, ClType>();
-  private isInWatch = false;
+  private readonly watchCode: WatchCode;
 
   constructor(
     private readonly model: ProgramModel,
     private readonly kernels: ReadonlySet<string>,
     readonly watches: Watch[],
     readonly nonFinite?: NonFinite,
-  ) {}
+  ) {
+    this.watchCode = new WatchCode(watches);
+  }
 
   /** C has no empty arrays. */
   get watchSlots(): number {
@@ -114,18 +108,12 @@ export class DebugQuestion implements Question {
           for (const operand of operands) this.captures.set(operand, out.name());
         },
       });
-    const counters = this.watchesOf(out).map(
-      (number) => `clpad_ulong clpad_visits_${number} = clpad->state.visits[${number}], clpad_due_${number} = 0;`,
-    );
     const locals = isLaunched ? definition.parameters.map((each) => this.keepLocal(out, each)) : [];
-    return [isLaunched ? 'clpad_begin(clpad);' : '', ...locals, ...counters, steps.enter()].join(' ');
+    return [isLaunched ? 'clpad_begin(clpad);' : '', ...locals, this.watchCode.enter(out), steps.enter()].join(' ');
   }
 
   leave(out: Rewriter, at: Located): string {
-    const counters = this.watchesOf(out).map(
-      (number) => `if (!clpad->state.isWatching) clpad->state.visits[${number}] = clpad_visits_${number};`,
-    );
-    return [this.steps?.leave(at), ...counters, out.isLaunched ? 'clpad_end(clpad);' : ''].join(' ');
+    return [this.steps?.leave(at), this.watchCode.leave(out), out.isLaunched ? 'clpad_end(clpad);' : ''].join(' ');
   }
 
   condition(out: Rewriter, { kind, position }: Branch, rewritten: string): string | undefined {
@@ -136,28 +124,20 @@ export class DebugQuestion implements Question {
   }
 
   statement(out: Rewriter, original: Statement, rewritten: Statement): Statement[] {
-    const watched = this.watches.flatMap(({ places }, number) =>
-      places.flatMap(({ statement, expression }) =>
-        statement === original ? this.watch(out, number, expression) : [],
-      ),
-    );
+    const watched = this.watchCode.before(out, original);
     const own = this.steps?.statement(original, rewritten, (declared) => this.declaredText(out, declared));
     return [...watched, ...(own ?? [rewritten])];
   }
 
   expression(out: Rewriter, node: Expression, rewritten: Expression): Expression | undefined {
     const first = textOf(rewritten);
-    let text = (this.isInWatch ? this.divisorText(out, node, first) : this.recordedText(out, node, first)) ?? first;
+    const { watchCode } = this;
+    let text =
+      (watchCode.isWriting ? watchCode.divisorText(out, node, first) : this.recordedText(out, node, first)) ?? first;
     if (this.returned.has(node)) text = this.returnText(out, node, text);
     const capture = this.captures.get(node);
     if (capture) text = `(${capture} = ${text})`;
     return text === first ? undefined : raw(text, node);
-  }
-
-  private watchesOf({ definition }: Rewriter): number[] {
-    return this.watches.flatMap(({ places }, number) =>
-      places.some((each) => each.definition === definition) ? number : [],
-    );
   }
 
   private keepLocal(out: Rewriter, declaration: Declaration): string {
@@ -225,46 +205,5 @@ export class DebugQuestion implements Question {
     const [point, name] = [this.points.add({ kind: 'return', position: node.position, name: [''], type }), out.name()];
     const held = `${typeText({ ...returns, attributes: undefined }, name)} = ${rewritten};`;
     return `({ ${held} if (!clpad_mute) ${putText(point, type, name)} ${this.madeText(out, type, name, node)} ${name}; })`;
-  }
-
-  /** A whole number divided by zero would crash some devices. */
-  private divisorText(out: Rewriter, node: Expression, rewritten: string): string | undefined {
-    if (!this.divisors.has(node)) return undefined;
-    const name = out.name();
-    return `({ ${out.hold(name, node, rewritten)} if (${name} == 0) { clpad->state.problem = CLPAD_DIVIDED_BY_ZERO; ${name} = 1; } ${name}; })`;
-  }
-
-  private watchedText(out: Rewriter, { type, isCondition }: Watch, node: Expression): string {
-    if (isCondition) {
-      const isVector = (numericOf(out.unit, out.unit.typeOf(node))?.width ?? 1) > 1;
-      return `uchar clpad_value = ${isVector ? `any(${out.text(node)} != 0)` : `!!${out.text(node)}`};`;
-    }
-    if (type && isPointerType(type)) {
-      const { value, ref } = out.pointer(node);
-      return `clpad_ulong clpad_value[3] = {clpad_address(${value})}; clpad_value[1] = ${ref}.x; clpad_value[2] = ${ref}.y;`;
-    }
-    if (type?.kind === 'array') return '';
-    const isExact = type?.kind === 'numeric' && type.scalar !== 'double';
-    return `${isExact ? type.name : valueTypeOf(out.unevaluated(node))} clpad_value = ${out.text(node)};`;
-  }
-
-  private watch(out: Rewriter, number: number, node: Expression): Statement {
-    const watch = this.watches[number] as Watch;
-    const [visits, due] = [`clpad_visits_${number}`, `clpad_due_${number}`];
-    const at = { file: watchFile(number), line: 1, column: 1 };
-    for (const each of partsOfExpression(node)) {
-      if (each.kind !== 'binary' || (each.operator !== '/' && each.operator !== '%')) continue;
-      const numeric = numericOf(out.unit, out.unit.typeOf(each));
-      if (numeric?.width === 1 && scalars[numeric.scalar].family !== 'float') this.divisors.add(each.right);
-    }
-    this.isInWatch = true;
-    const held = this.watchedText(out, watch, node);
-    this.isInWatch = false;
-    const name = held ? 'clpad_value' : out.unevaluated(node);
-    const read = `clpad_begin_watch(clpad); ${held} clpad_end_watch(clpad, ${number}, ${visits}, (private const void *)&${name}, sizeof(${name}));`;
-    return rawStatement(
-      `if (${visits} >= ${due} && (${due} = clpad_due(clpad, ${number}, ${visits})) == ${visits}) { ${read} } ${visits}++`,
-      { position: at, end: at },
-    );
   }
 }

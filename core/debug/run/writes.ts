@@ -28,6 +28,9 @@ function bufferNamed({ buffers }: Plan, name: string): PlannedBuffer {
   );
 }
 
+export const hasCell = ({ buffers }: Plan, { buffer, index }: { buffer: string; index: number }) =>
+  buffers.some(({ name, shape }) => name === buffer && index < elementCount(shape));
+
 export function cellOf(
   plan: Plan,
   { buffer: name, index, first = 0 }: { buffer: string; index: number; first?: number },

@@ -46,7 +46,9 @@ async function record(
   const launches = recordedLaunches(plan, session.traits);
   const { kernel = '' } = launches[askedLaunch(launches, request) ?? usualLaunch(launches) ?? 0] ?? {};
   const { model: plain } = prepared.built;
-  const file = (plain && findFunction(plain, kernel)?.definition.position.file) ?? '';
+  const { file: named } = prepared.project.bundle;
+  const isSource = plain?.units.some(({ preprocessed }) => preprocessed.files.has(named));
+  const file = isSource ? named : ((plain && findFunction(plain, kernel)?.definition.position.file) ?? '');
   const recording = await debugRecording(prepared, opened, plan, request, file);
   const { model, table, question } = recording;
   const usual = rooms[request.isLong ? 'long' : 'short'];

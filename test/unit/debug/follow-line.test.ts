@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { followLine } from '../../../core/debug/follow-line';
+import { followLines } from '../../../core/debug/follow-line';
 
 const text = (letters: string) => Array.from(letters).join('\n');
 
@@ -10,4 +10,4 @@ test.each([
   ['a line between two edits is found by its text', 'abcd', 'xyabcz', 3, 5],
   ['an edited line follows the one above it', 'abcd', 'xabyd', 3, 4],
   ['a removed line gives way to the next', 'abcd', 'abd', 3, 3],
-])('%s', (_, before, after, line, wanted) => expect(followLine(text(before), text(after), line)).toBe(wanted));
+])('%s', (_, before, after, line, wanted) => expect(followLines(text(before), text(after)).nearest(line)).toBe(wanted));
