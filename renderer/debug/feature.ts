@@ -13,7 +13,14 @@ const canDebug = ({ file, device }: Session) => file !== undefined && device !==
 const hasTrace = () => useDebug.getState().shown !== undefined;
 
 const whileDebugging: Omit<Command, 'menu'>[] = [
-  { id: 'debug.watch', title: 'Watch Selection', shortcut: 'Alt+W', enabled: canDebug, run: watchSelection },
+  {
+    id: 'debug.watch',
+    title: 'Watch Selection',
+    submenu: undefined,
+    shortcut: 'Alt+W',
+    enabled: canDebug,
+    run: watchSelection,
+  },
   ...stepCommands,
   { id: 'debug.nextTurn', title: 'Next Turn', shortcut: 'Alt+PageDown', run: () => moveTurn(1) },
   { id: 'debug.previousTurn', title: 'Previous Turn', shortcut: 'Alt+PageUp', run: () => moveTurn(-1) },

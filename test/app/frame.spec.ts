@@ -162,7 +162,18 @@ test("the editor's context menu pastes", async () => {
   const labels = () => app.electron.evaluate(() => (globalThis as any).popped?.items.map(({ label }: any) => label));
   await expect
     .poll(labels)
-    .toEqual(['Cut', 'Copy', 'Paste', '', 'Go to Definition', 'Go to Symbol…', 'Quick Fix…', 'Format File']);
+    .toEqual([
+      'Cut',
+      'Copy',
+      'Paste',
+      '',
+      'Watch Selection',
+      '',
+      'Go to Definition',
+      'Go to Symbol…',
+      'Quick Fix…',
+      'Format File',
+    ]);
   await app.electron.evaluate(({ BrowserWindow }) => {
     const [window] = BrowserWindow.getAllWindows();
     (globalThis as any).popped.items[2].click(undefined, window, window?.webContents);
