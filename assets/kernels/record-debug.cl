@@ -15,7 +15,8 @@ typedef struct {
   ulong firstTurns[CLPAD_LOOPS];
 } clpad_settings;
 
-typedef struct { ulong site, kinds, object, reach; long4 values; } clpad_stray;
+// This and clpad_write are filled field by field, since rusticl's compiler crashes on a copy of a whole one.
+typedef struct { ulong4 who; long4 values; } clpad_stray;
 typedef struct {
   uint used, end, hit, writes, strays, foundIn, found[3], mapProblems;
   ulong longest, barriers, unused;
@@ -24,7 +25,7 @@ typedef struct {
 } clpad_header;
 
 // Its value's bytes follow it.
-typedef struct { uint site, launch, x, y, z, group, item, barriers, ordinal, offset, bytes, hasValue; } clpad_write;
+typedef struct { uint2 siteAndLaunch, xy, zAndGroup, itemAndBarriers; uint ordinal, offset, bytes, hasValue; } clpad_write;
 
 typedef struct {
   global const clpad_settings *settings;
@@ -178,8 +179,10 @@ CLPAD_INLINE bool clpad_take_fault(clpad_self c, uint site, uint kinds, uint obj
   if (c->state.isWatching) return c->state.problem = CLPAD_STRAYED;
   if (c->state.mute == 0) {
     uint number = CLPAD_HEADER(c)->strays++;
-    clpad_stray entry = {site, kinds, object, reach, values};
-    if (number < 16) CLPAD_HEADER(c)->strayLog[number] = entry;
+    if (number < 16) {
+      CLPAD_HEADER(c)->strayLog[number].who = (ulong4)(site, kinds, object, reach);
+      CLPAD_HEADER(c)->strayLog[number].values = values;
+    }
     clpad_put(c, CLPAD_STRAY, number);
   }
   if (c->state.isTraced && CLPAD_SETTINGS(c)->seek == CLPAD_SEEK_STRAY && site == CLPAD_SETTINGS(c)->seekCount)
@@ -253,9 +256,14 @@ CLPAD_INLINE void clpad_log_write(clpad_self c, uint site, ulong offset, uint by
   ulong number = atomic_inc(&CLPAD_HEADER(c)->writes);
   if (number < s->firstWrite || number - s->firstWrite >= s->writesKept) return;
   global clpad_write *entry = CLPAD_AT(c, clpad_write, s->writesAt + (number - s->firstWrite) * (sizeof(clpad_write) + (s->cellBytes + 7) / 8 * 8));
-  clpad_write head = {site, c->launchIndex, c->id[0], c->id[1], c->id[2], c->group, c->item, c->state.barriers,
-                      ordinal, from - s->cellAt, to - from, value != 0};
-  *entry = head;
+  entry->siteAndLaunch = (uint2)(site, c->launchIndex);
+  entry->xy = (uint2)(c->id[0], c->id[1]);
+  entry->zAndGroup = (uint2)(c->id[2], c->group);
+  entry->itemAndBarriers = (uint2)(c->item, (uint)c->state.barriers);
+  entry->ordinal = ordinal;
+  entry->offset = from - s->cellAt;
+  entry->bytes = to - from;
+  entry->hasValue = value != 0;
   global uchar *copy = (global uchar *)(entry + 1);
   CLPAD_ROLLED for (uint at = 0; value && at < to - from; at++) copy[at] = value[from - offset + at];
   c->state.pending = value ? 0 : entry;

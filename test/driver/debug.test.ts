@@ -8,6 +8,7 @@ import { readTrace, type Step, type Trace } from '../../core/debug/trace';
 import { valueText } from '../../core/debug/values';
 import { variablesAt } from '../../core/debug/variables';
 import { linesNeverRun, stepFrom, turnsAround } from '../../core/debug/view';
+import { rusticlOnly } from '../drivers';
 import { clpad, fixture, jobFor, testDevice, useWorkbench } from './support';
 
 const workbench = useWorkbench();
@@ -278,4 +279,12 @@ test('the recorded outputs are compared with those of a plain run', async () => 
     { message: expect.stringMatching(/y\[0\] is 1 here, and 1.0000001 .* fuse/) },
   ]);
   expect(await differencesWith('2')).toMatchObject([{ buffer: 'y', message: expect.stringContaining('race') }]);
+});
+
+test.skipIf(process.env.CLPAD_TEST_DEVICE)("rusticl's compiler takes the recorded kernel", async () => {
+  const own = jobFor('kernel void k(global int *y) { y[get_global_id(0)] = 7; }', { steps: [{ global: [4] }] });
+  const { json } = await clpad(['debug', own.file, '--writes', 'y[2]', '--device', 'llvmpipe', '--json'], {
+    env: rusticlOnly,
+  });
+  expect(json).toMatchObject({ trace: [{ name: 'y[0]', value: 7 }], writes: [{ item: [2, 0, 0], value: 7 }] });
 });
