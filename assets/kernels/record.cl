@@ -15,7 +15,7 @@ enum { CLPAD_BEFORE, CLPAD_AFTER, CLPAD_MISALIGNED, CLPAD_FORBIDDEN, CLPAD_INDEX
 
 // A generic pointer has another value than the local one that it was made from, so all are made generic.
 CLPAD_ADDRESS(constant)
-#if __OPENCL_C_VERSION__ == 200
+#if __OPENCL_C_VERSION__ == 200 && !defined(__NV_CL_C_VERSION)
 // PoCL 3.1 claims generic pointers here, and has none.
 enum { CLPAD_LACKS_GENERIC = __builtin_types_compatible_p(void *, private void *) };
 #define CLPAD_PLAIN_SPACE (CLPAD_LACKS_GENERIC ? CLPAD_PRIVATE : CLPAD_ANY_SPACE)
@@ -23,7 +23,7 @@ CLPAD_ADDRESS()
 __attribute__((enable_if(CLPAD_LACKS_GENERIC, ""))) CLPAD_ADDRESS(global)
 __attribute__((enable_if(CLPAD_LACKS_GENERIC, ""))) CLPAD_ADDRESS(local)
 // NVIDIA's OpenCL C 3.0 has generic pointers, and does not say so.
-#elif defined(__opencl_c_generic_address_space) || (defined(__NV_CL_C_VERSION) && __OPENCL_C_VERSION__ > 200)
+#elif defined(__opencl_c_generic_address_space) || (defined(__NV_CL_C_VERSION) && __OPENCL_C_VERSION__ >= 200)
 #define CLPAD_PLAIN_SPACE CLPAD_ANY_SPACE
 CLPAD_ADDRESS()
 #else

@@ -19,7 +19,7 @@ import { dispose, Owner } from '../../opencl/owned';
 import type { DeviceSession } from '../../opencl/session';
 import type { OpenDevice } from '../open-device';
 import { launchable, type Prepared } from '../prepare';
-import { recordedLaunches } from '../record/recording';
+import { recordedLaunches, type Recording } from '../record/recording';
 import { stackOverflowOf } from '../run/launch-facts';
 import { describeResults } from '../run/results';
 import type { WorkerState } from '../state';
@@ -39,10 +39,14 @@ function shadowDeviceOf({ traits, type }: DeviceSession, plan: Plan): ShadowDevi
   };
 }
 
+type CheckRecording = Recording<CheckQuestion>;
+
+/** Throws `NotFollowed`. */
+export const recordForCheck = (prepared: Prepared, { recorder }: OpenDevice, plan: Plan) =>
+  recorder.record(prepared, plan, (model) => new CheckQuestion(model, kernelsOf(plan)));
+
 /** Checks every work-item of a plan, and leaves its results in the buffers. Throws `NotFollowed`. */
-export async function checkPlan(prepared: Prepared, opened: OpenDevice, plan: Plan) {
-  const { session, recorder } = opened;
-  const recording = await recorder.record(prepared, plan, (model) => new CheckQuestion(model, kernelsOf(plan)));
+export async function checkPlan(recording: CheckRecording, { session }: OpenDevice, plan: Plan) {
   const { table, question, model } = recording;
   const launches = recordedLaunches(plan, session.traits);
   using owner = new Owner();
@@ -79,10 +83,10 @@ export async function checkPlan(prepared: Prepared, opened: OpenDevice, plan: Pl
 }
 
 /** Guessed sizes fill every group, and so would hide what goes wrong in one that is partly filled. */
-async function raggedFindings(prepared: Prepared, opened: OpenDevice) {
+async function raggedFindings(recording: CheckRecording, prepared: Prepared, opened: OpenDevice) {
   const ragged = await raggedLaunch(prepared, opened.session.traits);
   if (!ragged) return { findings: [], coverage: '' };
-  const { findings } = await checkPlan(prepared, opened, ragged.plan);
+  const { findings } = await checkPlan(recording, opened, ragged.plan);
   const when = `With ${ragged.description}, which leaves a group partly filled:`;
   return {
     findings: findings.map((each) => ({ ...each, message: `${when} ${each.message}` })),
@@ -101,10 +105,11 @@ export async function checkOnDevice(
   try {
     if (overflow?.isLikely) throw new NotFollowed("a kernel that overflows this device's stack");
     state.events.progress('build', { mayUseUnset: model && mayUseUnsetValues(model, kernelsOf(plan)) });
+    const recording = await recordForCheck(prepared, opened, plan);
     return await state.changeBuffers(async (runId) => {
       // This comes first, so that the buffers end with the results of the user's own launch.
-      const ragged = await raggedFindings(prepared, opened);
-      const { printf, driverOutput, checkedGroups, shadowBytes, ...own } = await checkPlan(prepared, opened, plan);
+      const ragged = await raggedFindings(recording, prepared, opened);
+      const { printf, driverOutput, checkedGroups, shadowBytes, ...own } = await checkPlan(recording, opened, plan);
       const findings = [
         ...own.findings,
         ...ragged.findings.filter(

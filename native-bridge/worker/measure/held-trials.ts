@@ -11,7 +11,7 @@ import type { StackOverflow } from '../../../core/run/private-memory';
 import { verdictOf } from '../../../core/run/remarks';
 import type { Finding } from '../../../core/run/report';
 import type { Inspection } from '../../../core/tune/executor';
-import { checkPlan } from '../check/on-device';
+import { checkPlan, recordForCheck } from '../check/on-device';
 import { lowThresholds } from '../data/helpers';
 import { dispose, Owner } from '../../opencl/owned';
 import { loadProject } from '../../common/program/project';
@@ -114,7 +114,8 @@ export class HeldTrials implements Disposable {
     const { prepared, timed } = this.trial(id);
     using opened = this.opened.withBuffers(this.deviceBuffers);
     try {
-      return { findings: (await checkPlan(prepared, opened, timed.plan)).findings };
+      const recording = await recordForCheck(prepared, opened, timed.plan);
+      return { findings: (await checkPlan(recording, opened, timed.plan)).findings };
     } catch (error) {
       if (!(error instanceof NotFollowed)) throw error;
       throw new Refusal(error.message, { status: 'incomplete', ...error.position });
