@@ -60,6 +60,16 @@ enum { CLPAD_HAS_VALUE = 1, CLPAD_STRAYED, CLPAD_DIVIDED_BY_ZERO };
 #define CLPAD_STEP(seen, bit, point) seen |= 1u << bit; if (!clpad_mute) clpad_put(clpad, point, 0)
 #define CLPAD_RESUMES(call) ({ uint clpad_was = clpad_mute; call; clpad_mute = clpad->state.mute; clpad_was && !clpad_mute; })
 
+// PoCL sends a whole group its first item's way unless the paths from a conditional barrier all meet in one block.
+// These keep the optimiser from merging the ends of such paths, and from splitting the place where they meet.
+#ifdef POCL_DEVICE_ADDRESS_BITS
+#define CLPAD_END_PATH __asm__ volatile("")
+#define CLPAD_JOIN clpad_mute = *(volatile private uint *)&clpad->state.mute
+#else
+#define CLPAD_END_PATH
+#define CLPAD_JOIN
+#endif
+
 CLPAD_INLINE void clpad_begin(clpad_self c) {
   // By way of an integer, or the emulator would take each field for an index beyond `settings`.
   volatile size_t address = (size_t)c->launch->settings;

@@ -1,4 +1,5 @@
 // Debug on a real device, against values worked out here.
+import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import type { DebugRequest } from '../../core/contract/debug';
 import type { Job } from '../../core/contract/job';
@@ -287,4 +288,22 @@ test.skipIf(process.env.CLPAD_TEST_DEVICE)("rusticl's compiler takes the recorde
     env: rusticlOnly,
   });
   expect(json).toMatchObject({ trace: [{ name: 'y[0]', value: 7 }], writes: [{ item: [2, 0, 0], value: 7 }] });
+});
+
+test('work-items still go their own ways after a conditional barrier', async () => {
+  const buffers = Object.fromEntries(Array.from('abcd', (name) => [name, { shape: [16], init: { fill: 0 } }]));
+  const steps = ['inside', 'returning', 'calling'].map((kernel) => ({
+    kernel,
+    global: [16],
+    local: [8],
+    args: { n: 16 },
+  }));
+  const own = jobFor(readFileSync(fixture('debug/branches.cl'), 'utf8'), { buffers, steps });
+  const answer = await debug({ item: [3] }, own);
+  expect(assignments(answer).slice(-2)).toEqual([
+    ['a[3]', 1],
+    ['b[3]', 5],
+  ]);
+  const { runId, written } = answer.result;
+  expect((await workbench.runAfterDebug({ job: own, runId, buffers: written })).differences).toEqual([]);
 });

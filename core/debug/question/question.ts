@@ -113,7 +113,8 @@ export class DebugQuestion implements Question {
   }
 
   leave(out: Rewriter, at: Located): string {
-    return [this.steps?.leave(at), this.watchCode.leave(out), out.isLaunched ? 'clpad_end(clpad);' : ''].join(' ');
+    const ends = [out.isLaunched ? 'clpad_end(clpad);' : '', this.steps?.waits ? 'CLPAD_END_PATH;' : ''];
+    return [this.steps?.leave(at), this.watchCode.leave(out), ...ends].join(' ');
   }
 
   condition(out: Rewriter, { kind, position }: Branch, rewritten: string): string | undefined {

@@ -1,6 +1,7 @@
 // The code around one function's statements: its steps, and the windows of its loops' turns.
+import { isWaiting, mayWait } from '../../record/barriers';
 import { type Rewriter, raw, rawStatement, textOf } from '../../record/rewriter';
-import type { Binding, Expression, Located, Statement } from '../../source/ast';
+import type { Binding, Expression, ExpressionOf, Located, Statement } from '../../source/ast';
 import { pointeeOf } from '../../source/check/types';
 import { variableOf } from '../../source/model';
 import { declarationsIn, walk } from '../../source/walk';
@@ -40,10 +41,19 @@ function changesOf(out: Rewriter, loop: Statement) {
   return { changed, writesThroughPointers };
 }
 
+/** Whether a statement has a barrier, or calls a function that may. */
+function waits({ program }: Rewriter, node: Statement): boolean {
+  const calls: ExpressionOf<'call'>[] = [];
+  walk(node, { expression: (each) => each.kind === 'call' && calls.push(each) });
+  return calls.some((call) => isWaiting(call) || mayWait(program.model, [call.callee]));
+}
+
 export class FunctionSteps {
   readonly outline: Outline;
   /** Of the words that say which steps ran. */
   readonly wordCount: number;
+  /** The function has a barrier, or calls one that may. */
+  readonly waits: boolean;
   private bits = 0;
   private readonly loops = new Map<Statement, ReturnType<typeof changesOf> & { number: number }>();
   private readonly addressed = new Set<Binding | undefined>();
@@ -55,6 +65,7 @@ export class FunctionSteps {
   ) {
     const { unit, definition } = out;
     this.outline = outlineOf(unit, definition);
+    this.waits = !!definition.body && waits(out, definition.body);
     for (const [node, { scope, inner }] of this.outline.statements) {
       for (const each of [scope, inner]) points.scopeOf(unit, each);
       if (!isLoop(unit, node)) continue;
@@ -83,7 +94,7 @@ export class FunctionSteps {
     const range = { position: definition.position, end: definition.end };
     const step = this.step(range, outline.parameters, { kind: 'enter', function: definition.name, isCompound: true });
     const parameters = points.variablesText(out, 'parameter', definition.parameters);
-    return `unsigned clpad_mute = clpad->state.mute; ${[...counters, ...words].join(' ')} ${step} if (!clpad_mute) { ${parameters} }`;
+    return `unsigned clpad_mute = clpad->state.mute; ${this.waits ? 'CLPAD_JOIN;' : ''} ${[...counters, ...words].join(' ')} ${step} if (!clpad_mute) { ${parameters} }`;
   }
 
   leave(at: Located): string {
@@ -99,7 +110,7 @@ export class FunctionSteps {
     const code = (text: string) => (text ? [rawStatement(text, node)] : []);
     if (this.loops.has(node)) return [this.loop(node as LoopStatement, rewritten as LoopStatement, valuesOf)];
     if (node.kind === 'if' || node.kind === 'switch')
-      return [...code(this.step(node, scope, { isCompound: true })), rewritten];
+      return [...code(this.step(node, scope, { isCompound: true })), ...this.joined(node, rewritten)];
     if (node.kind === 'declare') {
       const isRun = node.declarations.some(
         (each) => each.init && !each.specifiers?.includes('static') && isPrivate(this.out.unit, each.type),
@@ -112,6 +123,32 @@ export class FunctionSteps {
     const [outermost] = left;
     const again = `${outermost ? this.states(outermost, scope) : ''} clpad_put(clpad, ${point.number}, 0);`;
     return [...code(point.text + (outermost ? this.ending(left, again) : '')), rewritten];
+  }
+
+  private joinText(node: Statement): string {
+    return this.waits && waits(this.out, node) ? 'CLPAD_JOIN;' : '';
+  }
+
+  /** A branch, with what keeps its paths apart if it has a barrier. */
+  private joined(node: Statement, rewritten: Statement): Statement[] {
+    const join = this.joinText(node);
+    if (!join) return [rewritten];
+    const { position, end } = node;
+    const ended = (body: Statement): Statement => ({
+      kind: 'block',
+      statements: [body, rawStatement('CLPAD_END_PATH', node)],
+      position,
+      end,
+    });
+    const branch =
+      rewritten.kind === 'if'
+        ? {
+            ...rewritten,
+            whenTrue: ended(rewritten.whenTrue),
+            whenFalse: rewritten.whenFalse && ended(rewritten.whenFalse),
+          }
+        : rewritten;
+    return [branch, rawStatement(join, node)];
   }
 
   private words(): number[] {
@@ -167,7 +204,7 @@ export class FunctionSteps {
     const states = this.states(node, inner);
     const boundary = `if (${turn} == ${next} && CLPAD_RESUMES(${next} = clpad_turn(clpad, ${number}, ${turn}))) { ${states} }`;
     const body = block([code(`${turn}++`), rewritten.body]);
-    const ending = code(this.ending([node], states));
+    const ending = code(this.joinText(node) + this.ending([node], states));
     if (node.kind === 'do' && rewritten.kind === 'do') {
       const tested = `({ ${this.step(node.condition, scope)} ${textOf(rewritten.condition)}; })`;
       const condition = raw(`(${tested} && ({ ${boundary} 1; }))`, node.condition);
