@@ -1,7 +1,7 @@
 // Says what is worth changing, and how. A kernel with little to gain gets nothing.
 import { formatCount, plural } from '../format';
 import { sum } from '../measure/statistics';
-import type { Statement } from '../source/ast';
+import type { Expression, Statement } from '../source/ast';
 import { elementCount } from '../types/cl-type';
 import { accessAdvice } from './memory-advice';
 import type { Mark } from './outline';
@@ -12,6 +12,8 @@ import { meanText, onLine, shareText, turnsText } from './words';
 
 /** Of a step's cost. Nearly every kernel has some idle lanes. */
 const leastWaste = 0.15;
+/** Fewer cannot be packed much closer. */
+const leastWarps = 4;
 
 /** Charges each mark's idle lanes to the branch that left them idle. */
 function branchAdvice(summary: StepSummary): ProfileAdvice[] {
@@ -19,21 +21,23 @@ function branchAdvice(summary: StepSummary): ProfileAdvice[] {
   const packingOf = (mark: Mark) => (marks.get(mark)?.packedWarps ?? 1) / (marks.get(mark)?.warps ?? 1);
   const outerOf = ({ outer, functionName }: Mark) =>
     outer ?? outline.callers.get(functionName)?.toSorted((a, b) => packingOf(a) - packingOf(b))[0];
-  const causes = new Map<Statement, { waste: number; lanes: number; warps: number }>();
+  const branchOf = ({ branch, functionName }: Mark) => branch ?? outline.choosers.get(functionName);
+  const lossOf = (mark: Mark) => (branchOf(mark) ? packingOf(mark) / packingOf(outerOf(mark) ?? mark) : 1);
+  const causes = new Map<Statement | Expression, { waste: number; lanes: number; warps: number }>();
   for (const [mark, { cost }] of marks) {
     const chain = new Set([mark]);
     for (const each of chain) chain.add(outerOf(each) ?? each);
-    const lossOf = (each: Mark) => (each.outer ? packingOf(each) / packingOf(each.outer) : 1);
     const [cause] = [...chain].sort((a, b) => lossOf(a) - lossOf(b));
-    if (!cause?.branch || lossOf(cause) > 0.75) continue;
-    const known = causes.get(cause.branch) ?? { waste: 0, lanes: 0, warps: 0 };
+    const branch = cause && branchOf(cause);
+    if (!branch || lossOf(cause) > 0.75) continue;
+    const known = causes.get(branch) ?? { waste: 0, lanes: 0, warps: 0 };
     const { lanes = 0, warps = 0 } = cause === mark ? (marks.get(mark) ?? {}) : {};
     const waste = cost * (1 - packingOf(mark));
-    causes.set(cause.branch, { waste: known.waste + waste, lanes: known.lanes + lanes, warps: known.warps + warps });
+    causes.set(branch, { waste: known.waste + waste, lanes: known.lanes + lanes, warps: known.warps + warps });
   }
   return [...causes].flatMap(([branch, { waste, lanes, warps }]): ProfileAdvice[] => {
     const wasteShare = waste / summary.cost;
-    if (wasteShare < leastWaste) return [];
+    if (wasteShare < leastWaste || warps < leastWarps) return [];
     const active = `${meanText(lanes / warps)} of a warp's ${warpWidth} lanes`;
     const [loop] = ['for', 'while', 'do'].includes(branch.kind) ? onLine(summary.loops, branch.position) : [];
     const message = loop
@@ -41,6 +45,22 @@ function branchAdvice(summary: StepSummary): ProfileAdvice[] {
       : `Neighbouring work-items take different ways here: ${active} are active on average, and the rest wait. Give the work to items that sit side by side, as \`if (id < count)\` does, so that whole warps take one way.`;
     const summaryText = `${shareText(lanes / warps / warpWidth)} of lanes active`;
     return [{ kind: 'divergence', ...branch.position, message, summary: summaryText, wasteShare, fixes: [] }];
+  });
+}
+
+/** A loop that one work-item runs for its whole group has no neighbours to be packed with, so it is found apart. */
+function serialAdvice(summary: StepSummary): ProfileAdvice[] {
+  const { marks, outline, warpWidth } = summary;
+  if (summary.takesWorkInTurns) return [];
+  return outline.loops.flatMap(({ node, outer, body }): ProfileAdvice[] => {
+    const [entered, turned] = [marks.get(outer), marks.get(body)];
+    const first = marks.get(outline.marks.find(({ functionName }) => functionName === body.functionName) ?? outer);
+    if (!entered || !turned || !first || first.lanes < 0.5 * warpWidth * first.warps) return [];
+    const isAlone = entered.lanes === entered.warps && entered.packedWarps === entered.warps;
+    const wasteShare = (turned.cost / summary.cost) * (1 - 1 / warpWidth);
+    if (!isAlone || turned.lanes < warpWidth * entered.lanes || wasteShare < 2 * leastWaste) return [];
+    const message = `One work-item makes this loop's ${meanText(turned.lanes / entered.lanes)} turns while the rest of its group waits. Share the turns among the group. For a sum, use a tree: \`a[id] += a[id + gap]\`, with a gap that halves.`;
+    return [{ kind: 'divergence', ...node.position, message, summary: 'one lane active', wasteShare, fixes: [] }];
   });
 }
 
@@ -62,9 +82,12 @@ function smallGroupAdvice({ warpWidth }: StepSummary, remedies: Remedies): Profi
 }
 
 export const adviceFor = (summary: StepSummary, remedies: Remedies): ProfileAdvice[] =>
-  [...accessAdvice(summary, remedies), ...branchAdvice(summary), ...smallGroupAdvice(summary, remedies)].sort(
-    (a, b) => b.wasteShare - a.wasteShare,
-  );
+  [
+    ...accessAdvice(summary, remedies),
+    ...branchAdvice(summary),
+    ...serialAdvice(summary),
+    ...smallGroupAdvice(summary, remedies),
+  ].sort((a, b) => b.wasteShare - a.wasteShare);
 
 /** Below this many work-items, more work for each would leave a large GPU partly idle. */
 const manyItems = 2 ** 21;

@@ -4,7 +4,7 @@ import { sum } from '../measure/statistics';
 import type { Fix } from '../outcome';
 import { elementBytesOf } from '../record/names';
 import { elementCount } from '../types/cl-type';
-import { bankBytes, bankCount, idle, sectorBytes } from './hardware';
+import { bankBytes, bankCount, idle, sectorBytes, widestBytes } from './hardware';
 import type { Remedies } from './remedies';
 import type { ProfileAdvice } from './result';
 import { stridesOf } from './stride';
@@ -16,10 +16,12 @@ import { costText, lineKey, meanText, unitNames } from './words';
 const leastWaste = 0.05;
 /** Of units to the fewest. Addresses that follow no pattern always collide now and then, so they get more room. */
 const leastExcess = { regular: 1.75, global: 3, local: 6, constant: 3 };
-/** A table this small stays in the nearest cache. */
+/** A table this small stays in the nearest cache, so looking things up in it is cheap. */
 const cachedBytes = 4096;
 
 const verbs = { read: 'read', write: 'written', atomic: 'updated' };
+
+const widerGroupRemedy = 'Make the group wider in dimension 0, so that a warp stays within one row.';
 
 interface Finding {
   how: string;
@@ -35,7 +37,11 @@ function fewLanesCollide({ offsets }: Specimen): boolean {
   return words.size > 1 && new Set([...words].map((word) => word % bankCount)).size > 0.8 * words.size;
 }
 
-function isWorthSaying({ profile, specimen, builtIn }: CountedAccess, _: number, all: CountedAccess[]): boolean {
+function isWorthSaying(
+  { profile, specimen, builtIn, usesLanes }: CountedAccess,
+  _: number,
+  all: CountedAccess[],
+): boolean {
   const { space, buffer, units, ideal, requests, strideBytes, bytesPerLane, operation } = profile;
   if (operation === 'atomic' && strideBytes === undefined) return false;
   if (builtIn?.startsWith('async_') && strideBytes === bytesPerLane) return false;
@@ -48,7 +54,10 @@ function isWorthSaying({ profile, specimen, builtIn }: CountedAccess, _: number,
   );
   const isCovered = sum(alike.map((each) => each.profile.bytesPerLane)) >= Math.abs(strideBytes ?? Infinity);
   if (isCovered && profile.rowStrideBytes === undefined && units <= 2 * ideal) return false;
-  return units - ideal >= 2 * requests && (operation !== 'read' || specimen.object.sizeBytes > cachedBytes);
+  // The compiler reads a vector once, however many of its lanes are named.
+  if (isCovered && usesLanes && operation === 'read' && Math.abs(strideBytes ?? Infinity) <= widestBytes) return false;
+  const isLookup = operation === 'read' && strideBytes === undefined && specimen.object.sizeBytes <= cachedBytes;
+  return units - ideal >= 2 * requests && !isLookup;
 }
 
 function globalFinding(access: CountedAccess, summary: StepSummary, remedies: Remedies): Finding {
@@ -74,7 +83,7 @@ function globalFinding(access: CountedAccess, summary: StepSummary, remedies: Re
         }
       : {
           how: `in rows of the group that lie ${apartText(rowStrideBytes)}`,
-          remedy: 'Make the group wider in dimension 0, so that a warp stays within one row.',
+          remedy: widerGroupRemedy,
           fixes: remedies.widerGroup(),
         };
   }
@@ -99,6 +108,7 @@ function globalFinding(access: CountedAccess, summary: StepSummary, remedies: Re
       ),
     );
   if (lanesIf(true) > 1.5 * lanesIf(false)) {
+    if (remedies.launch.local[0] === 1) return { how, remedy: widerGroupRemedy, fixes: remedies.widerGroup() };
     return {
       how,
       remedy: 'A warp runs along dimension 0, so let `get_global_id(0)` pick the column.',

@@ -36,6 +36,8 @@ export interface ProgramOutline {
   loops: Loop[];
   /** The marks that call each function. */
   callers: Map<string, Mark[]>;
+  /** For a function that is called from an arm of `?:`, `&&` or `||`, that expression. */
+  choosers: Map<string, Expression>;
 }
 
 const isLoop = (node: Statement): node is Extract<Statement, { kind: 'for' | 'while' | 'do' }> =>
@@ -70,6 +72,7 @@ export class FunctionOutline {
   /** For the last statement of such a loop, its label. */
   readonly jumpLoopEnds = new Map<Statement, string>();
   private open: Loop[] = [];
+  private chooser: Expression | undefined;
 
   constructor(
     private readonly out: Rewriter,
@@ -159,10 +162,15 @@ export class FunctionOutline {
     part.integerOps += integerOps;
     if (node.kind === 'call')
       this.program.callers.set(node.callee, [...(this.program.callers.get(node.callee) ?? []), mark]);
+    if (node.kind === 'call' && this.chooser) this.program.choosers.set(node.callee, this.chooser);
     if (node.kind === 'statements') this.sequence(node.body.statements, mark);
     const chooses = node.kind === 'conditional' || (node.kind === 'binary' && ['&&', '||'].includes(node.operator));
-    childExpressions(node).forEach((each, at) =>
-      chooses && at > 0 ? this.optional(each, mark) : this.expression(each, part),
-    );
+    const { chooser } = this;
+    childExpressions(node).forEach((each, at) => {
+      if (!chooses || at === 0) return this.expression(each, part);
+      this.chooser = node;
+      this.optional(each, mark);
+    });
+    this.chooser = chooser;
   }
 }

@@ -18,7 +18,7 @@ const endsText = (loops: Loop[] = []) => loops.toReversed().map(endText).join(' 
 
 export class ProfileQuestion implements Question {
   readonly takesWholeAccesses = true;
-  readonly outline: ProgramOutline = { marks: [], parts: [], loops: [], callers: new Map() };
+  readonly outline: ProgramOutline = { marks: [], parts: [], loops: [], callers: new Map(), choosers: new Map() };
   private readonly functions = new Map<Rewriter, FunctionOutline>();
 
   slotsOf(table: SiteTable): CountSlots {

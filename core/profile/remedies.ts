@@ -26,6 +26,14 @@ const swapped = <Value>([x, y, ...rest]: Value[]) => [y, x, ...rest] as Value[];
 /** What the pad says, so that its expressions are kept. */
 const valuesOf = ({ written }: FormField, resolved: number[]): Json[] => (Array.isArray(written) ? written : resolved);
 
+/** A group of at most the same size that divides the launch, with rows as near to a warp's width as may be. */
+function groupAlongRows([columns = 1, rows = 1]: number[], [x = 1, y = 1, ...rest]: number[]): number[] {
+  const divisorOf = (extent: number, most: number) =>
+    Array.from({ length: most }, (_, at) => most - at).find((each) => extent % each === 0) ?? 1;
+  const width = divisorOf(columns, columns % 32 === 0 ? Math.min(32, x * y) : x * y);
+  return [width, divisorOf(rows, Math.floor((x * y) / width)), ...rest];
+}
+
 function innermostLength(type: TypeSyntax): Expression | undefined {
   if (type.kind !== 'array') return undefined;
   return type.element.kind === 'array' ? innermostLength(type.element) : type.length;
@@ -136,11 +144,11 @@ export class Remedies {
     });
     if (!step || isShared || this.usesGroups || !textEdits.every((edit) => edit !== undefined)) return [];
     const fits = swapped(launch.global).every((extent, axis) => extent % (launch.local[axis] ?? 1) === 0);
-    const local = valuesOf(step.local, launch.local);
+    const local = fits ? valuesOf(step.local, launch.local) : groupAlongRows(swapped(launch.global), launch.local);
     const padEdits: PadEdit[] = [
       ...form.seed,
       { path: step.global.path, value: swapped(valuesOf(step.global, launch.global)) },
-      { path: step.local.path, value: fits ? local : swapped(local) },
+      { path: step.local.path, value: local },
       ...(launch.offset ? [{ path: step.offset.path, value: swapped(valuesOf(step.offset, launch.offset)) }] : []),
     ];
     return [{ title: 'Swap dimensions 0 and 1', textEdits, padEdits }];

@@ -23,7 +23,8 @@ export interface StepCode {
   /** The kernel's accesses that may leave private memory, except to images, and its marks. */
   accessSites: number[];
   markSites: number[];
-  branchesOnData: boolean;
+  /** Whether a few groups may differ greatly from the rest. */
+  isUneven: boolean;
   hasLoops: boolean;
   /** False where every group of a launch has to run, counted or not. */
   maySkipGroups: boolean;
@@ -33,6 +34,7 @@ export interface StepCode {
 const groupsSampled = { fewest: 4, usual: 64, wary: 256 };
 /** Visits that a CPU counts in a moment, and in a second or two. Starting and ending a work-item is worth a few. */
 const visits = { cheap: 2 ** 24, affordable: 2 ** 28, perItem: 8, perMs: 1e5 };
+const launchMs = 0.5;
 /** Up to `exact` requests are all traced. Beyond that the sites share `sampled`. */
 const requests = { exact: 2 ** 18, sampled: 2 ** 17, least: 512, most: 4096 };
 const entries = { least: 2 ** 12, first: 2 ** 17, most: 2 ** 20 };
@@ -75,6 +77,11 @@ export class StepCounts {
   /** Roughly how long the next pass will take. The last one's time would include the driver's compiler. */
   get nextMs(): number {
     return (this.work * this.groupsToCount.taken) / this.groups.total / visits.perMs;
+  }
+
+  /** The same for a pass that counts every group. */
+  get wholeMs(): number {
+    return this.work / visits.perMs + this.launches.length * launchMs;
   }
 
   get isSampled(): boolean {
@@ -177,8 +184,7 @@ export class StepCounts {
     const { groups, code, work } = this;
     if (groups.isWhole) return undefined;
     const mayMiss =
-      code.branchesOnData ||
-      code.accessSites.some((site) => code.table.sites[site]?.access?.space && this.total(site) === 0);
+      code.isUneven || code.accessSites.some((site) => code.table.sites[site]?.access?.space && this.total(site) === 0);
     // On a GPU the rest of a profile is quick too, so a moment is shorter.
     const cheap = visits.cheap / (this.options.speed > 1 ? 16 : 1);
     if (work <= (mayMiss ? visits.affordable : cheap)) return Infinity;

@@ -20,6 +20,7 @@ export interface CountedAccess {
   profile: AccessProfile;
   node: Expression;
   builtIn?: string;
+  usesLanes?: boolean;
   specimen: Specimen;
   specimens: Specimen[];
 }
@@ -27,7 +28,7 @@ export interface CountedAccess {
 export interface MarkCounts {
   lanes: number;
   warps: number;
-  /** The warps that would do if each group's active work-items sat side by side. */
+  /** The warps that would do if the active work-items sat side by side, within their groups if those have barriers. */
   packedWarps: number;
   /** Of its operations, and of its accesses to local memory without their conflicts. */
   cost: number;
@@ -43,14 +44,19 @@ export class StepSummary {
   readonly lines: CountedLine[];
   readonly loops: LoopProfile[];
   readonly cost: number;
+  /** As from a queue. Which lanes get the work then depends on the device. */
+  readonly takesWorkInTurns: boolean;
 
-  /** `launchAt` takes a number among all the plan's launches. */
+  /** `launchAt` takes a number among all the plan's launches. With no barrier, work may move from group to group. */
   constructor(
     private readonly counts: StepCounts,
     readonly outline: ProgramOutline,
     readonly warpWidth: number,
     private readonly launchAt: (index: number) => RecordedLaunch | undefined,
+    hasBarrier: boolean,
   ) {
+    this.takesWorkInTurns = !counts.code.maySkipGroups;
+    const packsGroups = !hasBarrier && !this.takesWorkInTurns;
     this.accesses = counts.code.accessSites
       .flatMap((site) => counts.tallies.of(site).flatMap((tally) => this.access(site, tally) ?? []))
       .sort((a, b) => byPlace(a.profile, b.profile) || a.profile.column - b.profile.column);
@@ -60,7 +66,7 @@ export class StepSummary {
       const [lanes = 0, warps = 0, packedWarps = 0] = (['lanes', 'units', 'ideal'] as const).map((measure) =>
         counts.measure(mark.site, tally, measure),
       );
-      this.marks.set(mark, { lanes, warps, packedWarps, cost: 0 });
+      this.marks.set(mark, { lanes, warps, packedWarps: packsGroups ? lanes / warpWidth : packedWarps, cost: 0 });
     }
     const lines = this.countLines();
     this.cost = sum(lines.map(({ costShare }) => costShare)) || 1;
@@ -119,7 +125,7 @@ export class StepSummary {
       },
       wasteShare: Math.max(0, units - ideal) * unitCost[shape.space],
     };
-    return { profile, node: access.node, builtIn: access.builtIn, specimen, specimens };
+    return { profile, node: access.node, builtIn: access.builtIn, usesLanes: access.usesLanes, specimen, specimens };
   }
 
   /** A loop's condition is tested once more than its body runs. */

@@ -3,11 +3,14 @@ import { expect, test } from 'vitest';
 import type { StepProfile } from '../../core/profile/result';
 import { keepsOutput } from '../../core/profile/trial';
 import { totalOf } from '../../core/profile/words';
-import { clpad, fixture, jobFor, testDevice, useWorkbench } from './support';
+import { clpad, fixture, jobFor as usualJobFor, testDevice, useWorkbench } from './support';
 
 const workbench = useWorkbench();
 const read = (name: string) => readFileSync(fixture(`profile/${name}`), 'utf8');
 const flow = read('flow.cl');
+// On a busy machine the driver's builds alone can take the usual limit.
+const timeoutSeconds = 110;
+const jobFor = (source: string, settings?: object) => usualJobFor(source, settings, { timeoutSeconds });
 
 test('every pattern is counted as an H100 counted it, and only the wasteful ones get advice', async () => {
   const { buffers, launches } = JSON.parse(read('patterns.clpad.json'));
@@ -15,7 +18,15 @@ test('every pattern is counted as an H100 counted it, and only the wasteful ones
     buffers,
     steps: Object.values<any>(launches).flatMap(({ steps }) => steps),
   });
-  const { code, json } = await clpad(['profile', file, '--device', testDevice, '--json']);
+  const { code, json } = await clpad([
+    'profile',
+    file,
+    '--device',
+    testDevice,
+    '--timeout',
+    `${timeoutSeconds}`,
+    '--json',
+  ]);
   const steps: StepProfile[] = json.steps;
   const rows = steps.flatMap(({ kernel, accesses }) =>
     accesses.map(({ line, space, operation, lanes, units, ideal }) =>
@@ -136,9 +147,9 @@ test('a remedy is tried on a copy, and one that changes the output cannot be acc
       turned[l] = tile[0][0] + sizeof(tile);
     }`;
   const job = jobFor(source, {
-    buffers: { in: { shape: [32, 64], init: { range: [1, 1] } }, out: { shape: [32, 64] }, turned: { shape: [64] } },
+    buffers: { in: { shape: [128, 64], init: { range: [1, 1] } }, out: { shape: [128, 64] }, turned: { shape: [64] } },
     steps: [
-      { kernel: 'rows', global: [32, 64], local: [32, 2] },
+      { kernel: 'rows', global: [128, 64], local: [128, 1] },
       { kernel: 'turn', global: [64], local: [64] },
     ],
   });
@@ -148,7 +159,7 @@ test('a remedy is tried on a copy, and one that changes the output cannot be acc
   const swapped = await workbench.tryRemedy({ job, fix: swap });
   expect(keepsOutput(swapped)).toBe(true);
   expect([rows, (swapped as any).profile.steps[0]].map((step) => totalOf(step, 'global', 'units'))).toEqual([
-    4096, 512,
+    16_384, 2048,
   ]);
 
   const padded = await workbench.tryRemedy({ job, fix: turn.advice.flatMap(({ fixes }) => fixes)[0] });
@@ -173,6 +184,43 @@ test('idle lanes are charged to their branch, and a stray access is reported and
   expect(report).toMatchObject({ status: 'findings', line: 3, message: expect.stringContaining('in[1024]') });
   expect(report.profile!.steps[0].advice).toMatchObject([{ kind: 'divergence', line: 6 }]);
   expect(report.profile!.steps[0].accesses.map(({ lanes }) => lanes)).toContain(1023);
+});
+
+test('advice finds a choice in groups of one warp, a small column, a thin group and a lone loop, and spares the lanes of one vector', async () => {
+  const source = `float slow(float v) { for (int k = 0; k < 50; k++) v = v * v + 1; return v; }
+    kernel void mixed(global const float4 *points, global const float *small, global float *out) {
+      int i = get_global_id(0);
+      float v = points[i].x + points[i].y + points[i].z + points[i].w;
+      v += small[i % 32 * 32 + i / 32];
+      out[i] = i % 2 ? slow(v) : v;
+    }
+    kernel void thin(global float *out) {
+      out[get_global_id(1) * 32 + get_global_id(0)] = 1;
+    }
+    kernel void lone(global const float *small, global float *out) {
+      local float part[64];
+      part[get_local_id(0)] = small[get_global_id(0)];
+      barrier(CLK_LOCAL_MEM_FENCE);
+      float sum = 0;
+      if (get_local_id(0) == 0)
+        for (int k = 0; k < 64; k++) sum += part[k];
+      out[get_global_id(0)] = sum;
+    }`;
+  const buffers = { points: { shape: [1024] }, small: { shape: [1024] }, out: { shape: [1024] } };
+  const steps = [
+    { kernel: 'mixed', global: [1024], local: [32] },
+    { kernel: 'thin', global: [32, 32], local: [1, 32] },
+    { kernel: 'lone', global: [1024], local: [64] },
+  ];
+  const { profile } = await workbench.profile({ job: jobFor(source, { buffers, steps }) });
+  const advice = profile!.steps.flatMap((step) => step.advice.toSorted((a, b) => a.line - b.line));
+  expect(advice.map(({ line, kind }) => `${line} ${kind}`)).toEqual([
+    '5 uncoalesced',
+    '6 divergence',
+    '9 uncoalesced',
+    '17 divergence',
+  ]);
+  expect(advice[2].fixes).toMatchObject([{ title: "Swap the group's dimensions, to 32 × 1" }]);
 });
 
 test('Bench counts work that the data decides, and leaves what the pad declares', async () => {

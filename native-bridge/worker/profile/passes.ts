@@ -5,7 +5,7 @@ import { timedSteps } from '../../../core/measure/timed-steps';
 import { roundUp } from '../../../core/numbers';
 import { Refusal } from '../../../core/outcome';
 import { type Plan, touchesOf } from '../../../core/plan/plan';
-import { branchesOnData, groupsMayMeet } from '../../../core/profile/dependence';
+import { branchesUnevenly, groupsMayMeet, indexesByData } from '../../../core/profile/dependence';
 import {
   addressesOf,
   offsetShiftOf,
@@ -30,6 +30,7 @@ import { runCommands } from '../run/launch';
 
 const mostPasses = 24;
 const mostBytes = 2 ** 28;
+const quickPassMs = 200;
 
 /** Whether running it twice leaves what running it once does. */
 function isRepeatable(launch: RecordedLaunch): boolean {
@@ -82,7 +83,7 @@ export class Passes implements Disposable {
           slots: question.slotsOf(table),
           accessSites: accesses.map(({ number }) => number),
           markSites: own.filter(({ kind }) => kind === 'mark').map(({ number }) => number),
-          branchesOnData: branchesOnData(code),
+          isUneven: branchesUnevenly(code) || (options.traces && indexesByData(code)),
           hasLoops: own.some(({ kind }) => kind === 'loop' || kind === 'jump'),
           maySkipGroups: !groupsMayMeet(code) && !this.keepsState,
         },
@@ -93,13 +94,17 @@ export class Passes implements Disposable {
     });
   }
 
-  /** Once every step has some answer, no pass starts that would end after `allowedMs`. */
+  /**
+   * Once every step has some answer, no pass starts that would end after `allowedMs`. A small plan's passes go on, since
+   * it was the driver's compiler that took the time.
+   */
   async run(allowedMs: number, signal: AbortSignal): Promise<void> {
     const startMs = performance.now();
     for (let pass = 0; ; pass++) {
       const open = this.steps.filter(({ next }) => next);
       const endMs = performance.now() - startMs + sum(open.map(({ nextMs }) => nextMs));
-      const isLate = !this.options.full && (endMs > allowedMs || pass >= mostPasses + this.steps.length);
+      const isSmall = sum(this.steps.map(({ wholeMs }) => wholeMs)) < quickPassMs;
+      const isLate = !this.options.full && ((endMs > allowedMs && !isSmall) || pass >= mostPasses + this.steps.length);
       if (open.length === 0 || (isLate && open.every(({ isUsable }) => isUsable))) return;
       if (signal.aborted) throw new Refusal('A newer request took its place.', { status: 'cancelled' });
       await this.pass(open);

@@ -56,9 +56,15 @@ export async function profileOf(counting: Counting, warpWidth: WarpWidth, full: 
   const steps = counted.steps.flatMap((counts): StepProfile[] => {
     const [first] = counts.launches;
     if (!first) return [];
-    const summary = new StepSummary(counts, recording.question.outline, warpWidth, (index) => launches[index]);
     const code = codeOf(recording.model, [first.kernel]);
     const remedies = new Remedies(first, code, prepared.planned.form, job.overrides ?? {}, traits.maxGroupSize);
+    const summary = new StepSummary(
+      counts,
+      recording.question.outline,
+      warpWidth,
+      (index) => launches[index],
+      remedies.hasBarrier,
+    );
     const advice = adviceFor(summary, remedies);
     return [
       {

@@ -2,9 +2,26 @@ import { expect, test } from 'vitest';
 import { parsePtx } from '../../../core/nvidia/ptx';
 import { changeText } from '../../../core/profile/baseline';
 import { withCompilerChanges } from '../../../core/profile/compiled';
+import { branchesUnevenly, indexesByData } from '../../../core/profile/dependence';
 import { fixedTexts } from '../../../core/profile/fixed-texts';
 import { GroupSample } from '../../../core/profile/groups';
 import { pictureOf } from '../../../core/profile/warp-picture';
+import { codeOf } from '../../../core/run/kernel-code';
+import { buildUnit } from '../../../core/source/build-model';
+
+test.each([
+  ['if (i == 0 || i >= 9) return; y[i] = x[i % 4];', false, false],
+  ['y[i] = x[i] ? x[i + 1] : 0;', true, false],
+  ['x[i] > 0 && y[i]++;', true, false],
+  ['int turns = get_group_id(0) == 77 ? 999 : 1; while (turns--) y[i]++;', true, false],
+  ['int at = x[i]; y[i] = x[at];', false, true],
+  ['*(y + x[i]) = 1;', false, true],
+])('a sample is wary of groups that data or an id sets apart: %s', (body, branches, indexes) => {
+  const text = `kernel void k(global const int *x, global int *y) { int i = get_global_id(0); ${body} }`;
+  const unit = buildUnit({ files: [{ path: 'k.cl', text }], defines: {}, findInclude: () => undefined });
+  const code = codeOf({ units: [unit] }, ['k']);
+  expect([branchesUnevenly(code), indexesByData(code)]).toEqual([branches, indexes]);
+});
 
 test('a sample of groups gives the exact total where only the edges differ, and an error where others do', () => {
   const launch: any = { global: [1600, 800], local: [16, 16] };
