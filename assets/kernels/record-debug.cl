@@ -227,15 +227,19 @@ CLPAD_INLINE void clpad_begin_watch(clpad_self c) {
   c->isSilent = false;
 }
 
+CLPAD_INLINE void clpad_resume(clpad_self c) {
+  c->state.mute = c->state.savedMute;
+  c->strays = c->state.savedStrays;
+  c->isSilent = c->state.wasSilent;
+  c->state.isWatching = false;
+}
+
 CLPAD_CALLED void clpad_end_watch(clpad_self c, uint watch, ulong visit, private const void *value, uint bytes) {
   global const clpad_settings *s = CLPAD_SETTINGS(c);
   private const uchar *from = (private const uchar *)value;
   clpad_watch own = s->watches[watch];
   uint status = c->state.problem;
-  c->state.mute = c->state.savedMute;
-  c->strays = c->state.savedStrays;
-  c->isSilent = c->state.wasSilent;
-  c->state.isWatching = false;
+  clpad_resume(c);
   bytes = min(bytes, (uint)own.bytes);
   if (c->state.inGroup && own.at && visit >= own.first && visit - own.first < own.kept) {
     // The group's counts of visits come first, and then a row of cells for each visit.

@@ -48,9 +48,10 @@ export function remarksOfResult(
   { loops }: Trace,
   remedies: { turn(loop: Position): string; visit: string },
 ): Note[] {
+  const isMissed = sought?.isFound === false;
   const gaps = new Map(
     loops
-      .filter(({ hasGap }) => hasGap)
+      .filter(({ hasGap }) => hasGap && !isMissed)
       .reverse()
       .map((loop) => [loop.number, loop]),
   );
@@ -75,14 +76,14 @@ export function remarksOfResult(
     ];
   };
   return [
-    ...(sought && !sought.isFound ? [{ kind: 'not-found', message: sought.message }] : []),
+    ...(isMissed ? [{ kind: 'not-found', message: sought.message }] : []),
     ...notes,
     ...[...gaps.values()].map((loop) => ({
       kind: 'window',
       message: `${keptTurnsText(loop)} ${remedies.turn(loop.position)}`,
       ...loop.position,
     })),
-    ...(isCut ? [{ kind: 'window', message: cutTraceText }] : []),
+    ...(isCut && !isMissed ? [{ kind: 'window', message: cutTraceText }] : []),
     ...watches.flatMap(ofWatch),
     ...(writes && writes.count > writes.kept ? [{ kind: 'window', message: keptWritesText(writes) }] : []),
   ];

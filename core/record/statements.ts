@@ -109,7 +109,8 @@ export const rewriteStatements = (out: Rewriter, nodes: Statement[]) =>
       .map((each) => localRefText(out, each) + pointeesText(out, each))
       .join('');
     const asked = out.program.question.statement?.(out, node, rewritten) ?? [rewritten];
-    return refs ? asked.toSpliced(asked.indexOf(rewritten) + 1, 0, rawStatement(refs, node)) : asked;
+    const declared = asked.findLastIndex(({ kind }) => kind === 'declare');
+    return refs ? asked.toSpliced(declared + 1, 0, rawStatement(refs, node)) : asked;
   });
 
 export const rewriteStatement = (out: Rewriter, node: Statement) => blockOf(rewriteStatements(out, [node]), node);

@@ -100,6 +100,7 @@ test('a trace follows macros, headers, linked sources, returns, a switch and nes
 
 test('every type is written as head writes it', async () => {
   const answer = await debug({ launch: types, item: [1] });
+  expect(assignments(answer).slice(0, 4).join(' ')).toBe('i,1 now,1 now,2 was,1');
   expect(Object.fromEntries(assignments(answer))).toMatchObject({
     c: -4,
     uc: 250,
@@ -231,22 +232,24 @@ test('a NaN in an output leads to the line and item that made it', async () => {
   expect([result.launch.kernel, result.item, lineOf(trace.hit)]).toEqual(['roots', [10, 0, 0], 3]);
 });
 
-const straySource = `kernel void k(global int *out, global const int *in) {
+const straySource = `int share(int a, int b) { return a / b; } kernel void k(global int *out, global const int *in) {
   int x = get_global_id(0), y = get_global_id(1);
-  int at = y * 8 + x;
-  int far = at == 21 ? 1 << 28 : at;
-  out[far] = in[at];
+  int at = y * 8 + share(x, 1);
+  int far = at == 21 ? 1 << 28 : at; for (int k = 0; k < 3; k++)
+  if (k == 2) out[far] = in[at];
 }`;
 
 test('clpad debug finds an item, and traces it up to a stray access that would crash', async () => {
   const buffers = { out: { shape: [32] }, in: { shape: [32], init: { range: [100, 1] } } };
   const own = jobFor(straySource, { buffers, steps: [{ kernel: 'k', global: [8, 4], local: [4, 2] }] });
-  const flags = ['--when', '5:far > 99', '--watch', '4:at', '--writes', 'out[20]', '--device', testDevice];
+  const watched = ['--watch', '4:at', '--watch', '4:share(8, x - 4)'];
+  const flags = ['--when', '5:far > 99 && k == 2', ...watched, '--writes', 'out[20]', '--device', testDevice];
   const { code, json } = await clpad(['debug', own.file, ...flags, '--json']);
   expect([code, json.item]).toEqual([1, [5, 2, 0]]);
-  expect(json.trace.at(-1)).toEqual({ file: own.file, line: 5, name: 'out[268435456]', value: 121 });
+  expect(json.trace.at(-2)).toEqual({ file: own.file, line: 5, name: 'out[268435456]', value: 121 });
   expect(json.findings).toMatchObject([{ kind: 'out-of-bounds', line: 5 }]);
-  expect(json.watches).toMatchObject([{ line: 4, expression: 'at', type: 'int' }]);
+  expect(json.watches[0]).toMatchObject({ line: 4, expression: 'at', type: 'int' });
+  expect(json.watches[1].values.slice(0, 2)).toMatchObject([{ value: null, problem: 'divides by zero' }, { value: 8 }]);
   expect(json.watches[0].values.map(({ value }) => value)).toEqual([20, 21, 22, 23, 28, 29, 30, 31]);
   expect(json.writes).toMatchObject([{ kernel: 'k', line: 5, item: [4, 2, 0], value: 120 }]);
 

@@ -51,7 +51,7 @@ export class DebugQuestion implements Question {
     readonly watches: Watch[],
     readonly nonFinite?: NonFinite,
   ) {
-    this.watchCode = new WatchCode(watches);
+    this.watchCode = new WatchCode(model, watches);
   }
 
   /** C has no empty arrays. */
@@ -133,8 +133,8 @@ export class DebugQuestion implements Question {
   expression(out: Rewriter, node: Expression, rewritten: Expression): Expression | undefined {
     const first = textOf(rewritten);
     const { watchCode } = this;
-    let text =
-      (watchCode.isWriting ? watchCode.divisorText(out, node, first) : this.recordedText(out, node, first)) ?? first;
+    let text = watchCode.isWriting ? first : (this.recordedText(out, node, first) ?? first);
+    text = watchCode.divisorText(out, node, text) ?? text;
     if (this.returned.has(node)) text = this.returnText(out, node, text);
     const capture = this.captures.get(node);
     if (capture) text = `(${capture} = ${text})`;

@@ -4,7 +4,7 @@ import { type Rewriter, raw, rawStatement, textOf } from '../../record/rewriter'
 import type { Binding, Expression, ExpressionOf, Located, Statement } from '../../source/ast';
 import { pointeeOf } from '../../source/check/types';
 import { variableOf } from '../../source/model';
-import { declarationsIn, walk } from '../../source/walk';
+import { baseTypeOf, declarationsIn, walk } from '../../source/walk';
 import type { StepPoint } from '../program';
 import { isLoop, type LoopStatement, type Outline, outlineOf, type Scope, visibleIn } from './outline';
 import type { Points } from './points';
@@ -46,6 +46,20 @@ function waits({ program }: Rewriter, node: Statement): boolean {
   const calls: ExpressionOf<'call'>[] = [];
   walk(node, { expression: (each) => each.kind === 'call' && calls.push(each) });
   return calls.some((call) => isWaiting(call) || mayWait(program.model, [call.callee]));
+}
+
+/** Each variable is recorded before the next one's initialiser, which may change it or call a helper. */
+function declaring(node: Statement, rewritten: Statement, valuesOf: (declared: Statement) => string): Statement[] {
+  const followed = (own: Statement, text: string) => (text ? [own, rawStatement(text, node)] : [own]);
+  // A type that the statement defines cannot be written twice.
+  const definesType = declarationsIn(node).some(({ type }) => ['record', 'enum'].includes(baseTypeOf(type).kind));
+  if (node.kind !== 'declare' || rewritten.kind !== 'declare' || definesType) return followed(rewritten, valuesOf(node));
+  return rewritten.declarations.flatMap((each, at) =>
+    followed(
+      { ...rewritten, declarations: [each] },
+      valuesOf({ ...node, declarations: node.declarations.slice(at, at + 1) }),
+    ),
+  );
 }
 
 export class FunctionSteps {
@@ -115,7 +129,7 @@ export class FunctionSteps {
       const isRun = node.declarations.some(
         (each) => each.init && !each.specifiers?.includes('static') && isPrivate(this.out.unit, each.type),
       );
-      return [...code(isRun ? this.step(node, scope) : ''), rewritten, ...code(valuesOf(node))];
+      return [...code(isRun ? this.step(node, scope) : ''), ...declaring(node, rewritten, valuesOf)];
     }
     if (!simpleKinds.has(node.kind)) return [rewritten];
     const point = this.stepPoint(node, scope);
@@ -213,12 +227,12 @@ export class FunctionSteps {
     const first = this.step(node, scope, { isCompound: true });
     const again = `({ ${boundary} ${this.step(node, inner, { isCompound: true })} })`;
     const { init, step } = rewritten.kind === 'for' ? rewritten : {};
-    const declared = node.kind === 'for' && node.init ? valuesOf(node.init) : '';
+    const declared = init && node.kind === 'for' && node.init ? declaring(node.init, init, valuesOf) : [];
     const { condition, pragmas, attributes } = rewritten;
     const stepped = raw(step ? `(${again}, ${textOf(step)})` : again, node);
     return block([
       code(`${start} ${first}`),
-      ...(init ? [init, code(declared)] : []),
+      ...declared,
       { kind: 'for', condition, step: stepped, body, pragmas, attributes, position, end },
       ending,
     ]);
