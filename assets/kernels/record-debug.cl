@@ -77,7 +77,7 @@ CLPAD_INLINE void clpad_begin(clpad_self c) {
   c->state.inGroup = c->group == s->group;
   c->state.isTraced = c->state.inGroup && c->item == s->item && s->isTraced;
   c->state.mute = c->state.isTraced ? 0 : CLPAD_UNTRACED;
-  c->state.locates = c->state.isTraced && s->seek;
+  c->state.locates = c->state.isTraced && s->seek && s->turnsAt;
   c->state.hearsWrites = s->writesKept || (c->state.inGroup && s->barriersKept);
   c->state.isWatching = c->state.hasHit = false;
   c->state.used = c->state.end = c->state.writes = c->state.localsKnown = 0;

@@ -53,7 +53,8 @@ function declaring(node: Statement, rewritten: Statement, valuesOf: (declared: S
   const followed = (own: Statement, text: string) => (text ? [own, rawStatement(text, node)] : [own]);
   // A type that the statement defines cannot be written twice.
   const definesType = declarationsIn(node).some(({ type }) => ['record', 'enum'].includes(baseTypeOf(type).kind));
-  if (node.kind !== 'declare' || rewritten.kind !== 'declare' || definesType) return followed(rewritten, valuesOf(node));
+  if (node.kind !== 'declare' || rewritten.kind !== 'declare' || definesType)
+    return followed(rewritten, valuesOf(node));
   return rewritten.declarations.flatMap((each, at) =>
     followed(
       { ...rewritten, declarations: [each] },

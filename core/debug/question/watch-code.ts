@@ -53,7 +53,8 @@ export class WatchCode {
 
   private noteDivisors(unit: UnitModel, parts: Expression[]): void {
     for (const each of parts) {
-      if ((each.kind !== 'binary' && each.kind !== 'assign') || (each.operator !== '/' && each.operator !== '%')) continue;
+      if ((each.kind !== 'binary' && each.kind !== 'assign') || (each.operator !== '/' && each.operator !== '%'))
+        continue;
       const [left, divisor] = each.kind === 'binary' ? [each.left, each.right] : [each.target, each.value];
       const isWhole = [left, divisor].every((side) => {
         const numeric = numericOf(unit, unit.typeOf(side));

@@ -54,6 +54,8 @@ export interface Pass {
   item: number[];
   /** With the turn that each loop's window must hold, by the loop's number. */
   trace?: { turns: ReadonlyMap<number, number>; kept: number };
+  /** The trace notes the turns in which what is sought happens, which slows a long loop. */
+  locates?: boolean;
   seek?: { kind: keyof typeof seekCodes; watch?: number; count?: number };
   /** Whether a launch looks for the lowest work-item that meets what is sought. */
   searches?: (launch: DebugLaunch) => boolean;
@@ -153,7 +155,7 @@ export function settingsOf(question: DebugQuestion, pass: Pass, layout: Layout, 
     },
     settings: [
       [hasGroup ? group : -1, place, Number(isChosen && !!trace), layout.traceAt, layout.traceBytes / 8, kept],
-      [layout.coverAt, layout.turnsAt],
+      [layout.coverAt, pass.locates ? layout.turnsAt : 0],
       [
         seek && (isChosen || searches) ? seekCodes[seek.kind] : 0,
         seek?.watch ?? -1,

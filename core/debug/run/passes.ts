@@ -133,7 +133,7 @@ export class Passes {
     const { room, question } = this.device;
     let [turns, kept, hasMoved] = [asked, Math.min(room.turns, this.request.turnsKept ?? Infinity), false];
     for (;;) {
-      const reading = await this.runs.run({ ...pass, trace: { turns, kept } });
+      const reading = await this.runs.run({ ...pass, trace: { turns, kept }, locates: !hasMoved });
       const { usedWords, keptWords, longest, hit, longs, layout } = reading;
       const hitTurns = hit && !hasMoved ? longs(layout.turnsAt, question.points.program.loops.length + 1) : [];
       const wanted = hitTurns.flatMap((turn, loop) => (turn > 0 ? [[loop, turn - 1] as const] : []));
