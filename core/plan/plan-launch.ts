@@ -5,7 +5,7 @@ import { type Json, type PadPath, Refusal } from '../outcome';
 import type { PadStep } from '../pad/schema';
 import { nearestName, offerChoices, own } from '../text';
 import { lanesOf, sizeOf } from '../types/cl-type';
-import type { KernelInfo } from '../types/signature';
+import type { KernelArg, KernelInfo } from '../types/signature';
 import { describeBuffer, type MemoryArg, type SettledBuffer } from './buffer-table';
 import type { LaunchGuess } from './guess';
 import { knownLaunch, type SettledArg } from './known-launch';
@@ -153,6 +153,13 @@ const scalarOf = (planned?: PlannedArg) =>
     ? decodeLanes(planned.bytes, planned.type, 1)[0]
     : undefined;
 
+/** The size of a `local` argument as the pad has it, with any expression worked out. */
+function roomOf(planned: PlannedArg, arg: KernelArg, given: Json | undefined): Json | undefined {
+  if (planned.kind !== 'local' || arg.kind !== 'local') return undefined;
+  const isCounted = typeof given === 'object' && given !== null && 'count' in given;
+  return isCounted ? { count: planned.sizeBytes / (arg.element?.sizeBytes ?? 1) } : { bytes: planned.sizeBytes };
+}
+
 export function planLaunch(placed: Placed<PadStep>, counters: Counters, planning: Planning): LaunchStep {
   const scope = withCounters(planning.scope, counters);
   const { value: step, path } = placed;
@@ -193,7 +200,7 @@ export function planLaunch(placed: Placed<PadStep>, counters: Counters, planning
 
   const args = settled.map(({ arg, path: argPath, buffer, planned, given }): PlannedArg => {
     if (planned) {
-      resolved.note(argPath, scalarOf(planned) ?? given);
+      resolved.note(argPath, scalarOf(planned) ?? roomOf(planned, arg, given) ?? given);
       return planned;
     }
     if (arg.kind === 'buffer' || arg.kind === 'image') {

@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { launchOf } from '../../core/nvidia/kernel-launch';
 import { examples, rightExamples } from './examples';
 import { testDevice, useWorkbench } from './support';
 
@@ -12,6 +13,7 @@ describe.each(rightExamples)('$id', ({ id, file }) => {
     expect(status, (report as any).message).toBe('ok');
     expect(build?.diagnostics).toEqual([]);
     expect(run?.notes).toEqual([]);
+    for (const kernel of build!.kernels) expect(launchOf(kernel, report.form).dynamicLocalBytes).not.toBeNaN();
     const buffers = Object.values(run?.buffers ?? {});
     expect(buffers.some(({ comparison }) => comparison?.passed)).toBe(true);
     expect(buffers.some(({ guessed }) => guessed)).toBe(false);
