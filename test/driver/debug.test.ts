@@ -310,3 +310,15 @@ test('work-items still go their own ways after a conditional barrier', async () 
   const { runId, written } = answer.result;
   expect((await workbench.runAfterDebug({ job: own, runId, buffers: written })).differences).toEqual([]);
 });
+
+test.skipIf(process.env.CLPAD_TEST_DEVICE)('an atomic that gives no old value still shows what it wrote', async () => {
+  const source = `kernel void k(global atomic_int *a) {
+  int wanted = 7;
+  atomic_init(a, 3);
+  atomic_store(a, wanted);
+  atomic_compare_exchange_strong(a, &wanted, wanted + 2);
+}`;
+  const own = jobFor(source, { steps: [{ global: [1] }] }, { overrides: { options: '-cl-std=CL2.0' } });
+  const { json } = await debug({ writes: { buffer: 'a', index: 0 } }, own);
+  expect(json.writes.map(({ value }) => value)).toEqual([3, 7, 9]);
+});

@@ -3,6 +3,7 @@ import { type Place, placeOf } from '../../record/places';
 import { refVariableOf } from '../../record/pointers';
 import { type Rewriter, valueTypeOf } from '../../record/rewriter';
 import type { Expression, ExpressionOf } from '../../source/ast';
+import { pointeeOf } from '../../source/check/types';
 import { integerOf } from '../../source/model';
 import { expressionText } from '../../source/print/print';
 import { type ClType, numericType, scalars } from '../../types/cl-type';
@@ -103,15 +104,20 @@ const atomicResults: Record<string, (old: string, first: string, second: string)
   max: (old, other) => `${old} > ${other} ? ${old} : ${other}`,
   xchg: (_, value) => value,
   exchange: (_, value) => value,
+  store: (_, value) => value,
+  init: (_, value) => value,
+  compare_exchange: (_, value) => value,
   cmpxchg: (old, wanted, value) => `${old} == ${wanted} ? ${value} : ${old}`,
 };
 
-function atomicOf(out: Rewriter, call: Call) {
-  const [, operation = ''] = /^atom(?:ic)?_(?:fetch_)?([a-z]+)(?:_explicit)?$/.exec(call.callee) ?? [];
-  const type = shownType(out.unit, out.unit.typeOf(call));
-  const isBuiltIn = Object.hasOwn(atomicResults, operation) && out.unit.functionsNamed(call.callee).length === 0;
+function atomicOf(out: Rewriter, { callee, args }: Call) {
+  const { unit } = out;
+  const [, name = ''] = /^atom(?:ic)?_(?:fetch_)?([a-z_]+?)(?:_strong|_weak)?(?:_explicit)?$/.exec(callee) ?? [];
+  const type = args[0] && shownType(unit, pointeeOf(unit, unit.typeOf(args[0])));
+  const isBuiltIn = Object.hasOwn(atomicResults, name) && unit.functionsNamed(callee).length === 0;
   if (!isBuiltIn || !type || !bitsText(type, '')) return undefined;
-  return { type, resultOf: atomicResults[operation], operands: call.args.slice(1, operation === 'cmpxchg' ? 3 : 2) };
+  const operands = name === 'compare_exchange' ? args.slice(2, 3) : args.slice(1, name === 'cmpxchg' ? 3 : 2);
+  return { name, type, resultOf: atomicResults[name], operands };
 }
 
 export const recordedOperands = (out: Rewriter, call: Call) =>
@@ -120,11 +126,17 @@ export const recordedOperands = (out: Rewriter, call: Call) =>
 export function atomicText(out: Rewriter, captures: Captures, call: Call, rewritten: string): string | undefined {
   const atomic = atomicOf(out, call);
   if (!atomic) return undefined;
-  const [old, now, type] = [out.name(), out.name(), valueTypeOf(out.unevaluated(call))];
+  const [old, now] = [out.name(), out.name()];
+  const givesOld = !['store', 'init', 'compare_exchange'].includes(atomic.name);
+  const type = givesOld ? valueTypeOf(out.unevaluated(call)) : atomic.type.name;
   const names = atomic.operands.map((operand) => captures.get(operand) ?? out.name());
-  const declared = atomic.operands.map(
-    (operand, at) => `${type} ${names[at]} = ${captures.has(operand) ? 0 : out.unevaluated(operand)};`,
-  );
+  const declared = atomic.operands
+    .map((operand, at) => `${type} ${names[at]} = ${captures.has(operand) ? 0 : out.unevaluated(operand)};`)
+    .join(' ');
   const result = `${type} ${now} = ${atomic.resultOf?.(old, names[0] ?? '', names[1] ?? '')};`;
-  return `({ ${declared.join(' ')} ${type} ${old} = ${rewritten}; if (!clpad_mute || clpad->state.pending) { ${result} clpad_updated(clpad, ${bitsText(atomic.type, now)}); } ${old}; })`;
+  const recorded = `if (!clpad_mute || clpad->state.pending) { ${result} clpad_updated(clpad, ${bitsText(atomic.type, now)}); }`;
+  if (atomic.name === 'store' || atomic.name === 'init') return `({ ${declared} ${rewritten}; ${recorded} })`;
+  // It gives only whether it wrote.
+  const ifWritten = atomic.name === 'compare_exchange' ? `if (${old})` : '';
+  return `({ ${declared} ${valueTypeOf(out.unevaluated(call))} ${old} = ${rewritten}; ${ifWritten} ${recorded} ${old}; })`;
 }
