@@ -9,6 +9,7 @@ import {
   firstPoint,
   hits,
   isStepPoint,
+  mostValueBytes,
   type Part,
   type StepPoint,
   type ValuePoint,
@@ -193,7 +194,12 @@ class TraceReader {
     if (part) {
       // Only a variable of its own has room for a pointer's ref.
       const isInside = isPointer && program.variables[part.variable]?.type.kind !== 'numeric';
-      changes.push(...changesOf(part, numbers, isInside ? bytes.subarray(0, type.sizeBytes) : bytes));
+      const made = changesOf(part, numbers, isInside ? bytes.subarray(0, type.sizeBytes) : bytes);
+      // What lies beyond the recorded start of a long value has changed too.
+      const [first] = made;
+      if (first && type.sizeBytes > mostValueBytes)
+        changes.push({ ...first, length: type.sizeBytes, bytes: undefined });
+      changes.push(...made);
     }
     if (kind === 'state') return;
     const name = point.name.reduce((text, piece, at) => `${text}${numbers[at - 1]}${piece}`);

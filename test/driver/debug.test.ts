@@ -28,6 +28,7 @@ const watches = [
   { line: 21, expression: 'fill(row, 1, 0)', isLenient: true },
   { line: 12, expression: 'summ', isLenient: true },
   { line: 3, expression: 'n', isLenient: true },
+  { line: 41, expression: 'grid[1]' },
 ];
 
 async function debug(request: DebugRequest, own = job) {
@@ -101,6 +102,7 @@ test('a trace follows macros, headers, linked sources, returns, a switch and nes
 test('every type is written as head writes it', async () => {
   const answer = await debug({ launch: types, item: [1] });
   expect(assignments(answer).slice(0, 4).join(' ')).toBe('i,1 now,1 now,2 was,1');
+  expect(answer.json.watches[9].values[1].value).toEqual([13, 44]);
   expect(Object.fromEntries(assignments(answer))).toMatchObject({
     c: -4,
     uc: 250,
@@ -140,7 +142,7 @@ test('watches cover the group, say what they cannot read, and refuse side effect
   expect(watchProblems(result.watches[1])).toEqual([expect.stringContaining('6 times, first in work-item 14')]);
   expect(result.findings).toEqual([]);
   expect([json.watches[4].line, valuesOf(4, 9)]).toEqual([22, ['out[9]']]);
-  expect(result.watches.slice(5).map(({ problem }) => problem)).toEqual([
+  expect(result.watches.slice(5, 9).map(({ problem }) => problem)).toEqual([
     expect.stringContaining('It would change sum'),
     expect.stringContaining('fill may change memory'),
     expect.stringContaining('Did you mean sum?'),
@@ -194,6 +196,8 @@ test('a long loop keeps a window of turns, which moves, and the variables stay r
   const [loop] = first.trace.loops;
   expect([loop.count, loop.turns.length, loop.hasGap]).toEqual([20_000, first.result.turnsKept, true]);
   expect(variables(first.trace, stepsOn(first.trace, 66)[0])).toMatchObject({ sum: '199990000', last: '{0, 5000}' });
+  const many = variablesAt(first.trace, stepsOn(first.trace, 66)[0]).find(({ variable }) => variable.name === 'many');
+  expect(many?.known[4096]).toBe(0);
   expect(linesNeverRun(first.result.trace, file).has(64)).toBe(false);
 
   const moved = watches.map((watch) => ({ ...watch, visit: 12_345 }));
@@ -318,7 +322,7 @@ test.skipIf(process.env.CLPAD_TEST_DEVICE)('an atomic that gives no old value st
   atomic_store(a, wanted);
   atomic_compare_exchange_strong(a, &wanted, wanted + 2);
 }`;
-  const own = jobFor(source, { steps: [{ global: [1] }] }, { overrides: { options: '-cl-std=CL2.0' } });
+  const own = jobFor(source, { steps: [{ global: [1] }] }, { overrides: { options: '-cl-std=CL3.0' } });
   const { json } = await debug({ writes: { buffer: 'a', index: 0 } }, own);
   expect(json.writes.map(({ value }) => value)).toEqual([3, 7, 9]);
 });

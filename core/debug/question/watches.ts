@@ -7,7 +7,7 @@ import type { Expression, FunctionSyntax, Statement } from '../../source/ast';
 import { numericOf, pointeeOf } from '../../source/check/types';
 import { expandWith } from '../../source/expand';
 import { tokensOf } from '../../source/lex';
-import { bindingOf, findFunction, type ProgramModel, type UnitModel } from '../../source/model';
+import { bindingOf, findFunction, integerOf, type ProgramModel, type UnitModel } from '../../source/model';
 import { expressionText } from '../../source/print/print';
 import { declarationsIn } from '../../source/walk';
 import { fileName } from '../../pad/names';
@@ -103,11 +103,19 @@ function checkPart(model: ProgramModel, reached: FunctionCode[], unit: UnitModel
     throw new Refusal(`The launch never calls ${callee}, so it is not built. Watch what it computes instead.`);
 }
 
+/** A variable, or a part of one that cannot lie outside it. */
+function isFixedPart(unit: UnitModel, node: Expression): boolean {
+  if (node.kind === 'member') return !node.throughPointer && isFixedPart(unit, node.base);
+  if (node.kind !== 'index') return node.kind === 'name';
+  const [outer, index = -1] = [shownType(unit, unit.typeOf(node.base)), integerOf(unit, node.index)];
+  return outer?.kind === 'array' && index >= 0 && index < outer.length && isFixedPart(unit, node.base);
+}
+
 function typeOfWatch(unit: UnitModel, expression: Expression, isCondition: boolean): ClType {
   const written = unit.typeOf(expression);
   if (isCondition && (numericOf(unit, written) || pointeeOf(unit, written))) return numericType('uchar');
   if (isCondition) throw new Refusal('It is neither true nor false. Write a comparison.');
-  const isWhole = expression.kind === 'name' && isPrivate(unit, written);
+  const isWhole = isFixedPart(unit, expression) && isPrivate(unit, written);
   const type = written?.kind === 'array' && !isWhole ? pointerType : shownType(unit, written);
   if (!type) throw new Refusal('It has no value that CLPad can show.');
   if (type.sizeBytes <= mostWatchedBytes) return type;
