@@ -73,7 +73,12 @@ function picksOutIds(code: FunctionCode): boolean {
     code,
     (each) => each.kind === 'call' && /^get_(global|group)_(linear_)?id$/.test(each.callee),
   );
+  let hasLoop = false;
+  if (code.definition.body)
+    walk(code.definition.body, { statement: ({ kind }) => (hasLoop ||= ['for', 'while', 'do'].includes(kind)) });
   return code.expressions.some((each) => {
+    // It may choose the loop's length.
+    if (each.kind === 'conditional') return hasLoop && holdsId(each.condition);
     if (each.kind !== 'binary' || !['==', '!='].includes(each.operator)) return false;
     const isFirst = ['name', 'call'].includes(each.left.kind) && each.right.kind === 'number' && each.right.value === 0;
     return !isFirst && holdsId(each);

@@ -11,6 +11,8 @@ export interface Mark {
   outer?: Mark;
   branch?: Statement;
   functionName: string;
+  /** It only returns, as a guard does. */
+  isExit?: boolean;
 }
 
 /** Code on one line that runs once for each count of `site`, with the lanes of `mark` or fewer. */
@@ -90,6 +92,7 @@ export class FunctionOutline {
 
   private start(node: Statement, outer: Mark, branch: Statement): Mark {
     const mark = this.newMark(node, outer, branch);
+    mark.isExit = (node.kind === 'block' ? node.statements[0] : node)?.kind === 'return';
     this.starts.set(node, mark);
     return mark;
   }

@@ -23,6 +23,8 @@ export interface StepCode {
   /** The kernel's accesses that may leave private memory, except to images, and its marks. */
   accessSites: number[];
   markSites: number[];
+  /** The marks that do some work. One that a sample never saw may run in another group. */
+  workSites: number[];
   /** Whether a few groups may differ greatly from the rest. */
   isUneven: boolean;
   hasLoops: boolean;
@@ -184,7 +186,9 @@ export class StepCounts {
     const { groups, code, work } = this;
     if (groups.isWhole) return undefined;
     const mayMiss =
-      code.isUneven || code.accessSites.some((site) => code.table.sites[site]?.access?.space && this.total(site) === 0);
+      code.isUneven ||
+      code.workSites.some((site) => this.total(site) === 0) ||
+      code.accessSites.some((site) => code.table.sites[site]?.access?.space && this.total(site) === 0);
     // On a GPU the rest of a profile is quick too, so a moment is shorter.
     const cheap = visits.cheap / (this.options.speed > 1 ? 16 : 1);
     if (work <= (mayMiss ? visits.affordable : cheap)) return Infinity;

@@ -83,6 +83,9 @@ export class Passes implements Disposable {
           slots: question.slotsOf(table),
           accessSites: accesses.map(({ number }) => number),
           markSites: own.filter(({ kind }) => kind === 'mark').map(({ number }) => number),
+          workSites: question.outline.marks.flatMap(({ site, functionName, isExit }) =>
+            functions.has(functionName) && !isExit ? site : [],
+          ),
           isUneven: branchesUnevenly(code) || (options.traces && indexesByData(code)),
           hasLoops: own.some(({ kind }) => kind === 'loop' || kind === 'jump'),
           maySkipGroups: !groupsMayMeet(code) && !this.keepsState,

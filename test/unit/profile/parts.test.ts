@@ -14,6 +14,7 @@ test.each([
   ['y[i] = x[i] ? x[i + 1] : 0;', true, false],
   ['x[i] > 0 && y[i]++;', true, false],
   ['int turns = get_group_id(0) == 77 ? 999 : 1; while (turns--) y[i]++;', true, false],
+  ['int turns = i > 70 && i < 77 ? 999 : 1; while (turns--) y[i]++;', true, false],
   ['int at = x[i]; y[i] = x[at];', false, true],
   ['*(y + x[i]) = 1;', false, true],
 ])('a sample is wary of groups that data or an id sets apart: %s', (body, branches, indexes) => {
