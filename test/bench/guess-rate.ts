@@ -16,7 +16,7 @@ const timeoutSeconds = 20;
 
 function verdictOf({ status, run, check }: CheckReport): Judged['verdict'] {
   if (run?.findings.some(({ kind }) => kind === 'out-of-bounds')) return 'out-of-bounds';
-  if (!check || (status !== 'ok' && status !== 'findings')) return status;
+  if (!check || !['ok', 'findings', 'incomplete'].includes(status)) return status;
   const counts = check.instructions.flatMap((entry) => entry.counts);
   const writes = /^(store global|call (vstore|atom|write_image|async_work_group))/;
   return counts.some(({ name }) => writes.test(name)) ? 'good' : 'no-output';

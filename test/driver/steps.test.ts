@@ -102,7 +102,7 @@ test.each([
     });
   expect(await workbench.run(job(at))).toMatchObject({
     status: 'findings',
-    message: `1 element written ${side} of a, which has 4: as far as index ${index}.`,
+    message: `1 element written ${side} of a, which has 4: as far as index ${index}. Check finds the line.`,
   });
   expect(headOf(await workbench.run(job(1)), 'a')).toEqual([0, 7, 0, 0]);
 });

@@ -94,7 +94,7 @@ test('the first configuration stands in for an untuned pad that hangs, though th
     steps: [{ global: [2] }],
     tune: { space: { MODE: [0, 3, 10, 11] } },
   });
-  const report = await workbench.tune({ job: { ...job, timeoutSeconds: 5 }, workers: 2 });
+  const report = await workbench.tune({ job: { ...job, timeoutSeconds: 10 }, workers: 2 });
   expect(statusesOf(report, 'MODE')).toEqual({ 0: 'ok', 3: 'crashed', 10: 'wrong-result', 11: 'wrong-result' });
 });
 

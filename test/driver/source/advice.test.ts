@@ -41,10 +41,10 @@ describe.each(runtimes)('on %s', (device) => {
   });
 });
 
-test('Check offers OpenCL C 2.0, and takes 3.0 for it', async () => {
+test('the emulator offers OpenCL C 2.0, and takes 3.0 for it', async () => {
   const overrides = { global: ['8', '8'], local: ['4', '4'] };
   const check = (options?: string) =>
-    workbench.check({ job: jobFor(sample('linear-id.cl'), { options }, { overrides }) });
+    workbench.check({ job: jobFor(sample('linear-id.cl'), { options }, { overrides, device: 'Oclgrind' }) });
   expect(titlesOf((await check()).build.diagnostics)).toEqual(['Build with -cl-std=CL2.0']);
   for (const version of ['2.0', '3.0'])
     expect(headOf(await check(`-cl-std=CL${version}`), 'v')).toEqual(Array(16).fill(1));
