@@ -5,10 +5,9 @@ import type { Position } from '../outcome';
 import { codeOf, type FunctionCode, partsOfExpression } from '../run/kernel-code';
 import type { Expression, Statement } from '../source/ast';
 import type { ProgramModel } from '../source/model';
-import { childExpressions, childStatements, ownExpressions } from '../source/walk';
+import { childExpressions, childStatements, isLoop, ownExpressions } from '../source/walk';
 
 const isAtomic = (each: Expression) => each.kind === 'call' && /^atom(ic)?_/.test(each.callee);
-const isLoop = ({ kind }: Statement) => kind === 'for' || kind === 'while' || kind === 'do';
 const mayJump = (statement: Statement): boolean =>
   ['return', 'break', 'continue', 'goto'].includes(statement.kind) || childStatements(statement).some(mayJump);
 const lineOf = ({ file, line }: Position) => `${file}:${line}`;

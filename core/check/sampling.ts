@@ -1,6 +1,6 @@
 // How much of a run the emulator can get through in seconds.
 import { formatCount, plural } from '../format';
-import { type Command, type LaunchStep, type Plan, type PlannedBuffer, touchesOf } from '../plan/plan';
+import { type Command, launchesOf, type LaunchStep, type Plan, type PlannedBuffer, touchesOf } from '../plan/plan';
 import { elementCount } from '../types/cl-type';
 
 export type Launch = Command & LaunchStep;
@@ -47,15 +47,6 @@ export const groupCountOf = (step: LaunchStep) => elementCount(groupCountsOf(ste
 
 /** A sample is a launch's first group and its last. */
 export const sampledGroupsOf = (step: LaunchStep) => Math.min(2, groupCountOf(step));
-
-export const launchesOf = ({ commands }: Plan) => commands.filter((command) => command.kind === 'launch');
-
-/** Each step's first and last turn. */
-export function sampledLaunches(plan: Plan): Set<Command> {
-  const launches = launchesOf(plan);
-  const lastOfEach = (list: Launch[]) => new Map(list.map((launch) => [String(launch.path), launch])).values();
-  return new Set([...lastOfEach(launches), ...lastOfEach(launches.toReversed())]);
-}
 
 /** Buffers with no `init`, each with the launch that may read it before any command has written it. */
 export function firstReadsOfZeros({ buffers, commands }: Plan): Map<string, Launch> {

@@ -1,8 +1,9 @@
 // A plan, as the commands that make the same run through CUDA.
 import { formatCount } from '../format';
+import { threeOf } from '../numbers';
 import type { AssemblerSettings } from '../nvidia/assembler';
 import { Refusal } from '../outcome';
-import type { LaunchStep, Plan } from '../plan/plan';
+import { launchesOf, type LaunchStep, type Plan } from '../plan/plan';
 import type { CudaModule } from './cuda-ptx';
 
 export type CudaArg = { bytes: number[] } | { buffer: string } | { localBytes: number; alignment: number };
@@ -37,9 +38,6 @@ const mostGroups = [2 ** 31 - 1, 65535, 65535];
 const unsupported = (step: LaunchStep, message: string) =>
   new Refusal(message, { status: 'unavailable', padPath: step.path });
 
-export const launchesOf = ({ commands }: Pick<Plan, 'commands'>) =>
-  commands.filter((command) => command.kind === 'launch');
-
 /** Refuses what no rewriting of the PTX can launch. */
 export function checkLaunchable(plan: Plan): void {
   const images = new Set(plan.buffers.filter(({ image }) => image).map(({ name }) => name));
@@ -69,12 +67,11 @@ export function measuredLaunches(plan: Plan): Map<LaunchStep, number> {
 }
 
 export const addressBytes = (address: bigint) => new Uint8Array(BigUint64Array.of(address).buffer);
-const inThree = (sizes: readonly number[], rest: number) => [0, 1, 2].map((axis) => sizes[axis] ?? rest);
 
 function toCudaLaunch(step: LaunchStep, local: number[], module: CudaModule, isMeasured: boolean): CudaLaunch {
   const { kernel, global, offset = [] } = step;
-  const groupSize = inThree(local, 1);
-  const groups = inThree(global, 1).map((size, axis) => size / (groupSize[axis] ?? 1));
+  const groupSize = threeOf(local, 1);
+  const groups = threeOf(global, 1).map((size, axis) => size / (groupSize[axis] ?? 1));
   if (!groups.every(Number.isInteger))
     throw unsupported(step, `CUDA cannot launch ${kernel} with groups of two sizes. Round the global size up.`);
   const axis = groups.findIndex((count, index) => count > (mostGroups[index] ?? 0));
@@ -93,7 +90,7 @@ function toCudaLaunch(step: LaunchStep, local: number[], module: CudaModule, isM
     if (arg.kind === 'local') return { localBytes: arg.sizeBytes, alignment: alignments[index] ?? 1 };
     return { bytes: [...addressBytes(0n)] };
   });
-  const environment = [0, 0, 0, ...inThree(offset, 0), ...groups, global.length];
+  const environment = [0, 0, 0, ...threeOf(offset, 0), ...groups, global.length];
   return { kernel, groups, groupSize, args, environment, isMeasured };
 }
 

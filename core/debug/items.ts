@@ -5,8 +5,6 @@ import type { DebugLaunch, DebugStep } from './result';
 
 const axes = [0, 1, 2];
 
-export const threeOf = (list: readonly number[] | undefined, filler: number) => axes.map((at) => list?.[at] ?? filler);
-
 /** Such as `37` or `(3, 4)`. */
 export const itemText = (item: readonly number[], rank: number) =>
   rank === 1 ? String(item[0]) : `(${item.slice(0, rank).join(', ')})`;

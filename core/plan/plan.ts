@@ -106,6 +106,19 @@ export interface Plan {
 /** What is wrong with a run that nothing watches, before it starts. */
 export const findingsOfRun = ({ findings, missedBarriers = [] }: Plan) => [...missedBarriers, ...findings];
 
+export const launchesOf = ({ commands }: Pick<Plan, 'commands'>) =>
+  commands.filter((command) => command.kind === 'launch');
+
+/** The first and the last turn of each step, which stand for a loop's others. */
+export function sampledLaunches(plan: Plan): LaunchStep[] {
+  const [first, last] = [new Map<string, LaunchStep>(), new Map<string, LaunchStep>()];
+  for (const launch of launchesOf(plan)) {
+    const key = launch.path.join();
+    (first.has(key) ? last : first).set(key, launch);
+  }
+  return [...first.values(), ...last.values()];
+}
+
 export function touchesOf(step: LaunchStep | CopyStep): Touch[] {
   if (step.kind === 'launch') return step.args.filter((arg) => arg.kind === 'buffer');
   return [

@@ -1,5 +1,6 @@
 import { actorOf, capitalised } from '../check/words';
 import type { LaunchStep } from '../plan/plan';
+import { isLoop } from '../source/walk';
 import { elementCount } from '../types/cl-type';
 import { type Call, isGroupCall, type KernelCode, lineText } from './calls';
 import { followItems, type Path } from './follow-item';
@@ -13,7 +14,6 @@ const maxSteps = 12_000;
 const nameOf = ({ callee }: Call) => (callee.endsWith('barrier') ? 'the barrier' : callee);
 
 const isJump = ({ kind }: Cause['statement']) => ['return', 'break', 'continue', 'goto'].includes(kind);
-const isLoop = ({ kind }: Cause['statement']) => ['for', 'while', 'do'].includes(kind);
 
 function remedyFor({ statement }: Cause, call: Call): string {
   const start = `Every work-item of a group must reach ${nameOf(call)}, or the result is undefined:`;

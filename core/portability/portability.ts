@@ -1,7 +1,7 @@
 // "Will it work on their device?", answered from the source and the plan alone.
 import type { DeviceTraits } from '../device/device';
 import type { LaunchForm } from '../plan/form';
-import type { LaunchStep, Plan } from '../plan/plan';
+import { type Plan, sampledLaunches } from '../plan/plan';
 import type { Finding, Remark, Remarks } from '../run/report';
 import { doubtfulCode } from '../source/digest';
 import type { ProgramModel } from '../source/model';
@@ -67,17 +67,6 @@ function remarksOf(model: ProgramModel, suspects: (Suspect & { kernel: string })
     else remarks.notes.push({ ...finding, kind: 'possible-undefined-behaviour' });
   }
   return remarks;
-}
-
-/** The first and the last turn of each step, which stand for a loop's others. */
-function sampledLaunches({ commands }: Plan): LaunchStep[] {
-  const [first, last] = [new Map<string, LaunchStep>(), new Map<string, LaunchStep>()];
-  for (const command of commands) {
-    if (command.kind !== 'launch') continue;
-    const key = command.path.join();
-    (first.has(key) ? last : first).set(key, command);
-  }
-  return [...first.values(), ...last.values()];
 }
 
 /** What is undefined in a plan's launches, and what in them other devices would refuse. */

@@ -3,7 +3,7 @@ import type { FunctionCode } from '../run/kernel-code';
 import type { Declaration, Expression, Statement } from '../source/ast';
 import { resolveType, variableOf } from '../source/model';
 import { storageOf } from '../run/kernel-code';
-import { childStatements, declarationsIn, type Visitor, walk, walkExpression } from '../source/walk';
+import { childStatements, declarationsIn, isLoop, type Visitor, walk, walkExpression } from '../source/walk';
 import { type Call, isBuiltIn, isWait, type KernelCode } from './calls';
 
 /** The variable that holds a place such as `a[i].x`. */
@@ -12,9 +12,6 @@ export function rootVariable(place: Expression): Declaration | undefined {
   const isPart = place.kind === 'index' || (place.kind === 'member' && !place.throughPointer);
   return isPart ? rootVariable(place.base) : undefined;
 }
-
-export const isLoop = (statement: Statement) =>
-  statement.kind === 'for' || statement.kind === 'while' || statement.kind === 'do';
 
 /** Whether a jump may leave a statement. */
 function mayJumpOut(statement: Statement, caught: readonly string[] = []): boolean {

@@ -2,6 +2,7 @@
 import { formatCount, plural } from '../format';
 import { sum } from '../measure/statistics';
 import type { Expression, Statement } from '../source/ast';
+import { isLoop } from '../source/walk';
 import { elementCount } from '../types/cl-type';
 import { accessAdvice } from './memory-advice';
 import type { Mark } from './outline';
@@ -39,7 +40,7 @@ function branchAdvice(summary: StepSummary): ProfileAdvice[] {
     const wasteShare = waste / summary.cost;
     if (wasteShare < leastWaste || warps < leastWarps) return [];
     const active = `${meanText(lanes / warps)} of a warp's ${warpWidth} lanes`;
-    const [loop] = ['for', 'while', 'do'].includes(branch.kind) ? onLine(summary.loops, branch.position) : [];
+    const [loop] = isLoop(branch) ? onLine(summary.loops, branch.position) : [];
     const message = loop
       ? `This loop makes ${turnsText(loop)}, and a warp waits for its longest: ${active} are active. Give neighbouring work-items like amounts of work, or share each long loop among them.`
       : `Neighbouring work-items take different ways here: ${active} are active on average, and the rest wait. Give the work to items that sit side by side, as \`if (id < count)\` does, so that whole warps take one way.`;

@@ -3,7 +3,7 @@ import { sharedSpaceOf } from '../record/objects';
 import { type FunctionCode, partsOfExpression } from '../run/kernel-code';
 import type { Binding, Expression } from '../source/ast';
 import { pointeeOf } from '../source/check/types';
-import { walk } from '../source/walk';
+import { isLoop, walk } from '../source/walk';
 
 /** Whether groups may wait for each other, or take work from each other. An atomic whose result is dropped does neither. */
 export const groupsMayMeet = (code: FunctionCode[]) =>
@@ -74,8 +74,7 @@ function picksOutIds(code: FunctionCode): boolean {
     (each) => each.kind === 'call' && /^get_(global|group)_(linear_)?id$/.test(each.callee),
   );
   let hasLoop = false;
-  if (code.definition.body)
-    walk(code.definition.body, { statement: ({ kind }) => (hasLoop ||= ['for', 'while', 'do'].includes(kind)) });
+  if (code.definition.body) walk(code.definition.body, { statement: (each) => (hasLoop ||= isLoop(each)) });
   return code.expressions.some((each) => {
     // It may choose the loop's length.
     if (each.kind === 'conditional') return hasLoop && holdsId(each.condition);

@@ -1,6 +1,6 @@
 // The tables that the host and `assets/kernels/record-profile.cl` share.
 import { roundUp } from '../numbers';
-import type { BoundObject } from '../record/layout';
+import { type BoundObject, pixelBytes } from '../record/layout';
 import type { SiteTable } from '../record/table';
 
 /** Groups are counted in bins, numbered from 1. */
@@ -40,9 +40,9 @@ export class CountSlots {
   }
 }
 
-/** Makes an object's offsets fit into a word. Every pixel counts as 16 bytes. */
+/** Makes an object's offsets fit into a word. */
 export const offsetShiftOf = ({ sizeBytes, buffer }: BoundObject) =>
-  Math.max(0, Math.ceil(Math.log2((buffer?.image ? 16 : 1) * sizeBytes + 1)) - 32);
+  Math.max(0, Math.ceil(Math.log2((buffer?.image ? pixelBytes : 1) * sizeBytes + 1)) - 32);
 
 /** Addresses that keep a launch's objects apart, aligned as a GPU would have them. They wrap at 4 GiB. */
 export function addressesOf(objects: readonly (BoundObject | undefined)[]): number[] {

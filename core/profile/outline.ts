@@ -2,7 +2,7 @@
 import type { Position } from '../outcome';
 import type { Branch, Rewriter } from '../record/rewriter';
 import type { Expression, Located, Statement } from '../source/ast';
-import { childExpressions, childStatements, ownExpressions, walk } from '../source/walk';
+import { childExpressions, childStatements, isLoop, type LoopStatement, ownExpressions, walk } from '../source/walk';
 import { noOperations, type Operations, ownOperations } from './operations';
 
 export interface Mark {
@@ -41,9 +41,6 @@ export interface ProgramOutline {
   /** For a function that is called from an arm of `?:`, `&&` or `||`, that expression. */
   choosers: Map<string, Expression>;
 }
-
-const isLoop = (node: Statement): node is Extract<Statement, { kind: 'for' | 'while' | 'do' }> =>
-  node.kind === 'for' || node.kind === 'while' || node.kind === 'do';
 
 /** Whether a work-item can get past a statement's end, or reach it, in any way but straight through. */
 function breaksRun(node: Statement, holds = { break: false, continue: false }): boolean {
@@ -133,7 +130,7 @@ export class FunctionOutline {
     else for (const each of childStatements(node)) this.statement(each, this.start(each, mark, node));
   }
 
-  private loop(node: Extract<Statement, { kind: 'for' | 'while' | 'do' }>, outer: Mark): void {
+  private loop(node: LoopStatement, outer: Mark): void {
     const { out, program, open } = this;
     if (node.kind === 'for' && node.init) this.statement(node.init, outer);
     const body = this.start(node.body, outer, node);

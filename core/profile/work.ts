@@ -1,11 +1,9 @@
 import { sum } from '../measure/statistics';
-import type { BoundObject } from '../record/layout';
+import { type BoundObject, pixelBytes } from '../record/layout';
 import { offsetShiftOf } from './layout';
 import type { ProgramOutline } from './outline';
 import type { CountedWork } from './result';
 import type { StepCounts } from './step-counts';
-
-const recordedPixelBytes = 16;
 
 /** What a step read and wrote of each buffer: as asked for, and with each byte of the touched range once a launch. */
 export function trafficOf(counts: StepCounts, objects: readonly (BoundObject | undefined)[]) {
@@ -13,7 +11,7 @@ export function trafficOf(counts: StepCounts, objects: readonly (BoundObject | u
   return slots.buffers.flatMap((number, index) => {
     const object = objects[number];
     if (!object) return [];
-    const scale = object.buffer?.image ? object.buffer.type.sizeBytes / recordedPixelBytes : 1;
+    const scale = object.buffer?.image ? object.buffer.type.sizeBytes / pixelBytes : 1;
     const [read, written] = [2 * index, 2 * index + 1].map((side) => {
       const asked = counts.total(slots.bytesAt + side);
       const [low, high] = counts.range(slots.sums + 2 * side);

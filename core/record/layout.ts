@@ -10,6 +10,9 @@ export const faultKinds = { before: 0, after: 1, misaligned: 2, forbidden: 3, in
 export const ownKinds = 8;
 export const kindCount = 32;
 
+/** The recorder counts every pixel as four lanes of four bytes. */
+export const pixelBytes = 16;
+
 const logEntries = 8192;
 const entryWords = 16;
 const rowWords = 4;

@@ -4,7 +4,7 @@ import type { Plan } from '../plan/plan';
 import { formatIndex } from '../run/remarks';
 import type { Remark, RemarkSite } from '../run/report';
 import { elementCount } from '../types/cl-type';
-import { type BoundObject, type Entry, type Fault, objectsOf, type RecordedLaunch } from './layout';
+import { type BoundObject, type Entry, type Fault, objectsOf, pixelBytes, type RecordedLaunch } from './layout';
 import type { Site, SiteTable } from './table';
 
 const actions = { read: 'reads', write: 'writes', atomic: 'atomically updates' };
@@ -15,7 +15,7 @@ export const objectName = ({ buffer, name }: BoundObject) => buffer?.name ?? nam
 /** Such as `tile[1][17]`. An index outside a buffer is flat, and one outside an array shows in its first brackets. */
 export function elementName(object: BoundObject, offsetBytes: number): string {
   const { buffer, lengths } = object;
-  const index = Math.floor(offsetBytes / (buffer?.image ? 16 : elementBytesOf(object)));
+  const index = Math.floor(offsetBytes / (buffer?.image ? pixelBytes : elementBytesOf(object)));
   if (buffer)
     return (
       buffer.name + (index >= 0 && index < elementCount(buffer.shape) ? formatIndex(index, buffer.shape) : `[${index}]`)

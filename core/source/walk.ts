@@ -2,6 +2,11 @@ import type { Attribute, Declaration, Expression, Statement, TypeSyntax } from '
 
 const present = <Node>(...nodes: (Node | undefined)[]) => nodes.filter((node) => node !== undefined);
 
+export type LoopStatement = Extract<Statement, { kind: 'for' | 'while' | 'do' }>;
+
+export const isLoop = (node: { kind: string }): node is LoopStatement =>
+  node.kind === 'for' || node.kind === 'while' || node.kind === 'do';
+
 /** The operands that evaluating an expression may evaluate, so not that of `sizeof`. */
 export function childExpressions(expression: Expression): Expression[] {
   switch (expression.kind) {

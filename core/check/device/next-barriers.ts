@@ -5,7 +5,7 @@ import type { Branch } from '../../record/rewriter';
 import { codeOf, type FunctionCode } from '../../run/kernel-code';
 import type { Expression, ExpressionOf, Statement } from '../../source/ast';
 import type { ProgramModel } from '../../source/model';
-import { childExpressions, ownExpressions } from '../../source/walk';
+import { childExpressions, type LoopStatement, ownExpressions } from '../../source/walk';
 
 // A set of barriers is a mask. Past 29 they share bits, which can only hide a disagreement.
 const barrierBits = 29;
@@ -84,10 +84,10 @@ export class NextBarriers {
       next = (first & ~returns) | (first & returns ? after : 0);
     } else if (node.kind === 'call') next = this.bits.get(node) ?? after;
     const children = childExpressions(node);
-    if (waysOf(node).length > 0) {
-      const [whenTrue = next, whenFalse = next] = waysOf(node).map((each) => this.expression(each, next, jumps));
-      this.edges.set(node, [whenTrue, whenFalse]);
-      return this.expression(children[0], whenTrue | whenFalse, jumps);
+    const ways = waysOf(node);
+    if (ways.length > 0) {
+      const [whenTrue = next, whenFalse = next] = ways.map((each) => this.expression(each, next, jumps));
+      return this.expression(children[0], this.branch(node, [whenTrue, whenFalse]), jumps);
     }
     return (node.kind === 'assign' ? children : children.toReversed()).reduce(
       (mask, each) => this.expression(each, mask, jumps),
@@ -95,11 +95,17 @@ export class NextBarriers {
     );
   }
 
+  /** Keeps what lies ahead on each way out of a branch, and gives what lies ahead on any. */
+  private branch(node: Branch | Expression, edges: number[]): number {
+    this.edges.set(node, edges);
+    return edges.reduce((a, b) => a | b);
+  }
+
   private sequence(statements: Statement[], after: number, jumps: Jumps): number {
     return statements.reduceRight((mask, each) => this.statement(each, mask, jumps), after);
   }
 
-  private loop(node: Extract<Statement, { kind: 'for' | 'while' | 'do' }>, after: number, jumps: Jumps): number {
+  private loop(node: LoopStatement, after: number, jumps: Jumps): number {
     const continues = this.expression(node.kind === 'for' ? node.step : undefined, this.fact(node), jumps);
     const body = this.statement(node.body, continues, { ...jumps, breaks: after, continues });
     if (node.condition) this.edges.set(node, [body, after]);
@@ -116,12 +122,7 @@ export class NextBarriers {
         const edges = [node.whenTrue, node.whenFalse].map((each) =>
           each ? this.statement(each, after, jumps) : after,
         );
-        this.edges.set(node, edges);
-        return this.expression(
-          node.condition,
-          edges.reduce((a, b) => a | b),
-          jumps,
-        );
+        return this.expression(node.condition, this.branch(node, edges), jumps);
       }
       case 'for':
       case 'while':
@@ -132,12 +133,7 @@ export class NextBarriers {
         for (const { statements } of node.cases.toReversed())
           edges.unshift(this.sequence(statements, edges[0] ?? after, { ...jumps, breaks: after }));
         edges[node.cases.length] = edges[node.cases.findIndex(({ value }) => !value)] ?? after;
-        this.edges.set(node, edges);
-        return this.expression(
-          node.value,
-          edges.reduce((a, b) => a | b),
-          jumps,
-        );
+        return this.expression(node.value, this.branch(node, edges), jumps);
       }
       case 'break':
         return jumps.breaks;

@@ -6,7 +6,7 @@ import { codeOf } from '../../run/kernel-code';
 import type { Expression, Located } from '../../source/ast';
 import { numericOf, pointeeOf } from '../../source/check/types';
 import { integerOf, type ProgramModel, resolveType } from '../../source/model';
-import { childExpressions } from '../../source/walk';
+import { childExpressions, isLoop } from '../../source/walk';
 import { kernelEnd, NextBarriers } from './next-barriers';
 
 export class CheckQuestion implements Question {
@@ -76,8 +76,7 @@ export class CheckQuestion implements Question {
     // A constant must still fold, because PoCL's build doubles with each barrier under a condition.
     const result = `__builtin_constant_p(${held}) || !${forced} ? ${held} : ${chain(open, [...labels, noLabel])}`;
     // The group leaves a loop together, so one with barriers can also be ended after many stray accesses.
-    const isLoop = branch.kind === 'for' || branch.kind === 'while' || branch.kind === 'do';
-    const value = isSwitch ? rewritten : isLoop ? `${rewritten} && CLPAD_GOES_ON(clpad)` : `!!${rewritten}`;
+    const value = isSwitch ? rewritten : isLoop(branch) ? `${rewritten} && CLPAD_GOES_ON(clpad)` : `!!${rewritten}`;
     return `({ ${type} ${held} = ${value}; ${narrow} ${result}; })`;
   }
 

@@ -1,12 +1,12 @@
+import { launchesOf } from '../../plan/plan';
 import type { Fault } from '../../record/layout';
 import { placeName, type Names } from '../../record/names';
 import { codeOf, type FunctionCode } from '../../run/kernel-code';
 import type { Remark, RemarkSite } from '../../run/report';
 import type { Expression, Statement } from '../../source/ast';
 import type { ProgramModel } from '../../source/model';
-import { walk } from '../../source/walk';
+import { isLoop, walk } from '../../source/walk';
 import { atomicOrderOf } from '../atomic-order';
-import { launchesOf } from '../sampling';
 import { atLine, raceDoubts, raceRemedy, raceSentence } from '../sentences';
 import { actorOf, capitalised } from '../words';
 import type { Observed } from './passes';
@@ -20,7 +20,7 @@ function mayRepeat(code: FunctionCode[], node: Expression): boolean {
   let repeats = false;
   const statement = (each: Statement) => {
     repeats ||= each.kind === 'goto';
-    if (['for', 'while', 'do'].includes(each.kind)) walk(each, { expression: (part) => (repeats ||= part === node) });
+    if (isLoop(each)) walk(each, { expression: (part) => (repeats ||= part === node) });
   };
   if (body) walk(body, { statement });
   const calls = code.flatMap(({ expressions }) =>

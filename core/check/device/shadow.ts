@@ -1,5 +1,12 @@
 // The shadow memory of `assets/kernels/record-check.cl`: how it is laid out for a launch, and how a word's bits are shared.
-import { type BoundObject, kindCount, type LaunchSettings, ownKinds, type RecordedLaunch } from '../../record/layout';
+import {
+  type BoundObject,
+  kindCount,
+  type LaunchSettings,
+  ownKinds,
+  pixelBytes,
+  type RecordedLaunch,
+} from '../../record/layout';
 import { NotFollowed, type SiteTable } from '../../record/table';
 import { elementCount } from '../../types/cl-type';
 import { groupCountOf } from '../sampling';
@@ -24,7 +31,6 @@ const stateBits = 30;
 const [fewestClassBits, mostClassBits] = [3, 10];
 const slotHeaderWords = 16;
 const widestCell = 16;
-const pixelBytes = 16;
 
 export const bitsFor = (count: number) => Math.ceil(Math.log2(count));
 

@@ -1,15 +1,21 @@
 // A function's statements in order, each with what is in scope there and the loops around it.
 import type { Binding, Expression, FunctionSyntax, Statement } from '../../source/ast';
 import { integerOf, type UnitModel } from '../../source/model';
-import { baseTypeOf, childExpressions, childStatements, declarationsIn, ownExpressions } from '../../source/walk';
+import {
+  baseTypeOf,
+  childExpressions,
+  childStatements,
+  declarationsIn,
+  isLoop,
+  type LoopStatement,
+  ownExpressions,
+} from '../../source/walk';
 
 /** The last name declared, and those before it. */
 export interface Scope {
   binding: Binding;
   outer?: Scope;
 }
-
-export type LoopStatement = Extract<Statement, { kind: 'for' | 'while' | 'do' }>;
 
 export interface Surrounding {
   scope?: Scope;
@@ -34,8 +40,8 @@ export function visibleIn(scope: Scope | undefined): Binding[] {
 }
 
 /** The `do … while (0)` of a macro is none. */
-export const isLoop = (unit: UnitModel, node: Statement): node is LoopStatement =>
-  node.kind === 'for' || node.kind === 'while' || (node.kind === 'do' && integerOf(unit, node.condition) !== 0);
+export const mayRepeat = (unit: UnitModel, node: Statement): node is LoopStatement =>
+  isLoop(node) && (node.kind !== 'do' || integerOf(unit, node.condition) !== 0);
 
 const extended = (scope: Scope | undefined, bindings: Binding[]) =>
   bindings.reduce<Scope | undefined>((outer, binding) => (binding.name ? { binding, outer } : outer), scope);
@@ -61,7 +67,7 @@ export function outlineOf(unit: UnitModel, { parameters, body }: FunctionSyntax)
   function visit(node: Statement, around: Surrounding): Scope | undefined {
     const init = node.kind === 'for' ? node.init : undefined;
     const scope = init ? extended(around.scope, declaredBy(init)) : around.scope;
-    const inside = { scope, loops: isLoop(unit, node) ? [...around.loops, node] : around.loops };
+    const inside = { scope, loops: mayRepeat(unit, node) ? [...around.loops, node] : around.loops };
     const after = extended(around.scope, declaredBy(node));
     statements.set(node, { ...around, inner: init ? scope : after });
     for (const each of init ? ownExpressions(init) : []) visitExpression(each, around);

@@ -4,9 +4,9 @@ import { type Rewriter, raw, rawStatement, textOf } from '../../record/rewriter'
 import type { Binding, Expression, ExpressionOf, Located, Statement } from '../../source/ast';
 import { pointeeOf } from '../../source/check/types';
 import { variableOf } from '../../source/model';
-import { baseTypeOf, declarationsIn, walk } from '../../source/walk';
+import { baseTypeOf, declarationsIn, type LoopStatement, walk } from '../../source/walk';
 import type { StepPoint } from '../program';
-import { isLoop, type LoopStatement, type Outline, outlineOf, type Scope, visibleIn } from './outline';
+import { mayRepeat, type Outline, outlineOf, type Scope, visibleIn } from './outline';
 import type { Points } from './points';
 import { isPrivate } from './value-types';
 
@@ -83,7 +83,7 @@ export class FunctionSteps {
     this.waits = !!definition.body && waits(out, definition.body);
     for (const [node, { scope, inner }] of this.outline.statements) {
       for (const each of [scope, inner]) points.scopeOf(unit, each);
-      if (!isLoop(unit, node)) continue;
+      if (!mayRepeat(unit, node)) continue;
       const changes = changesOf(out, node);
       const { writesThroughPointers } = changes;
       const number = points.program.loops.push({ position: node.position, writesThroughPointers });

@@ -1,11 +1,11 @@
 // Which launch and work-item a request means.
 import type { DebugRequest } from '../../contract/debug';
 import { plural } from '../../format';
+import { threeOf } from '../../numbers';
 import { Refusal } from '../../outcome';
 import type { RecordedLaunch } from '../../record/layout';
 import { codeOf } from '../../run/kernel-code';
 import type { ProgramModel } from '../../source/model';
-import { threeOf } from '../items';
 import type { Watch } from '../question/watches';
 import type { DebugLaunch, DebugStep } from '../result';
 

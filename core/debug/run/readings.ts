@@ -1,6 +1,6 @@
 // What a recorded run left in its memory. Only the parts in use are read.
 import { viewOf } from '../../data/scalar';
-import { type BoundObject, type Fault } from '../../record/layout';
+import { type BoundObject, type Fault, pixelBytes } from '../../record/layout';
 import { elementBytesOf, type Names, objectName } from '../../record/names';
 import { strayFinding } from '../../record/strays';
 import { groupMate, groupOf, nearestItem } from '../items';
@@ -53,7 +53,7 @@ export const namedObjects = (objects: (BoundObject | undefined)[]) =>
       number,
       space,
       sizeBytes,
-      elementBytes: isImage ? 16 : elementBytesOf(object),
+      elementBytes: isImage ? pixelBytes : elementBytesOf(object),
       lengths: buffer ? (isImage ? buffer.shape : [0]) : lengths,
     };
   });

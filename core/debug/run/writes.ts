@@ -5,6 +5,7 @@ import { laneText } from '../../data/view/table';
 import { formatCount } from '../../format';
 import { Refusal } from '../../outcome';
 import type { Plan, PlannedBuffer } from '../../plan/plan';
+import { pixelBytes } from '../../record/layout';
 import type { Names } from '../../record/names';
 import { offerChoices, own } from '../../text';
 import { type ClType, elementCount, lanesOf, scalars } from '../../types/cl-type';
@@ -13,9 +14,6 @@ import type { CellWrite, CellWrites } from '../result';
 import { unknownText } from '../values';
 import { type Cell, writeHeadBytes } from './memory';
 import type { Reading } from './readings';
-
-/** The recorder counts every pixel as four lanes of four bytes. */
-const pixelBytes = 16;
 
 function bufferNamed({ buffers }: Plan, name: string): PlannedBuffer {
   const buffer = buffers.find((each) => each.name === name);

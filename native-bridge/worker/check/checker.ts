@@ -8,15 +8,13 @@ import {
   groupCountOf,
   isAffordable,
   type Launch,
-  launchesOf,
   raceShadowFactor,
   sampledGroupsOf,
-  sampledLaunches,
   sampledRaceBytes,
 } from '../../../core/check/sampling';
 import { placeKey } from '../../../core/check/tally';
 import { formatBytes } from '../../../core/format';
-import { type Plan, touchesOf } from '../../../core/plan/plan';
+import { launchesOf, type Plan, sampledLaunches, touchesOf } from '../../../core/plan/plan';
 import type { Note, RunResult } from '../../../core/run/report';
 import type { DeviceBuffers } from '../run/device-buffers';
 import { namingOf } from './naming';
@@ -156,7 +154,7 @@ export class Checker {
     const isDeep = depth === 'everything';
     const tracksValues = depth !== 'bounds' && this.settings.tracksValues;
     await this.deviceBuffers.restart(plan);
-    const sampled = sampledLaunches(plan);
+    const sampled = new Set(sampledLaunches(plan));
     const unknown = new Set<string>();
     const emulations: Emulation[] = [];
     const remarks: Pass['remarks'] = [];

@@ -1,8 +1,7 @@
 import { assemblerFlags } from '../../../core/build/options';
 import { withGroupProbe } from '../../../core/counters/cuda-ptx';
-import { launchesOf } from '../../../core/counters/cuda-run';
 import { Refusal } from '../../../core/outcome';
-import type { LaunchStep, Plan } from '../../../core/plan/plan';
+import { launchesOf, type LaunchStep, type Plan } from '../../../core/plan/plan';
 import { dispose } from '../../opencl/owned';
 import { Program } from '../../opencl/program';
 import type { DeviceSession } from '../../opencl/session';
